@@ -1,0 +1,728 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: leasewatch finds ECS tasks that hold stale Vault credentials, and restarts or signals them in time.
+
+Parameters:
+  Mode:
+    Type: String
+    Default: observe
+    AllowedValues: [observe, enforce]
+    Description: In observe mode the stack reports, and has no right to act. In enforce mode it acts.
+  Clusters:
+    Type: CommaDelimitedList
+    Default: "*"
+    AllowedPattern: '^(\*|[A-Za-z0-9_-]{1,255})$'
+    Description: Names of the ECS clusters to watch, or * for all of this account and Region.
+  Budget:
+    Type: Number
+    Default: 5
+    MinValue: 1
+    MaxValue: 1000
+    Description: How many services may be restarting at once.
+  VaultAddress:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(https?://[^\s@]+)?$'
+    Description: Such as https://vault.example.com:8200. Leave it empty to judge only drift and injected secrets.
+  VaultNamespace:
+    Type: String
+    Default: ""
+    AllowedPattern: '^\S*$'
+    Description: The Vault Enterprise or HCP namespace, if any.
+  VaultAuth:
+    Type: String
+    Default: aws
+    AllowedValues: [aws, approle, token]
+    Description: How the functions log in to Vault. With aws they use their own IAM roles.
+  VaultAuthMount:
+    Type: String
+    Default: ""
+    AllowedPattern: '^\S*$'
+    Description: Where that auth method is mounted, if not at its own name.
+  VaultRole:
+    Type: String
+    Default: leasewatch
+    AllowedPattern: '^\S+$'
+    Description: The role's name for aws, or its role id for approle.
+  VaultServerId:
+    Type: String
+    Default: ""
+    AllowedPattern: '^\S*$'
+    Description: The aws auth method's iam_server_id_header_value, if it has one.
+  VaultCredentialArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:\d{12}:secret:\S+)?$'
+    Description: For approle and token, the full ARN of a Secrets Manager secret that holds the secret id or the token.
+  VaultCaArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:secretsmanager:[a-z0-9-]+:\d{12}:secret:\S+)?$'
+    Description: For a private CA, the full ARN of a Secrets Manager secret that holds its PEM bundle.
+  EnableKv1:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Watch KV v1 secrets. The functions then read those values, and keep a keyed digest of each.
+  EnableRunCommand:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Send signals and scripts by SSM Run Command, to hosts tagged leasewatch=true.
+  EnableExec:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Send signals and scripts by ECS Exec. This right is a root shell in every task that has Exec on.
+  ExecKmsKeyArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:kms:[a-z0-9-]+:\d{12}:key/\S+)?$'
+    Description: The KMS key that the clusters set for ECS Exec, if any.
+  PulseSeconds:
+    Type: Number
+    Default: 10
+    AllowedValues: [0, 5, 10, 15, 20, 30]
+    Description: How often KV v2 paths and static roles are polled between sweeps. 0 switches that off.
+  EcsRateShare:
+    Type: Number
+    Default: 50
+    MinValue: 1
+    MaxValue: 100
+    Description: The percentage of ECS's API rate limits that a function may use. Deployment tools share them.
+  SweepMemory:
+    Type: Number
+    Default: 1024
+    MinValue: 512
+    MaxValue: 10240
+    Description: Megabytes for the sweep and audit functions.
+  SweepTimeout:
+    Type: Number
+    Default: 120
+    MinValue: 15
+    MaxValue: 900
+    Description: Seconds for one sweep. A sweep that is killed keeps the lock for this long.
+  EventBusName:
+    Type: String
+    Default: default
+    AllowedPattern: '^[A-Za-z0-9._/-]{1,256}$'
+    Description: The EventBridge bus that gets the events. It must exist.
+  HistoryDays:
+    Type: Number
+    Default: 400
+    MinValue: 1
+    MaxValue: 3650
+    Description: How long the history of findings and actions is kept.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1827, 3653]
+    Description: How long the functions' logs are kept.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    AllowedPattern: '^([^\s@]+@[^\s@]+)?$'
+    Description: An address to subscribe to the alarm topic, if any.
+  SubnetIds:
+    Type: CommaDelimitedList
+    Default: ""
+    AllowedPattern: '^(subnet-[0-9a-f]+)?$'
+    Description: Private subnets from which Vault can be reached. Leave it empty to run outside a VPC.
+  SecurityGroupIds:
+    Type: CommaDelimitedList
+    Default: ""
+    AllowedPattern: '^(sg-[0-9a-f]+)?$'
+    Description: Security groups for the functions, when SubnetIds is set.
+
+Rules:
+  VaultLoginHasItsCredential:
+    RuleCondition: !Not [!Equals [!Ref VaultAuth, aws]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref VaultCredentialArn, ""]]
+        AssertDescription: VaultAuth approle and token need VaultCredentialArn.
+  SubnetsHaveSecurityGroups:
+    RuleCondition: !Not [!Contains [!Ref SubnetIds, ""]]
+    Assertions:
+      - Assert: !Not [!Contains [!Ref SecurityGroupIds, ""]]
+        AssertDescription: SubnetIds needs SecurityGroupIds.
+
+Conditions:
+  Enforcing: !Equals [!Ref Mode, enforce]
+  AllClusters: !Equals [!Join ["", !Ref Clusters], "*"]
+  InVpc: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
+  HasVault: !Not [!Equals [!Ref VaultAddress, ""]]
+  HasVaultCredential: !Not [!Equals [!Ref VaultCredentialArn, ""]]
+  HasVaultCa: !Not [!Equals [!Ref VaultCaArn, ""]]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  UsesKv1: !Equals [!Ref EnableKv1, "true"]
+  UsesRunCommand: !Equals [!Ref EnableRunCommand, "true"]
+  MayRunCommand: !And [!Condition Enforcing, !Condition UsesRunCommand]
+  MayExec: !And [!Condition Enforcing, !Equals [!Ref EnableExec, "true"]]
+  MayExecWithKms: !And [!Condition MayExec, !Not [!Equals [!Ref ExecKmsKeyArn, ""]]]
+  Pulsing: !And [!Condition HasVault, !Not [!Equals [!Ref PulseSeconds, 0]]]
+
+Globals:
+  Function:
+    Runtime: java25
+    Architectures: [arm64]
+    CodeUri: functions/lambda/target/leasewatch-lambda.jar
+    Environment:
+      Variables:
+        LEASEWATCH_STACK: !Ref AWS::StackName
+        LEASEWATCH_TABLE: !Ref Table
+        LEASEWATCH_WAKE_QUEUE: !Ref WakeQueue
+        LEASEWATCH_MODE: !Ref Mode
+        LEASEWATCH_CLUSTERS: !Join [",", !Ref Clusters]
+        LEASEWATCH_BUDGET: !Ref Budget
+        LEASEWATCH_ECS_SHARE: !Ref EcsRateShare
+        LEASEWATCH_RUN_COMMAND_DOCUMENT: !If [UsesRunCommand, !Ref ReloadDocument, ""]
+        LEASEWATCH_EXEC: !Ref EnableExec
+        LEASEWATCH_KV1_KEY_ARN: !If [UsesKv1, !Ref Kv1Key, ""]
+        VAULT_ADDR: !Ref VaultAddress
+        VAULT_NAMESPACE: !Ref VaultNamespace
+        LEASEWATCH_VAULT_AUTH: !Ref VaultAuth
+        LEASEWATCH_VAULT_AUTH_MOUNT: !Ref VaultAuthMount
+        LEASEWATCH_VAULT_ROLE: !Ref VaultRole
+        LEASEWATCH_VAULT_SERVER_ID: !Ref VaultServerId
+        LEASEWATCH_VAULT_CREDENTIAL_ARN: !Ref VaultCredentialArn
+        LEASEWATCH_VAULT_CA_ARN: !Ref VaultCaArn
+
+Resources:
+  # State
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: expiresAt, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  Kv1Key:
+    Type: AWS::SecretsManager::Secret
+    Condition: UsesKv1
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      Description: Keys the digests of KV v1 values, so that the table can't be used to guess one.
+      GenerateSecretString: {PasswordLength: 64, ExcludePunctuation: true}
+
+  # Queues. A queue hides a message for at least six times its function's timeout.
+
+  ReceiptQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 180
+      MessageRetentionPeriod: 1209600
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt ReceiptDeadLetters.Arn, maxReceiveCount: 20}
+
+  ReceiptDeadLetters:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  WakeQueue:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 5400
+      MessageRetentionPeriod: 86400
+      # A wake-up that meets the lock comes back every few seconds, for as long as the longest sweep can hold it.
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt WakeDeadLetters.Arn, maxReceiveCount: 200}
+
+  WakeDeadLetters:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  # It has no dead-letter queue, as a late tick is worth nothing: ticks expire instead.
+  PulseQueue:
+    Type: AWS::SQS::Queue
+    Condition: Pulsing
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 180
+      MessageRetentionPeriod: 120
+
+  # Functions
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Compares the running tasks with their sources, and restarts or signals the stale ones.
+      Handler: io.leasewatch.lambda.SweepHandler
+      Role: !GetAtt SweepRole.Arn
+      MemorySize: !Ref SweepMemory
+      Timeout: !Ref SweepTimeout
+      LoggingConfig: {LogGroup: !Ref Logs}
+      VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
+      # The next minute's sweep is the retry.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Environment:
+        Variables:
+          LEASEWATCH_EVENT_BUS: !Ref EventBusName
+          LEASEWATCH_HISTORY_DAYS: !Ref HistoryDays
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties: {Schedule: rate(1 minute)}
+        WakeUps:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt WakeQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 2}
+
+  ReceiveFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Stores the receipts that tasks send.
+      Handler: io.leasewatch.lambda.ReceiveHandler
+      Role: !GetAtt ReceiveRole.Arn
+      MemorySize: 512
+      Timeout: 30
+      LoggingConfig: {LogGroup: !Ref Logs}
+      Events:
+        Receipts:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt ReceiptQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 10}
+
+  PulseFunction:
+    Type: AWS::Serverless::Function
+    Condition: Pulsing
+    Properties:
+      Description: Polls the metadata of watched sources, and wakes the sweep when one changes.
+      Handler: io.leasewatch.lambda.PulseHandler
+      Role: !GetAtt PulseRole.Arn
+      MemorySize: 512
+      Timeout: 30
+      LoggingConfig: {LogGroup: !Ref Logs}
+      VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Environment:
+        Variables:
+          LEASEWATCH_PULSE_QUEUE: !Ref PulseQueue
+          LEASEWATCH_PULSE_SECONDS: !Ref PulseSeconds
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties: {Schedule: rate(1 minute)}
+        Ticks:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PulseQueue.Arn
+            BatchSize: 10
+            ScalingConfig: {MaximumConcurrency: 2}
+
+  AuditFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Reports on every task and changes nothing. Invoke it with {}.
+      Handler: io.leasewatch.lambda.AuditHandler
+      Role: !GetAtt AuditRole.Arn
+      MemorySize: !Ref SweepMemory
+      Timeout: 900
+      LoggingConfig: {LogGroup: !Ref Logs}
+      VpcConfig: !If [InVpc, {SubnetIds: !Ref SubnetIds, SecurityGroupIds: !Ref SecurityGroupIds}, !Ref AWS::NoValue]
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  ReloadDocument:
+    Type: AWS::SSM::Document
+    Condition: UsesRunCommand
+    Properties:
+      DocumentType: Command
+      DocumentFormat: YAML
+      UpdateMethod: NewVersion
+      Content:
+        schemaVersion: "2.2"
+
+  # Rights. Each function has its own role; the rights that roles share are managed policies.
+
+  BasePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Lets a leasewatch function write its log.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [logs:CreateLogStream, logs:PutLogEvents]
+            Resource: !GetAtt Logs.Arn
+
+  ObservePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Lets a leasewatch function read tasks, receipts and the metadata of injected secrets.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - !If
+            - AllClusters
+            - {Effect: Allow, Action: ecs:ListClusters, Resource: "*"}
+            - !Ref AWS::NoValue
+          - Effect: Allow
+            Action:
+              - ecs:ListTasks
+              - ecs:DescribeTasks
+              - ecs:DescribeServices
+              - ecs:GetTaskProtection
+              - !If [UsesRunCommand, ecs:DescribeContainerInstances, !Ref AWS::NoValue]
+            Resource: "*"
+            Condition:
+              ArnLike:
+                ecs:cluster: !Split [",", !Sub ["arn:*:ecs:*:*:cluster/${Names}", {Names: !Join [",arn:*:ecs:*:*:cluster/", !Ref Clusters]}]]
+          # These two take no resource.
+          - Effect: Allow
+            Action: [ecs:DescribeTaskDefinition, ssm:DescribeParameters]
+            Resource: "*"
+          - Effect: Allow
+            Action: [secretsmanager:DescribeSecret, secretsmanager:ListSecretVersionIds]
+            Resource: !Sub arn:${AWS::Partition}:secretsmanager:*:*:secret:*
+          # A receipt is filed under its sender's role id.
+          - Effect: Allow
+            Action: iam:GetRole
+            Resource: !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*
+          - Effect: Allow
+            Action: [dynamodb:BatchGetItem, dynamodb:Query]
+            Resource: !GetAtt Table.Arn
+          - !If
+            - UsesKv1
+            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref Kv1Key}
+            - !Ref AWS::NoValue
+
+  VaultCredentialPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasVaultCredential
+    Properties:
+      Description: Lets a leasewatch function read what it logs in to Vault with.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref VaultCredentialArn}
+
+  VaultCaPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasVaultCa
+    Properties:
+      Description: Lets a leasewatch function read Vault's CA bundle.
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref VaultCaArn}
+
+  SweepRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Ref BasePolicy
+        - !Ref ObservePolicy
+        - !If [HasVaultCredential, !Ref VaultCredentialPolicy, !Ref AWS::NoValue]
+        - !If [HasVaultCa, !Ref VaultCaPolicy, !Ref AWS::NoValue]
+        - !If [InVpc, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+      Policies:
+        - PolicyName: sweep
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              # It can write neither receipts nor the operator's controls.
+              - Effect: Allow
+                Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: [lock, memory, service, sighting, watch, outbox, "delivery#*", "history#*"]
+              - Effect: Allow
+                Action: events:PutEvents
+                Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/${EventBusName}
+                Condition:
+                  StringEquals: {events:source: leasewatch}
+              - Effect: Allow
+                Action: [sqs:SendMessage, sqs:ChangeMessageVisibility, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt WakeQueue.Arn
+              - !If
+                - Enforcing
+                - Effect: Allow
+                  Action: [ecs:UpdateService, ecs:StopTask]
+                  Resource:
+                    - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:service/*
+                    - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:task/*
+                  Condition:
+                    ArnLike:
+                      ecs:cluster: !Split [",", !Sub ["arn:*:ecs:*:*:cluster/${Names}", {Names: !Join [",arn:*:ecs:*:*:cluster/", !Ref Clusters]}]]
+                - !Ref AWS::NoValue
+              - !If
+                - MayRunCommand
+                - Effect: Allow
+                  Action: ssm:SendCommand
+                  Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:document/${ReloadDocument}
+                - !Ref AWS::NoValue
+              - !If
+                - MayRunCommand
+                - Effect: Allow
+                  Action: ssm:SendCommand
+                  Resource:
+                    - !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:instance/*
+                    - !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:managed-instance/*
+                  Condition:
+                    StringEquals: {ssm:resourceTag/leasewatch: "true"}
+                - !Ref AWS::NoValue
+              - !If
+                - MayRunCommand
+                - {Effect: Allow, Action: ssm:GetCommandInvocation, Resource: "*"}
+                - !Ref AWS::NoValue
+              - !If
+                - MayExec
+                - Effect: Allow
+                  Action: ecs:ExecuteCommand
+                  Resource:
+                    - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:cluster/*
+                    - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:task/*
+                  Condition:
+                    ArnLike:
+                      ecs:cluster: !Split [",", !Sub ["arn:*:ecs:*:*:cluster/${Names}", {Names: !Join [",arn:*:ecs:*:*:cluster/", !Ref Clusters]}]]
+                - !Ref AWS::NoValue
+              - !If
+                - MayExec
+                - Effect: Allow
+                  Action: [ssmmessages:OpenDataChannel, ssm:TerminateSession]
+                  Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:session/ecs-execute-command-*
+                - !Ref AWS::NoValue
+              - !If
+                - MayExecWithKms
+                - {Effect: Allow, Action: kms:GenerateDataKey, Resource: !Ref ExecKmsKeyArn}
+                - !Ref AWS::NoValue
+
+  ReceiveRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns: [!Ref BasePolicy]
+      Policies:
+        - PolicyName: receive
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: dynamodb:UpdateItem
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringLike:
+                    dynamodb:LeadingKeys: ["receipt#*"]
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt ReceiptQueue.Arn
+              - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt WakeQueue.Arn}
+
+  PulseRole:
+    Type: AWS::IAM::Role
+    Condition: Pulsing
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Ref BasePolicy
+        - !If [HasVaultCredential, !Ref VaultCredentialPolicy, !Ref AWS::NoValue]
+        - !If [HasVaultCa, !Ref VaultCaPolicy, !Ref AWS::NoValue]
+        - !If [InVpc, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+      Policies:
+        - PolicyName: pulse
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringEquals:
+                    dynamodb:LeadingKeys: [watch]
+              - Effect: Allow
+                Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: !GetAtt PulseQueue.Arn
+              - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt WakeQueue.Arn}
+
+  AuditRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
+      ManagedPolicyArns:
+        - !Ref BasePolicy
+        - !Ref ObservePolicy
+        - !If [HasVaultCredential, !Ref VaultCredentialPolicy, !Ref AWS::NoValue]
+        - !If [HasVaultCa, !Ref VaultCaPolicy, !Ref AWS::NoValue]
+        - !If [InVpc, !Sub "arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole", !Ref AWS::NoValue]
+
+  # Alerts
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+
+  NoSweepAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: No full sweep has completed for 15 minutes. See "NoSweepAlarm" in the runbook.
+      Namespace: leasewatch
+      MetricName: Sweeps
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  AtRiskAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A stale task is held near its deadline, or has been for long. See "AtRiskAlarm" in the runbook.
+      Namespace: leasewatch
+      MetricName: AtRiskTasks
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  UnknownAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Something has been unknown for 15 minutes. See "UnknownAlarm" in the runbook.
+      Namespace: leasewatch
+      MetricName: Unknowns
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Minimum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: ignore
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  ReceiptDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Receipts could not be stored. See "ReceiptDeadLettersAlarm" in the runbook.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt ReceiptDeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  WakeDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Wake-ups were not served. See "WakeDeadLettersAlarm" in the runbook.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt WakeDeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  Dashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "alarm", "width": 24, "height": 3, "properties": {"title": "Alarms", "alarms": [
+            "${NoSweepAlarm.Arn}", "${AtRiskAlarm.Arn}", "${UnknownAlarm.Arn}",
+            "${ReceiptDeadLettersAlarm.Arn}", "${WakeDeadLettersAlarm.Arn}"]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Findings", "region": "${AWS::Region}",
+            "stat": "Maximum", "period": 60, "metrics": [
+              ["leasewatch", "StaleTasks", "Stack", "${AWS::StackName}"],
+              ["leasewatch", "AtRiskTasks", "Stack", "${AWS::StackName}"],
+              ["leasewatch", "Unknowns", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Work", "region": "${AWS::Region}",
+            "stat": "Sum", "period": 300, "metrics": [
+              ["leasewatch", "Sweeps", "Stack", "${AWS::StackName}"],
+              ["leasewatch", "Actions", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Sweep time", "region": "${AWS::Region}",
+            "stat": "Maximum", "period": 60, "metrics": [
+              ["AWS/Lambda", "Duration", "FunctionName", "${SweepFunction}"]]}}
+        ]}
+
+Outputs:
+  TableName:
+    Description: For LEASEWATCH_TABLE.
+    Value: !Ref Table
+  ReceiptQueueUrl:
+    Description: For LEASEWATCH_QUEUE_URL in each reporter.
+    Value: !Ref ReceiptQueue
+  ReceiptQueueArn:
+    Description: Each task role needs sqs:SendMessage on it.
+    Value: !GetAtt ReceiptQueue.Arn
+  ReceiptDeadLettersUrl:
+    Description: Receipts that could not be stored.
+    Value: !Ref ReceiptDeadLetters
+  WakeDeadLettersUrl:
+    Description: Wake-ups that were not served.
+    Value: !Ref WakeDeadLetters
+  AuditFunctionName:
+    Description: Invoke it with {} for an audit.
+    Value: !Ref AuditFunction
+  VaultPrincipalArns:
+    Description: For bound_iam_principal_arn in Vault's aws auth role.
+    Value: !Join [",", [!GetAtt SweepRole.Arn, !GetAtt AuditRole.Arn, !If [Pulsing, !GetAtt PulseRole.Arn, !Ref AWS::NoValue]]]
+  AlarmTopicArn:
+    Description: Subscribe your pager to it.
+    Value: !Ref AlarmTopic

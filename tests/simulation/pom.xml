@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.leasewatch</groupId>
+    <artifactId>leasewatch</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>leasewatch-simulation</artifactId>
+  <description>Drives the real sweep on virtual time, over random fleets and faults.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.leasewatch</groupId>
+      <artifactId>leasewatch-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
