@@ -367,6 +367,110 @@ Resources:
       UpdateMethod: NewVersion
       Content:
         schemaVersion: "2.2"
+        description: Signals one container of one ECS task, or runs a program inside it. It runs nothing on the host.
+        # An agent older than 3.3.2746.0 pastes these into the script, so no pattern admits a character that a shell reads.
+        parameters:
+          TaskArn:
+            type: String
+            interpolationType: ENV_VAR
+            allowedPattern: '^arn:[a-z-]+:ecs:[a-z0-9-]+:[0-9]{12}:task/[A-Za-z0-9_/-]+$'
+          Container:
+            type: String
+            interpolationType: ENV_VAR
+            allowedPattern: '^[A-Za-z0-9_-]{1,255}$'
+          RuntimeId:
+            type: String
+            interpolationType: ENV_VAR
+            allowedPattern: '^[0-9a-f]{64}$'
+          Signal:
+            type: String
+            description: Such as SIGHUP, or none to run Arguments.
+            default: none
+            interpolationType: ENV_VAR
+            allowedPattern: '^(none|SIG[A-Z0-9+-]{2,12})$'
+          Arguments:
+            type: String
+            description: The program and its arguments, each in base64 and followed by a comma.
+            default: none
+            interpolationType: ENV_VAR
+            allowedPattern: '^(none|[A-Za-z0-9+/=,]*,)$'
+            maxChars: 24000
+          Seconds:
+            type: String
+            description: How long the program may run.
+            interpolationType: ENV_VAR
+            allowedPattern: '^[1-9][0-9]{0,4}$'
+          ExecutionTimeout:
+            type: String
+            description: How long the whole document may run, in seconds.
+            allowedPattern: '^[1-9][0-9]{0,4}$'
+        mainSteps:
+          - name: reload
+            action: aws:runShellScript
+            precondition:
+              StringEquals: [platformType, Linux]
+            inputs:
+              timeoutSeconds: "{{ ExecutionTimeout }}"
+              runCommand:
+                - |
+                  #!/bin/sh
+                  set -u
+                  task=${SSM_TaskArn-'{{ TaskArn }}'}
+                  container=${SSM_Container-'{{ Container }}'}
+                  id=${SSM_RuntimeId-'{{ RuntimeId }}'}
+                  signal=${SSM_Signal-'{{ Signal }}'}
+                  encoded=${SSM_Arguments-'{{ Arguments }}'}
+                  seconds=${SSM_Seconds-'{{ Seconds }}'}
+
+                  # Only the verdict goes to stdout. The program's own exit code is never ours: 194 would reboot the host.
+                  verdict() {
+                    echo "leasewatch: $1"
+                    [ "$1" = "exited 0" ] && exit 0
+                    exit 1
+                  }
+                  running() {
+                    timeout 10 docker ps --quiet --no-trunc --filter "id=$id" --filter status=running \
+                      --filter "label=com.amazonaws.ecs.task-arn=$task" \
+                      --filter "label=com.amazonaws.ecs.container-name=$container"
+                  }
+
+                  for tool in base64 grep tail timeout; do
+                    command -v "$tool" >/dev/null || verdict no-tools
+                  done
+                  found=$(running) || verdict no-docker
+                  [ "$found" = "$id" ] || verdict not-running
+
+                  read -r run </proc/sys/kernel/random/uuid
+                  if [ "$signal" != none ]; then
+                    set -- kill --signal "$signal" "$id"
+                  else
+                    [ "$encoded" != none ] || verdict bad-arguments
+                    set -- exec --env "LEASEWATCH_RUN=$run" "$id"
+                    while [ "$encoded" != "${encoded#*,}" ]; do
+                      # The dot keeps an argument's last newlines.
+                      word=$(printf %s "${encoded%%,*}" | base64 -d && echo .) || verdict bad-arguments
+                      set -- "$@" "${word%.}"
+                      encoded=${encoded#*,}
+                    done
+                  fi
+
+                  # The status comes by descriptor 3, and only if Docker ended in time: a program may exit 124 as timeout does.
+                  status=$({
+                    timeout "$seconds" sh -c 'docker "$@" 3>&-; echo $? >&3' sh "$@" </dev/null 2>&1 | tail -c 4000 >&2
+                  } 3>&1)
+
+                  if [ -z "$status" ]; then
+                    # Ending Docker's client leaves the program running. It and its children are known by their environment.
+                    for _ in 1 2 3; do
+                      grep -lszxF "LEASEWATCH_RUN=$run" /proc/[0-9]*/environ | while IFS=/ read -r _ _ pid _; do
+                        kill -s KILL "$pid" 2>/dev/null
+                      done
+                    done
+                    verdict timed-out
+                  fi
+                  # Docker's own failures have exit codes too.
+                  [ "$status" = 0 ] || [ "$(running)" = "$id" ] || verdict stopped
+                  verdict "exited $status"
 
   # Rights. Each function has its own role; the rights that roles share are managed policies.
 

@@ -1,0 +1,95 @@
+package io.leasewatch.adapters.ssm;
+
+import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.Outcome;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ssm.SsmClient;
+
+/** Has the task's host run the stack's own document. The ticket is the command's id. */
+final class RunCommandCourier implements Courier {
+    /** The least that SendCommand allows. A command that has not started by then never will. */
+    private static final int DELIVERY_SECONDS = 30;
+
+    private static final Duration CALL_LIMIT = Duration.ofSeconds(10);
+    private static final Duration BRIEF_WAIT = Duration.ofSeconds(3);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(300);
+    private static final Map<String, String> FIXES = Map.of(
+            "AccessDeniedException", "tag the host leasewatch=true, and set EnableRunCommand in enforce mode",
+            "InvalidInstanceId", "check that the host's SSM agent is running and registered",
+            "InvalidDocument", "check that LEASEWATCH_RUN_COMMAND_DOCUMENT names the stack's document",
+            "InvalidParameters", "the document does not take this container or command");
+
+    private final Supplier<SsmClient> ssm;
+    private final @Nullable String document;
+
+    RunCommandCourier(Supplier<SsmClient> ssm, @Nullable String document) {
+        this.ssm = ssm;
+        this.document = document;
+    }
+
+    @Override
+    public Outcome send(Destination destination, Command command, Duration patience) {
+        if (document == null || document.isBlank()) {
+            return Outcome.neverStarted("Run Command is off; set the stack's EnableRunCommand to true");
+        }
+        if (destination.instanceId() == null) {
+            return Outcome.neverStarted("the task has no host for Run Command to reach");
+        }
+        Deadline deadline = Deadline.in(patience);
+        String ticket;
+        try {
+            ticket = ssm.get()
+                    .sendCommand(request -> request.documentName(document)
+                            .instanceIds(destination.instanceId())
+                            .parameters(ReloadDocument.parameters(destination, command))
+                            .timeoutSeconds(DELIVERY_SECONDS)
+                            .comment("leasewatch reload")
+                            .overrideConfiguration(
+                                    Calls.once(deadline.orIn(CALL_LIMIT).left())))
+                    .command()
+                    .commandId();
+        } catch (RuntimeException failure) {
+            return Calls.failed("SendCommand", failure, FIXES);
+        }
+        return await(destination, ticket, deadline.orIn(BRIEF_WAIT));
+    }
+
+    @Override
+    public Outcome collect(Destination destination, String ticket) {
+        return ask(destination, ticket, CALL_LIMIT);
+    }
+
+    private Outcome await(Destination destination, String ticket, Deadline deadline) {
+        Outcome outcome = Outcome.pending(ticket);
+        Duration pause = FIRST_PAUSE;
+        while (outcome.status() == Outcome.Status.PENDING && deadline.left().compareTo(pause) > 0) {
+            try {
+                Thread.sleep(pause.toMillis());
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                break;
+            }
+            outcome = ask(destination, ticket, deadline.left());
+            pause = pause.multipliedBy(2);
+        }
+        return outcome;
+    }
+
+    private Outcome ask(Destination destination, String ticket, Duration limit) {
+        try {
+            var invocation = ssm.get()
+                    .getCommandInvocation(request -> request.commandId(ticket)
+                            .instanceId(destination.instanceId())
+                            .overrideConfiguration(Calls.once(limit)));
+            return ReloadDocument.outcome(invocation).orElseGet(() -> Outcome.pending(ticket));
+        } catch (RuntimeException unanswered) {
+            // A new invocation "does not exist" at first, and no other failure says anything about the command.
+            return Outcome.pending(ticket);
+        }
+    }
+}

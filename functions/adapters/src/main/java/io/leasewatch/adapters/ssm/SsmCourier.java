@@ -1,0 +1,64 @@
+package io.leasewatch.adapters.ssm;
+
+import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.Outcome;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.ssm.SsmClient;
+
+/** Sends each command by its destination's route. */
+public final class SsmCourier implements Courier {
+    private final Courier runCommand;
+    private final Courier exec;
+
+    /**
+     * The suppliers are asked at each use and never before, so they should keep the client that they make.
+     *
+     * @param document the name of the stack's Run Command document, if it has one
+     */
+    public SsmCourier(
+            Supplier<SsmClient> ssm,
+            Supplier<EcsClient> ecs,
+            Supplier<KmsClient> kms,
+            AwsCredentialsProvider credentials,
+            Region region,
+            @Nullable String document) {
+        this.runCommand = new RunCommandCourier(ssm, document);
+        this.exec = new ExecCourier(ecs, ssm, kms, credentials, region);
+    }
+
+    @Override
+    public Outcome send(Destination destination, Command command, Duration patience) {
+        if (patience.toMillis() <= 0) {
+            return Outcome.neverStarted("no time was left to send it");
+        }
+        if (command instanceof Command.Script script) {
+            if (script.arguments().isEmpty()) {
+                return Outcome.neverStarted("the script is empty; name a program in leasewatch.change-script");
+            }
+            if (script.arguments().stream().anyMatch(argument -> argument.indexOf('\0') >= 0)) {
+                return Outcome.neverStarted("no program can take a NUL; remove it from leasewatch.change-script");
+            }
+        }
+        return courierTo(destination).send(destination, command, patience);
+    }
+
+    @Override
+    public Outcome collect(Destination destination, String ticket) {
+        return courierTo(destination).collect(destination, ticket);
+    }
+
+    private Courier courierTo(Destination destination) {
+        return switch (destination.route()) {
+            case RUN_COMMAND -> runCommand;
+            case EXEC -> exec;
+        };
+    }
+}
