@@ -1,0 +1,10 @@
+package io.leasewatch.core;
+
+/** Something that the user can put right. The message is one line that names the cause and the fix. */
+public class Mistake extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Mistake(String message) {
+        super(message);
+    }
+}

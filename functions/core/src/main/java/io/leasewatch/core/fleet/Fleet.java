@@ -1,0 +1,33 @@
+package io.leasewatch.core.fleet;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads ECS. Any method may throw {@link io.leasewatch.core.Unavailable}. Safe across threads. */
+public interface Fleet {
+    /** The names of all clusters. */
+    List<String> clusters();
+
+    /** ARNs of the tasks that ECS wants running, fetched a page at a time. It is not a snapshot. */
+    Iterable<List<String>> taskPages(String cluster, @Nullable String service);
+
+    /** Describes up to a page of tasks, by ARN or id. One that is left out is missing, which is not proof of its end. */
+    List<Task> tasks(String cluster, List<String> arns);
+
+    /** By name. One that is left out is missing. */
+    Map<String, Service> services(String cluster, Collection<String> names);
+
+    TaskDefinition definition(String arn);
+
+    /** The unique id of an IAM role, which SQS stamps on what the role sends. */
+    String roleId(String roleArn);
+
+    /** By container instance ARN. */
+    Map<String, Host> hosts(String cluster, Collection<String> arns);
+
+    /** Those of the tasks that have scale-in protection, or of which ECS would not say. */
+    Set<String> protectedTasks(String cluster, List<String> arns);
+}

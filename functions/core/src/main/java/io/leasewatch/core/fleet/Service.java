@@ -1,0 +1,66 @@
+package io.leasewatch.core.fleet;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One service as ECS describes it.
+ *
+ * @param active false once it has been deleted
+ * @param rolling whether ECS itself deploys it; CodeDeploy and external controllers take no forced deployment
+ * @param healthGrace how long a new task may ignore its load balancer's checks
+ */
+public record Service(
+        boolean active,
+        boolean rolling,
+        boolean daemon,
+        Counts counts,
+        Duration healthGrace,
+        Map<String, String> tags,
+        List<Deployment> deployments) {
+    /** Task counts, and the percentages of the desired count that bound a deployment. */
+    public record Counts(int desired, int running, int minimumPercent, int maximumPercent) {
+        /** The fewest healthy tasks that ECS keeps during a deployment. It rounds up. */
+        public int floor() {
+            return (desired * minimumPercent + 99) / 100;
+        }
+
+        /** The most tasks that ECS runs during a deployment. It rounds down. */
+        public int ceiling() {
+            return desired * maximumPercent / 100;
+        }
+    }
+
+    public record Deployment(String id, boolean primary, Rollout rollout) {}
+
+    public enum Rollout {
+        IN_PROGRESS,
+        /** Also when ECS states nothing, as for other controllers. */
+        COMPLETED,
+        FAILED
+    }
+
+    public Optional<Deployment> primary() {
+        return deployments.stream().filter(Deployment::primary).findFirst();
+    }
+
+    public @Nullable String primaryId() {
+        return primary().map(Deployment::id).orElse(null);
+    }
+
+    /** ECS's circuit breaker has given up, and launches no more tasks. */
+    public boolean halted() {
+        return primary()
+                .filter(deployment -> deployment.rollout() == Rollout.FAILED)
+                .isPresent();
+    }
+
+    public boolean deploying() {
+        return !halted()
+                && (deployments.size() > 1
+                        || deployments.stream().anyMatch(deployment -> deployment.rollout() == Rollout.IN_PROGRESS));
+    }
+}

@@ -1,0 +1,38 @@
+package io.leasewatch.core.fleet;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a task definition that matter here. It holds no environment value.
+ *
+ * @param sharesPids whether its containers share a process namespace, so that the app is not process 1
+ */
+public record TaskDefinition(
+        String arn, @Nullable String roleArn, boolean sharesPids, List<ContainerDefinition> containers) {
+    /** How long a failing task takes to be marked unhealthy. Empty if nothing checks its health. */
+    public Optional<Duration> healthWindow() {
+        return containers.stream()
+                .filter(ContainerDefinition::essential)
+                .map(ContainerDefinition::healthWindow)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder());
+    }
+
+    public boolean hasReporter() {
+        return containers.stream().anyMatch(ContainerDefinition::reporter);
+    }
+
+    /** The first container that is neither Vault Agent nor the reporter, preferring essential ones. */
+    public ContainerDefinition app() {
+        return Collections.min(
+                containers,
+                Comparator.comparing((ContainerDefinition c) -> c.reporter() || c.agent())
+                        .thenComparing(c -> !c.essential()));
+    }
+}

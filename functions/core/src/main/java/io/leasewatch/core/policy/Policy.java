@@ -1,0 +1,25 @@
+package io.leasewatch.core.policy;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What is watched in the tasks of one task definition and service.
+ *
+ * @param optedIn false without any label or tag: injected secrets are then audited, and never acted on
+ * @param everyFile for each opted-in container that names no file or path, the pattern for whatever its receipt lists
+ * @param problems labels that could not be read, each with its fix
+ */
+public record Policy(boolean optedIn, List<SecretPolicy> secrets, List<SecretPolicy> everyFile, List<String> problems) {
+    public boolean needsReceipt() {
+        return !everyFile.isEmpty() || secrets.stream().anyMatch(secret -> secret.file() != null);
+    }
+
+    public boolean reloads() {
+        return options().anyMatch(options -> options.command() != null);
+    }
+
+    public Stream<Options> options() {
+        return Stream.concat(secrets.stream(), everyFile.stream()).map(SecretPolicy::options);
+    }
+}

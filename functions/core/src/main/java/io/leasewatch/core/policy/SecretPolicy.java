@@ -1,0 +1,20 @@
+package io.leasewatch.core.policy;
+
+import io.leasewatch.core.source.VaultPath;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One watched secret of one container.
+ *
+ * @param env whether the process holds it in its environment, where no signal can reach
+ * @param valueFrom present if ECS injects it; Vault paths then name the original that is synced there
+ */
+public record SecretPolicy(
+        String container,
+        String name,
+        List<VaultPath> paths,
+        @Nullable String file,
+        boolean env,
+        @Nullable String valueFrom,
+        Options options) {}

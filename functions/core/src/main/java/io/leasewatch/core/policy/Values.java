@@ -1,0 +1,105 @@
+package io.leasewatch.core.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.source.VaultPath;
+import io.leasewatch.core.text.Json;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads the values of labels. Each method throws a {@link Mistake} that says how to write the value. */
+final class Values {
+    static final int MOST_PATHS = 50;
+    static final int MOST_SCRIPT_BYTES = 4096;
+    private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(10);
+    private static final Pattern SHELL_TEST = Pattern.compile("\\[\\[? [^,]* ]");
+    /** Not KILL or STOP, which no process can answer with a reload. */
+    private static final List<String> SIGNALS = List.of(
+            "sighup",
+            "sigusr1",
+            "sigusr2",
+            "sigint",
+            "sigquit",
+            "sigterm",
+            "sigwinch",
+            "sigalrm",
+            "sigcont",
+            "sigttin",
+            "sigttou",
+            "sigurg",
+            "sigio",
+            "sigpwr");
+
+    private Values() {}
+
+    static List<VaultPath> paths(Label label) {
+        List<VaultPath> paths = Arrays.stream(label.value().split(label.tag() ? "[\\s,]+" : ",", -1))
+                .filter(path -> !path.isBlank())
+                .limit(MOST_PATHS + 1)
+                .map(VaultPath::parse)
+                .toList();
+        if (paths.isEmpty() || paths.size() > MOST_PATHS) {
+            throw new Mistake("name from 1 to " + MOST_PATHS + " Vault paths");
+        }
+        return paths.stream().distinct().toList();
+    }
+
+    static String file(String text) {
+        if (!text.startsWith("/") || text.endsWith("/") || text.length() > 4096) {
+            throw new Mistake(Words.quote(text) + " is not a file's absolute path; write it like /secrets/app.env");
+        }
+        return text.replaceAll("/{2,}", "/");
+    }
+
+    static boolean flag(String text) {
+        return Words.choose(List.of("true", "false", "yes", "no"), text) % 2 == 0;
+    }
+
+    static String group(String text) {
+        if (text.isEmpty() || text.length() > 128) {
+            throw new Mistake("name the group with 1 to 128 characters");
+        }
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    static String signal(String text) {
+        String name = text.toLowerCase(Locale.ROOT);
+        return SIGNALS.get(Words.choose(SIGNALS, name.startsWith("sig") ? name : "sig" + name))
+                .toUpperCase(Locale.ROOT);
+    }
+
+    static Duration scriptTimeout(String text) {
+        Duration timeout = Times.parse(text);
+        if (timeout.toSeconds() < 1 || timeout.compareTo(LONGEST_SCRIPT) > 0) {
+            throw new Mistake("a script may take from 1s to 10m");
+        }
+        return timeout;
+    }
+
+    static List<String> script(String text) {
+        if (text.getBytes(StandardCharsets.UTF_8).length > MOST_SCRIPT_BYTES) {
+            throw new Mistake("a script may have up to 4 KiB; put a longer one in the image, and name it here");
+        }
+        // Broken JSON must not run as a shell line, and a shell line may start with the test command: "[ ... ]".
+        boolean array = text.startsWith("[") && !SHELL_TEST.matcher(text).lookingAt();
+        Optional<JsonNode> json = Json.tree(text).filter(JsonNode::isArray);
+        List<String> arguments = json.map(node -> node.valueStream().allMatch(JsonNode::isTextual)
+                        ? node.valueStream().map(JsonNode::asText).toList()
+                        : List.<String>of())
+                .orElse(array || text.isEmpty() ? List.of() : List.of("sh", "-c", text));
+        if (arguments.isEmpty()
+                || arguments.get(0).isBlank()
+                || arguments.stream().anyMatch(a -> a.contains("\0"))) {
+            throw new Mistake(
+                    "write a JSON array of strings, like [\"nginx\", \"-s\", \"reload\"], or a line for sh -c");
+        }
+        return arguments;
+    }
+}

@@ -1,0 +1,18 @@
+package io.leasewatch.core.receipt;
+
+/**
+ * A render that a process read.
+ *
+ * @param by the container's name; or, if the hook was not told it, something that starts with a dash
+ * @param changed whether the file has differed from it at any time since
+ */
+public record Load(String by, Render render, boolean changed) {
+    public boolean anonymous() {
+        return by.startsWith("-");
+    }
+
+    /** Tells this load from a later one. */
+    public String identity() {
+        return by + " " + render.digest() + " " + render.at().getEpochSecond();
+    }
+}

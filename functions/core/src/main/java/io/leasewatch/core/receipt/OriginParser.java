@@ -1,0 +1,121 @@
+package io.leasewatch.core.receipt;
+
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.source.Accessor;
+import io.leasewatch.core.source.LeaseId;
+import io.leasewatch.core.source.VaultPath;
+import java.io.ByteArrayInputStream;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a line of a sources file. A path may hold spaces, so the fields after it are taken from the right. */
+public final class OriginParser {
+    private static final int LONGEST_LINE = 16 * 1024;
+    private static final Pattern SERIAL = Pattern.compile("\\p{XDigit}{2}([:-]?\\p{XDigit}{2}){0,39}");
+    private static final Map<String, String> FORMS = Map.of(
+            "lease", "lease LEASE_ID [TOKEN_ACCESSOR]",
+            "kv2", "kv2 PATH VERSION CREATED_TIME",
+            "kv1", "kv1 PATH",
+            "static", "static PATH LAST_VAULT_ROTATION",
+            "cert", "cert PATH SERIAL EXPIRATION",
+            "pem", "pem PATH BASE64");
+
+    private OriginParser() {}
+
+    /** @throws Mistake that never quotes the line, which may hold a lease id or, by a slip, a secret */
+    public static Origin parse(String line) {
+        if (line.length() > LONGEST_LINE) {
+            throw new Mistake("is longer than " + LONGEST_LINE + " characters");
+        }
+        String[] kindAndRest = line.strip().split("\\s+", 2);
+        String kind = kindAndRest[0].toLowerCase(Locale.ROOT);
+        if (!FORMS.containsKey(kind)) {
+            throw new Mistake("must start with one of " + String.join(", ", new TreeSet<>(FORMS.keySet())));
+        }
+        try {
+            return parse(kind, kindAndRest.length > 1 ? kindAndRest[1] : "");
+        } catch (Mistake | IllegalArgumentException | DateTimeException | CertificateException e) {
+            throw new Mistake("must have the form: " + FORMS.get(kind));
+        }
+    }
+
+    private static Origin parse(String kind, String rest) throws CertificateException {
+        Split last = Split.of(rest);
+        Split second = Split.of(last.front());
+        return switch (kind) {
+            case "lease" -> last.word().contains("/") ? lease(rest, null) : lease(last.front(), last.word());
+            case "kv1" -> new Origin.Kv1(path(rest));
+            case "kv2" -> {
+                VaultPath path = VaultPath.parse(second.front());
+                yield new Origin.Kv2(
+                        path.path(), path.pinned() > 0, Integer.parseInt(second.word()), time(last.word()));
+            }
+            case "static" -> new Origin.StaticRole(path(last.front()), time(last.word()));
+            case "cert" ->
+                new Origin.Certificate(path(second.front()), serial(second.word()), null, epoch(last.word()));
+            default -> certificate(path(last.front()), last.word());
+        };
+    }
+
+    private static Origin lease(String id, @Nullable String accessor) {
+        LeaseId lease = new LeaseId(id.startsWith("/") ? id.substring(1) : id);
+        // A trailing slash or a query would leave the id's secret part in the path that reports show.
+        if (!path(lease.value()).equals(lease.value())) {
+            throw new IllegalArgumentException();
+        }
+        return new Origin.Lease(lease, accessor == null ? null : new Accessor(accessor));
+    }
+
+    private static Origin certificate(String path, String base64) throws CertificateException {
+        var certificate = (X509Certificate) CertificateFactory.getInstance("X.509")
+                .generateCertificate(
+                        new ByteArrayInputStream(Base64.getDecoder().decode(base64)));
+        String hex = certificate.getSerialNumber().toString(16);
+        return new Origin.Certificate(
+                path,
+                serial(hex.length() % 2 == 0 ? hex : "0" + hex),
+                certificate.getNotBefore().toInstant(),
+                certificate.getNotAfter().toInstant());
+    }
+
+    /** Vault does not find a serial in bare hex. */
+    private static String serial(String text) {
+        if (!SERIAL.matcher(text).matches()) {
+            throw new IllegalArgumentException();
+        }
+        return HexFormat.ofDelimiter(":").formatHex(HexFormat.of().parseHex(text.replaceAll("[:-]", "")));
+    }
+
+    private static String path(String text) {
+        return VaultPath.parse(text).path();
+    }
+
+    private static Instant time(String text) {
+        return OffsetDateTime.parse(text).toInstant();
+    }
+
+    private static Instant epoch(String text) {
+        if (!text.matches("\\d{1,12}")) {
+            throw new IllegalArgumentException();
+        }
+        return Instant.ofEpochSecond(Long.parseLong(text));
+    }
+
+    private record Split(String front, String word) {
+        static Split of(String text) {
+            int space = Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'));
+            return new Split(text.substring(0, Math.max(0, space)).strip(), text.substring(space + 1));
+        }
+    }
+}

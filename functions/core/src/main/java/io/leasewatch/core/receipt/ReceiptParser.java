@@ -1,0 +1,121 @@
+package io.leasewatch.core.receipt;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.text.Json;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a receipt. A message never quotes the body, which holds lease ids. */
+public final class ReceiptParser {
+    public static final int FORMAT = 1;
+    public static final int MOST_BYTES = 128 * 1024;
+    public static final int MOST_FILES = 200;
+    public static final int MOST_ORIGINS = 200;
+    private static final long LAST_SECOND = 253_402_300_799L;
+    private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{16,128}");
+    private static final Pattern NAME = Pattern.compile("[\\w-]{1,255}");
+
+    private ReceiptParser() {}
+
+    /** @throws Mistake whose message follows the words "the receipt" */
+    public static Receipt parse(String body) {
+        if (body.length() > MOST_BYTES || body.getBytes(StandardCharsets.UTF_8).length > MOST_BYTES) {
+            throw new Mistake("is larger than 128 KiB; narrow LEASEWATCH_FILES to the secret files");
+        }
+        JsonNode root = Json.tree(body)
+                .filter(JsonNode::isObject)
+                .orElseThrow(() -> new Mistake("is not a JSON object; only the hook should send to the receipt queue"));
+        long format = number(root, "v", 1, Long.MAX_VALUE);
+        if (format > FORMAT) {
+            throw new Mistake("has format " + format + ", which is newer than this leasewatch; upgrade the stack");
+        }
+        return new Receipt(
+                number(root, "seq", 0, Long.MAX_VALUE),
+                Duration.ofSeconds(
+                        number(root, "heartbeat", 1, Duration.ofDays(7).toSeconds())),
+                hint(Task.idOf(root.path("cluster").asText(""))),
+                hint(root.path("reporter").asText("")),
+                list(root, "files", MOST_FILES).stream()
+                        .map(ReceiptParser::file)
+                        .toList());
+    }
+
+    private static Receipt.File file(JsonNode node) {
+        List<JsonNode> loads = node.hasNonNull("loads") ? list(node, "loads", MOST_FILES) : List.of();
+        return new Receipt.File(
+                text(node, "path").replaceAll("/{2,}", "/"),
+                node.hasNonNull("rendered") ? render(node.get("rendered")) : null,
+                node.hasNonNull("first") ? load("-", node.get("first")) : null,
+                loads.stream().map(load -> load(text(load, "by"), load)).toList());
+    }
+
+    private static Load load(String by, JsonNode node) {
+        return new Load(by, render(node), node.path("changed").asBoolean());
+    }
+
+    private static Render render(JsonNode node) {
+        String digest = text(node, "digest");
+        if (!DIGEST.matcher(digest).matches()) {
+            throw malformed("digest");
+        }
+        Instant at = Instant.ofEpochSecond(number(node, "at", 0, LAST_SECOND));
+        if (!node.hasNonNull("sources")) {
+            return new Render(digest, at, null, null);
+        }
+        List<Origin> origins = new ArrayList<>();
+        List<JsonNode> lines = list(node, "sources", MOST_ORIGINS);
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).isTextual() ? lines.get(i).asText() : "?";
+            try {
+                if (!line.isBlank()) {
+                    origins.add(OriginParser.parse(line));
+                }
+            } catch (Mistake e) {
+                return new Render(digest, at, null, "line " + (i + 1) + " " + e.getMessage());
+            }
+        }
+        return new Render(digest, at, List.copyOf(origins), null);
+    }
+
+    private static @Nullable String hint(String text) {
+        return NAME.matcher(text).matches() ? text : null;
+    }
+
+    private static String text(JsonNode parent, String field) {
+        JsonNode node = parent.path(field);
+        if (!node.isTextual() || node.asText().isEmpty() || node.asText().length() > 4096) {
+            throw malformed(field);
+        }
+        return node.asText();
+    }
+
+    private static long number(JsonNode parent, String field, long least, long most) {
+        JsonNode node = parent.path(field);
+        if (!node.isIntegralNumber() || !node.canConvertToLong() || node.asLong() < least || node.asLong() > most) {
+            throw malformed(field);
+        }
+        return node.asLong();
+    }
+
+    private static List<JsonNode> list(JsonNode parent, String field, int most) {
+        JsonNode node = parent.path(field);
+        if (!node.isArray()) {
+            throw malformed(field);
+        }
+        if (node.size() > most) {
+            throw new Mistake("has more than " + most + " " + field + "; report fewer");
+        }
+        return node.valueStream().toList();
+    }
+
+    private static Mistake malformed(String field) {
+        return new Mistake("has no valid \"" + field + "\"; only the hook should send to the receipt queue");
+    }
+}

@@ -1,0 +1,16 @@
+package io.leasewatch.core.source;
+
+import java.util.Map;
+
+/** All that one sweep learned from the sources. Sightings are by the name in a {@link Answer.Current}. */
+public record Answers(Map<Question, Answer> answers, Map<String, Sighting> sightings) {
+    private static final Answer NOT_ASKED = new Answer.Unreachable("the sweep ran out of time");
+
+    public Answer to(Question question) {
+        return answers.getOrDefault(question, NOT_ASKED);
+    }
+
+    public Answer at(String path) {
+        return to(new Question.AtPath(path));
+    }
+}

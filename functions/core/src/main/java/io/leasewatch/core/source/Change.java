@@ -1,0 +1,4 @@
+package io.leasewatch.core.source;
+
+/** One version of a source that services share. */
+public record Change(String source, String version) {}

@@ -1,0 +1,14 @@
+package io.leasewatch.core.source;
+
+/** Anyone with Vault's default policy can end a lease by its id, so this never prints. */
+public record LeaseId(String value) {
+    /** The path that issued it, such as {@code database/creds/app}, which is safe to show. */
+    public String path() {
+        return value.substring(0, Math.max(0, value.lastIndexOf('/')));
+    }
+
+    @Override
+    public String toString() {
+        return path() + "/(redacted)";
+    }
+}

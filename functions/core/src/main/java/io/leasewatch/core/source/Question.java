@@ -1,0 +1,19 @@
+package io.leasewatch.core.source;
+
+/** One thing to look up. Equal questions are asked once a sweep, however many tasks raise them. */
+public sealed interface Question {
+    /** Answered by what the mount holds there: {@code Kv2}, {@code Current} (KV v1), {@code Rotation} or {@code Role}. */
+    record AtPath(String path) implements Question {}
+
+    /** Answered by a {@code Term}. */
+    record OfLease(LeaseId lease) implements Question {}
+
+    /** Answered by a {@code Term}. */
+    record OfToken(Accessor accessor) implements Question {}
+
+    /** Answered by a {@code Revocation}. The path is the one that issued the certificate. */
+    record OfCertificate(String path, String serial) implements Question {}
+
+    /** A task definition's {@code valueFrom}. Answered by {@code Current}, or {@code Pinned}. */
+    record OfInjected(String valueFrom) implements Question {}
+}

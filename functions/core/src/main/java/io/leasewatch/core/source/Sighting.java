@@ -1,0 +1,36 @@
+package io.leasewatch.core.source;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What our own looks have shown of a source that keeps no usable history: KV v1, and injected secrets.
+ *
+ * @param changedAfter with {@code changedBy}, the bounds of when this version became current; absent if not known
+ * @param unknownBefore a read before this time may have been of another version
+ */
+public record Sighting(
+        Answer.Current current,
+        Instant lookedAt,
+        @Nullable Instant changedAfter,
+        @Nullable Instant changedBy,
+        @Nullable Instant unknownBefore) {
+    /** Adds a look. The result equals the prior sighting when there is nothing to store. */
+    public static Sighting after(@Nullable Sighting prior, Answer.Current current, Instant now) {
+        Instant touched = current.touchedAt();
+        if (prior == null || !prior.current.keyId().equals(current.keyId())) {
+            Instant changed = current.changedAt();
+            return new Sighting(
+                    current, now, changed, changed, changed == null ? now : current.doubtful() ? touched : null);
+        }
+        if (!prior.current.version().equals(current.version())) {
+            // An edit that is older than our last look can't be this change: a rollback need not leave a time.
+            boolean dated = touched != null && touched.isAfter(prior.lookedAt);
+            return new Sighting(current, now, dated ? touched : prior.lookedAt, dated ? touched : now, null);
+        }
+        if (touched != null && prior.current.equals(current)) {
+            return prior;
+        }
+        return new Sighting(current, now, prior.changedAfter, prior.changedBy, prior.unknownBefore);
+    }
+}

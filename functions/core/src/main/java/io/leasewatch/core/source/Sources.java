@@ -1,0 +1,17 @@
+package io.leasewatch.core.source;
+
+import java.util.Optional;
+
+/** Asks Vault and AWS about secrets. It never mints, renews or revokes one. */
+public interface Sources {
+    /** Begins one sweep's questions. Nothing is remembered from one inquiry to the next that could have changed. */
+    Inquiry open();
+
+    /** Safe across threads. No method throws. */
+    interface Inquiry {
+        /** Which Vault cluster and namespace is answering; empty if none is. */
+        Optional<String> vaultIdentity();
+
+        Answer ask(Question question);
+    }
+}

@@ -1,0 +1,50 @@
+package io.leasewatch.core.source;
+
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.text.Words;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A path as a template or the CLI spells it. Only Vault knows where its mount ends.
+ *
+ * @param pinned the KV version that {@code ?version=N} asks for, or 0 for the newest
+ */
+public record VaultPath(String path, int pinned) {
+    public static final int LONGEST = 1024;
+    private static final Pattern QUERY = Pattern.compile("\\?(\\w+)=([^/?]*)$");
+
+    public static VaultPath parse(String text) {
+        if (text.length() > LONGEST) {
+            throw new Mistake("a Vault path may have up to " + LONGEST + " characters");
+        }
+        String path = text.strip();
+        int pinned = 0;
+        Matcher query = QUERY.matcher(path);
+        if (query.find()) {
+            if (!query.group(1).equalsIgnoreCase("version") || !query.group(2).matches("\\d{1,9}")) {
+                throw new Mistake(Words.quote(query.group()) + " is not understood; pin a version with ?version=N");
+            }
+            pinned = Integer.parseInt(query.group(2));
+            path = path.substring(0, query.start());
+        }
+        List<String> segments = Arrays.stream(path.split("/"))
+                .filter(segment -> !segment.isEmpty())
+                .toList();
+        if (segments.size() < 2
+                || segments.contains(".")
+                || segments.contains("..")
+                || path.chars().anyMatch(Character::isISOControl)) {
+            throw new Mistake(
+                    Words.quote(text) + " is not a Vault path; write the mount and the name, like secret/app");
+        }
+        return new VaultPath(String.join("/", segments), pinned);
+    }
+
+    @Override
+    public String toString() {
+        return pinned == 0 ? path : path + "?version=" + pinned;
+    }
+}
