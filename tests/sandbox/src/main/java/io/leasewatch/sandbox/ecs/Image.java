@@ -1,0 +1,48 @@
+package io.leasewatch.sandbox.ecs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.sandbox.Json;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What stands in for an image: a default entry point and command, and files of the host to show at container paths.
+ * Every container also sees the host's {@code /usr}, read-only, so it has a shell and curl.
+ */
+public record Image(List<String> entryPoint, List<String> command, Map<String, Path> files) {
+    /** An image with no entry point and no files of its own. */
+    public static Image plain() {
+        return new Image(List.of(), List.of("sh"), Map.of());
+    }
+
+    /** The same with an entry point, and no default command. */
+    public Image withEntryPoint(String... words) {
+        return new Image(List.of(words), List.of(), files);
+    }
+
+    /** The same with a default command. */
+    public Image withCommand(String... words) {
+        return new Image(entryPoint, List.of(words), files);
+    }
+
+    /** The same with one more file or directory. Programs go in {@code /usr/local/bin}. */
+    public Image withFile(String containerPath, Path hostPath) {
+        Map<String, Path> more = new TreeMap<>(files);
+        more.put(containerPath, hostPath);
+        return new Image(entryPoint, command, Collections.unmodifiableMap(more));
+    }
+
+    /** The command line by Docker's rule: an entry point in the task definition also drops the default command. */
+    List<String> commandLine(JsonNode container) {
+        List<String> ownEntry = Json.strings(container.path("entryPoint"));
+        List<String> ownCommand = Json.strings(container.path("command"));
+        return Stream.concat(
+                        (ownEntry.isEmpty() ? entryPoint : ownEntry).stream(),
+                        (ownEntry.isEmpty() && ownCommand.isEmpty() ? command : ownCommand).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,199 @@
+package io.leasewatch.sandbox.ecs;
+
+import io.leasewatch.sandbox.Wait;
+import io.leasewatch.sandbox.aws.Account;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A service, to look at and to change as its owner would. */
+public final class Service {
+    final ServiceSpec spec;
+    final Instant createdAt = Instant.now();
+    /** The primary one first. */
+    final List<Deployment> deployments = new ArrayList<>();
+    /** Those that have not stopped. */
+    final List<Task> tasks = new ArrayList<>();
+
+    boolean active = true;
+    boolean crashing;
+
+    private final Ecs ecs;
+    private final List<Task> history = new ArrayList<>();
+    private int count;
+    private int deploymentCount = 1;
+    private int lowestHealthy = -1;
+
+    Service(ServiceSpec spec) {
+        this.spec = spec;
+        ecs = spec.cluster.ecs;
+        count = spec.count;
+        deployments.add(new Deployment(this, spec.definition));
+    }
+
+    public String name() {
+        return spec.name;
+    }
+
+    public String arn() {
+        return Account.arn("ecs", "service/" + spec.cluster.name() + "/" + name());
+    }
+
+    public Cluster cluster() {
+        return spec.cluster;
+    }
+
+    /** The tasks that are meant to be running, oldest first. */
+    public List<Task> tasks() {
+        synchronized (ecs) {
+            return tasks.stream().filter(Task::isWanted).toList();
+        }
+    }
+
+    /** Every task that it has had, oldest first. */
+    public List<Task> allTasks() {
+        synchronized (ecs) {
+            return List.copyOf(history);
+        }
+    }
+
+    /** How many deployments it has had, with the one that created it. */
+    public int deploymentCount() {
+        synchronized (ecs) {
+            return deploymentCount;
+        }
+    }
+
+    /** The {@code rolloutState} of the primary deployment. */
+    public String rolloutState() {
+        synchronized (ecs) {
+            return primary().state;
+        }
+    }
+
+    /** How many tasks run, pass their health checks and have not been told to stop. */
+    public int healthy() {
+        synchronized (ecs) {
+            return (int) tasks.stream().filter(Task::isHealthy).count();
+        }
+    }
+
+    /** The fewest healthy tasks that it has had at any moment since its first deployment completed. */
+    public int lowestHealthy() {
+        synchronized (ecs) {
+            return lowestHealthy < 0 ? 0 : lowestHealthy;
+        }
+    }
+
+    /** Starts {@link #lowestHealthy} afresh from now. */
+    public void resetLowestHealthy() {
+        synchronized (ecs) {
+            lowestHealthy = healthy();
+        }
+    }
+
+    /** Whether it has one completed deployment and just the desired tasks, all healthy. */
+    public boolean isSteady() {
+        synchronized (ecs) {
+            return deployments.size() == 1
+                    && primary().is("COMPLETED")
+                    && tasks.size() == desired()
+                    && healthy() == desired();
+        }
+    }
+
+    /** Waits until it is steady, or throws with what its newest task printed. */
+    public Service awaitSteady() {
+        Wait.until(
+                () -> name() + " to be steady. "
+                        + allTasks().stream()
+                                .reduce((a, b) -> b)
+                                .map(Task::story)
+                                .orElse(""),
+                this::isSteady);
+        return this;
+    }
+
+    /** Changes the desired count. */
+    public void scale(int desired) {
+        change(() -> count = desired);
+    }
+
+    /** Rolls out a task definition. */
+    public void deploy(TaskDefinition definition) {
+        change(() -> {
+            deployments.add(0, new Deployment(this, definition));
+            deploymentCount++;
+        });
+    }
+
+    /** Forces a new deployment of the same task definition. */
+    public void redeploy() {
+        change(() -> deploy(primary().definition));
+    }
+
+    /** Sets a tag. */
+    public void tag(String key, String value) {
+        change(() -> spec.tags.put(key, value));
+    }
+
+    /** Removes a tag. */
+    public void untag(String key) {
+        change(() -> spec.tags.remove(key));
+    }
+
+    /** While on, each new task fails as it starts. */
+    public void crashNewTasks(boolean on) {
+        change(() -> crashing = on);
+    }
+
+    /** Deletes it by force: it drains, and is then {@code INACTIVE}. */
+    public void delete() {
+        change(() -> {
+            active = false;
+            tasks().forEach(task -> task.stop("ServiceSchedulerInitiated", "Service was deleted"));
+        });
+    }
+
+    @Override
+    public String toString() {
+        return spec.cluster.name() + "/" + name();
+    }
+
+    Deployment primary() {
+        return deployments.get(0);
+    }
+
+    int desired() {
+        if (!active) {
+            return 0;
+        }
+        return spec.daemon ? spec.cluster.hosts().size() : count;
+    }
+
+    void adopt(Task task) {
+        tasks.add(task);
+        history.add(task);
+    }
+
+    void completed() {
+        if (lowestHealthy < 0) {
+            lowestHealthy = healthy();
+        }
+    }
+
+    /** Called on every change to it or to one of its tasks, so that no dip goes unseen. */
+    void changed() {
+        ecs.unsettled.add(this);
+        if (lowestHealthy > 0 && active) {
+            lowestHealthy = Math.min(lowestHealthy, healthy());
+        }
+    }
+
+    private void change(Runnable change) {
+        synchronized (ecs) {
+            change.run();
+            changed();
+        }
+    }
+}
