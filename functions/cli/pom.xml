@@ -58,4 +58,16 @@
       <artifactId>slf4j-nop</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- onboard fills in the same templates that users and tests run. -->
+      <resource>
+        <directory>../../infra/agent</directory>
+        <includes><include>*.ctmpl</include></includes>
+        <targetPath>io/leasewatch/cli/onboard</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>
