@@ -1,0 +1,86 @@
+package io.leasewatch.cli.onboard;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.leasewatch.core.Mistake;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Reads JSON as people save it, and writes it as the AWS CLI does. */
+final class JsonFiles {
+    private static final int MOST_BYTES = 4 << 20;
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            // ASCII survives any console's code page on its way to a file.
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .build();
+
+    private JsonFiles() {}
+
+    /** Jackson tells UTF-8 from UTF-16 by itself, with a byte-order mark or without. {@code -} is standard input. */
+    static JsonNode read(Path file) {
+        try {
+            return MAPPER.readTree(bytes(file));
+        } catch (JsonProcessingException e) {
+            throw new Mistake(explain(e));
+        } catch (NoSuchFileException e) {
+            throw new Mistake("there is no such file; save one with aws ecs describe-task-definition");
+        } catch (IOException e) {
+            throw new Mistake("it can't be read (" + e.getMessage() + "); give a JSON file");
+        }
+    }
+
+    private static byte[] bytes(Path file) throws IOException {
+        try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+            if (bytes.length > MOST_BYTES) {
+                throw new Mistake("it is over 4 MiB, and ECS allows a task definition 64 KiB; give one definition");
+            }
+            return bytes;
+        }
+    }
+
+    /** Jackson's own message is not passed on, since it may quote the value of a variable. */
+    private static String explain(JsonProcessingException e) {
+        JsonLocation at = e.getLocation();
+        String where = at == null ? "it" : "line " + at.getLineNr() + ", column " + at.getColumnNr();
+        String cause = String.valueOf(e.getOriginalMessage());
+        if (cause.startsWith("Invalid UTF-8")) {
+            return where + " is not UTF-8; save the file as UTF-8 or UTF-16";
+        }
+        if (cause.startsWith("Duplicate field")) {
+            return where + " repeats a key; remove one of the two";
+        }
+        return where + " is not JSON; give one JSON value, with no comment, trailing comma or unfilled placeholder";
+    }
+
+    static String write(JsonNode json) {
+        var indenter = new DefaultIndenter("  ", "\n");
+        Separators separators = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator("")
+                .withObjectEmptySeparator("");
+        var printer = new DefaultPrettyPrinter(separators)
+                .withObjectIndenter(indenter)
+                .withArrayIndenter(indenter);
+        try {
+            return MAPPER.writer(printer).writeValueAsString(json) + "\n";
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

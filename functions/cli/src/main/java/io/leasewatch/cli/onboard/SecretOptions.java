@@ -1,0 +1,148 @@
+package io.leasewatch.cli.onboard;
+
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.source.VaultPath;
+import io.leasewatch.core.text.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code onboard} that describe the secrets. */
+final class SecretOptions {
+    @Option(
+            names = "--secret",
+            required = true,
+            paramLabel = "NAME=PATH",
+            description = "A secret and its Vault path. Repeat it for each secret.")
+    private List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = "--kind",
+            paramLabel = "NAME=KIND",
+            description = "database, static-role, lease, pki, kv2 or kv1, where the path does not show it.")
+    private List<String> kinds = new ArrayList<>();
+
+    @Option(
+            names = "--file",
+            paramLabel = "NAME=FILE",
+            description = "Where the app reads it. Default: /secrets/NAME.env, .json or .crt.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Make the secret's file the app's environment variables.")
+    private List<String> envs = new ArrayList<>();
+
+    @Option(names = "--common-name", paramLabel = "NAME=HOST", description = "The name to ask for in a certificate.")
+    private List<String> commonNames = new ArrayList<>();
+
+    List<Secret> secrets() {
+        Map<String, String> pathOf = byName("--secret", paths);
+        Map<String, String> kindOf = byName("--kind", kinds);
+        Map<String, String> fileOf = byName("--file", files);
+        Map<String, String> hostOf = byName("--common-name", commonNames);
+        List<String> inEnv = envs.stream().map(SecretOptions::name).toList();
+        Stream.of(kindOf.keySet(), fileOf.keySet(), hostOf.keySet(), inEnv)
+                .flatMap(Collection::stream)
+                .forEach(name -> {
+                    if (!pathOf.containsKey(name)) {
+                        throw new Mistake("no --secret is named %s; did you mean %s?"
+                                .formatted(name, Words.nearest(name, pathOf.keySet())));
+                    }
+                });
+        List<Secret> secrets = new ArrayList<>();
+        pathOf.forEach((name, text) -> {
+            VaultPath path = path(name, text);
+            Kind kind = kind(name, path, kindOf.get(name));
+            String file = Mount.tidy(fileOf.getOrDefault(name, Hook.SECRETS + "/" + name + "." + kind.extension));
+            secrets.add(
+                    checked(new Secret(name, path, kind, file, inEnv.contains(name), hostOf.getOrDefault(name, ""))));
+        });
+        Set<String> seen = new TreeSet<>();
+        secrets.stream()
+                .flatMap(secret -> secret.parts().stream())
+                .flatMap(part -> Stream.of(part.name(), part.file()))
+                .forEach(taken -> {
+                    if (!seen.add(taken)) {
+                        throw new Mistake(
+                                "two secrets would both use " + taken + "; rename one, or give it its own --file");
+                    }
+                });
+        return secrets;
+    }
+
+    private static VaultPath path(String name, String text) {
+        if (text.contains(",")) {
+            throw new Mistake("--secret " + name + " has a comma; give each Vault path its own --secret");
+        }
+        return VaultPath.parse(text);
+    }
+
+    private static Kind kind(String name, VaultPath path, @Nullable String chosen) {
+        if (chosen != null) {
+            return Words.parse(Kind.class, chosen);
+        }
+        return Kind.of(path)
+                .orElseThrow(() -> new Mistake(
+                        "the path %s does not show its kind; for KV v2 write MOUNT/data/NAME, else add --kind %s=KIND"
+                                        .formatted(path, name)
+                                + " (database, static-role, lease, pki or kv1)"));
+    }
+
+    private static Secret checked(Secret secret) {
+        String name = secret.name();
+        if (secret.kind() == Kind.KV2 && !secret.path().path().contains("/data/")) {
+            throw new Mistake("--secret " + name + ": only Vault knows where the mount ends, so write MOUNT/data/NAME");
+        }
+        if (secret.kind() != Kind.KV2 && secret.path().pinned() != 0) {
+            throw new Mistake("--secret " + name + ": only KV v2 has versions; remove ?version");
+        }
+        if (secret.kind() == Kind.PKI && secret.commonName().isEmpty()) {
+            throw new Mistake(name + " is a certificate; add --common-name " + name + "=HOST");
+        }
+        if (secret.kind() != Kind.PKI && !secret.commonName().isEmpty()) {
+            throw new Mistake(name + " is not a certificate; remove its --common-name");
+        }
+        if (secret.env() && !secret.kind().rendersVariables()) {
+            throw new Mistake(
+                    name + " is not rendered as NAME=VALUE lines; remove --env " + name + " and read its file");
+        }
+        if (!secret.file().matches("(/[^/:\\p{Cntrl}]+){2,}") || secret.file().contains("/../")) {
+            throw new Mistake("--file " + name + ": write an absolute path with no colon, like /secrets/app.env");
+        }
+        return secret;
+    }
+
+    private static Map<String, String> byName(String option, List<String> pairs) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2 || parts[1].isBlank() || parts[0].contains("/")) {
+                throw new Mistake("%s %s: start it with the secret's name, as in %s db=..."
+                        .formatted(option, Words.quote(pair), option));
+            }
+            if (values.put(name(parts[0]), parts[1].strip()) != null) {
+                throw new Mistake(option + " is given twice for " + name(parts[0]) + "; remove one");
+            }
+        }
+        return values;
+    }
+
+    private static String name(String typed) {
+        String name = typed.strip().toLowerCase(Locale.ROOT);
+        if (!name.matches("\\w[\\w.-]{0,99}")) {
+            throw new Mistake(Words.quote(typed) + ": name a secret with up to 100 letters, digits, _ . or -");
+        }
+        return name;
+    }
+}

@@ -1,0 +1,117 @@
+package io.leasewatch.cli.onboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LintTest extends WithTheCommands {
+    private static final String SIGNAL = "/APP/dockerLabels/leasewatch.secret.config.change-mode=\"signal\" & ";
+
+    /** Each row breaks one thing in a definition that lint passes. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /APP/dockerLabels/leasewatch.chnage-mode="signal" | error: .*did you mean "leasewatch.change-mode"
+            /APP/dockerLabels/leasewatch.change-mode="signal" | error: secret db is held in the environment
+            /APP/dockerLabels=null | warning: no container has a leasewatch label
+            /APP/entrypoints=[] | warning: .*did you mean entryPoint
+            /APP/entryPoint="java" | error: containerDefinitions.0..entryPoint must be a list
+            /APP/name="leasewatch" | error: .*its own name
+            /taskRoleArn=null | error: the task has no role
+            /runtimePlatform={"operatingSystemFamily":"WINDOWS_SERVER_2022_CORE"} | error: the hook runs on Linux only
+            /REPORTER=null | error: a label names a file, but no container
+            /REPORTER/name="other" | error: app depends on "leasewatch"
+            /REPORTER/essential=null | error: the reporter leasewatch is essential
+            /REPORTER/restartPolicy=null | warning: nothing restarts the reporter
+            /REPORTER/healthCheck=null | error: .*no health check
+            /REPORTER/environment/0/value="receipts" | error: LEASEWATCH_QUEUE_URL is not
+            /REPORTER/environment/1/value="/secrets/db" | error: the reporter does not watch /secrets/db.env
+            /REPORTER/mountPoints/0/readOnly=true | error: .*no writable volume
+            /REPORTER/mountPoints/1=null | error: the reporter can't see /secrets/db.env
+            /REPORTER/mountPoints/1/sourceVolume="leasewatch-state" | error: the reporter can't see
+            /APP/environment/0/name="LEASEWATCH_QUEUE_URL" | error: several containers
+            /volumes/0/host={"sourcePath":"/var/lib/state"} | error: .*shared between tasks
+            /volumes/1/name=" secrets" | error: a volume is named " secrets"
+            /APP/image=null | error: app has no image
+            /volumes/1=null | error: .*not declared
+            /APP/mountPoints/0=null | error: /secrets/db.env is on no volume of app
+            /APP/mountPoints/1/readOnly=true | error: app can't note what it loads
+            /APP/dependsOn/0/condition="START" | error: app may start before the hook
+            /APP/entryPoint=null & /APP/dependsOn=null | warning: app may start before the first render
+            /APP/entryPoint=null & /APP/restartPolicy={"enabled":true} | warning: app restarts in place
+            /APP/entryPoint/5=null & /APP/command=null | error: app gives the hook nothing to run
+            /APP/entryPoint/0="/opt/leasewatch-hook" | warning: .*its image must hold
+            /APP/image="distroless/java21:1" | error: app is distroless
+            /APP/environment/0/name="spring.profiles.active" | warning: .*drops spring.profiles.active
+            /APP/environment/1/value="api" | error: .*set LEASEWATCH_CONTAINER=app
+            /APP/environment/2/value="/other" | warning: the wrapper does not note /secrets/config.env
+            /APP/dockerLabels/leasewatch.secret.db.env="false" | warning: /secrets/db.env becomes environment variables
+            /REPORTER/image="registry.example.com:5000/hook" | warning: .*latest image for leasewatch
+            SIGNAL/APP/readonlyRootFilesystem=true | error: .*needs a writable root
+            SIGNAL/APP/readonlyRootFilesystem=true & /requiresCompatibilities=null | warning: .*needs a writable root
+            SIGNAL/APP/entryPoint=null & /APP/image="distroless/java21:1" | error: .*needs /bin/sh
+            SIGNAL/pidMode="task" | error: .*not process 1
+            SIGNAL/APP/entryPoint/5="sh" & /APP/command=["-c","cd /app; java Main"] | warning: .*only the shell
+            """)
+    void findsTheFault(String edits, String finding) throws IOException {
+        var run = lint(edit(onboarded("jvm"), edits.replace("SIGNAL", SIGNAL)));
+
+        assertThat(run.out()).containsPattern(finding);
+        assertThat(run.status()).as(run.out()).isEqualTo(finding.startsWith("error") ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/REPORTER/environment/0/value=\"${queue_url}\"",
+                "/REPORTER/environment/1=null",
+                "/REPORTER/mountPoints/1/containerPath=\"/secrets/\"",
+                "/APP/image=\"api:latest\" & /APP/dockerLabels/leasewatch.restart=\"stop\"",
+                "/APP/mountPoints/0=null & /APP/volumesFrom=[{\"sourceContainer\":\"vault-agent\"}]",
+                SIGNAL + "/APP/readonlyRootFilesystem=true & /requiresCompatibilities=[\"EC2\"]"
+            })
+    void passesOtherWaysToWireIt(String edits) throws IOException {
+        assertThat(lint(edit(onboarded("jvm"), edits)).out()).startsWith("1 file: 0 errors, 0 warnings");
+    }
+
+    @Test
+    void doesNotAskAContainerListForItsRoleOrVolumes() throws IOException {
+        assertThat(lint(onboarded("jvm").path("containerDefinitions")).status()).isZero();
+    }
+
+    @Test
+    void goesOnPastFilesItCannotReadAndNeverQuotesThem() throws IOException {
+        var broken = Files.writeString(scratch.resolve("broken.json"), "{\n\"value\": hunter2}");
+        var latin = Files.writeString(
+                scratch.resolve("latin.json"), "[\"caf\u00e9 hunter2\"]", StandardCharsets.ISO_8859_1);
+        var empty = Files.writeString(scratch.resolve("empty.json"), "");
+        var files = Stream.of(broken, latin, empty, scratch.resolve("missing"), scratch, save(onboarded("jvm")));
+
+        var run = run(new LintCommand(), files.map(Path::toString).toArray(String[]::new));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out())
+                .contains(
+                        "broken.json: error: line 2",
+                        "is not UTF-8",
+                        "no containerDefinitions",
+                        "no such file",
+                        "6 files: 5 errors")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void failsOnAWarningOnlyWhenStrict() throws IOException {
+        var file = save(example("jvm")).toString();
+
+        assertThat(run(new LintCommand(), file).status()).isZero();
+        assertThat(run(new LintCommand(), "--strict", file).status()).isEqualTo(1);
+    }
+}
