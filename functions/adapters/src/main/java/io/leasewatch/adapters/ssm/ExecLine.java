@@ -23,10 +23,11 @@ final class ExecLine {
     private static final String SIGNAL = """
             marker=$1; signal=$(printf %b "$2"); first=; oldest=;
             echo "$marker:started:";
-            read -r mounts </proc/self/mountinfo; read -r cgroup </proc/self/cgroup;
+            whole() { while read -r line; do echo "$line"; done <"$1"; };
+            read -r mounts </proc/self/mountinfo; cgroups=$(whole /proc/self/cgroup);
             for dir in /proc/[0-9]*; do
               if read -r line <"$dir/mountinfo"; then [ "$line" = "$mounts" ] || continue;
-              else read -r line <"$dir/cgroup" && [ "$line" = "$cgroup" ] || continue; fi;
+              else [ "$(whole "$dir/cgroup")" = "$cgroups" ] || continue; fi;
               read -r line <"$dir/stat" || continue;
               set -- ${line##*) }; pid=${dir##*/};
               if [ -z "$first" ] || [ "${20}" -lt "$oldest" ]; then first=$pid; oldest=${20};
