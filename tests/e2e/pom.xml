@@ -17,5 +17,16 @@
       <artifactId>leasewatch-sandbox</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.leasewatch</groupId>
+      <artifactId>leasewatch-adapters</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
