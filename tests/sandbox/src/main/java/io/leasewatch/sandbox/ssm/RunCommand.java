@@ -7,10 +7,12 @@ import io.leasewatch.sandbox.aws.AwsError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 
 /** SendCommand and GetCommandInvocation. Each host runs the document's own script. */
 public final class RunCommand {
@@ -28,10 +30,10 @@ public final class RunCommand {
     private final Surroundings surroundings;
     private final Programs programs;
     private final Executor threads;
-    private final Map<String, Document> documents = new ConcurrentHashMap<>();
     private final Map<String, Agent> agents = new ConcurrentHashMap<>();
     private final Map<String, Invocation> invocations = new ConcurrentHashMap<>();
     private final Set<String> untagged = ConcurrentHashMap.newKeySet();
+    private volatile Function<String, Optional<JsonNode>> documents = name -> Optional.empty();
     private Duration skipped = Duration.ZERO;
 
     RunCommand(Surroundings surroundings, Programs programs, Executor threads) {
@@ -42,7 +44,13 @@ public final class RunCommand {
 
     /** Takes the Content of an AWS::SSM::Document. */
     public void deploy(String name, JsonNode content) {
-        documents.put(name, new Document(content));
+        findDocumentsIn(wanted -> wanted.equals(name) ? Optional.of(content) : Optional.empty());
+    }
+
+    /** Adds a place to look for a document's Content by its name, ahead of the earlier ones. */
+    public synchronized void findDocumentsIn(Function<String, Optional<JsonNode>> place) {
+        var earlier = documents;
+        documents = name -> place.apply(name).or(() -> earlier.apply(name));
     }
 
     /** Hosts have a current agent until told otherwise. It applies to commands sent from now on. */
@@ -65,10 +73,10 @@ public final class RunCommand {
     }
 
     public ObjectNode sendCommand(JsonNode request) {
-        Document document = documents.get(request.path("DocumentName").asText());
-        if (document == null) {
-            throw new AwsError("InvalidDocument", "The specified SSM document doesn't exist.");
-        }
+        Document document = documents
+                .apply(request.path("DocumentName").asText())
+                .map(Document::new)
+                .orElseThrow(() -> new AwsError("InvalidDocument", "The specified SSM document doesn't exist."));
         int deliverySeconds = request.path("TimeoutSeconds").asInt(3600);
         JsonNode hosts = request.path("InstanceIds");
         if (deliverySeconds < 30 || request.path("Comment").asText().length() > 100 || hosts.size() > 50) {
