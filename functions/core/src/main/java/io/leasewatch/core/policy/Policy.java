@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * @param problems labels that could not be read, each with its fix
  */
 public record Policy(boolean optedIn, List<SecretPolicy> secrets, List<SecretPolicy> everyFile, List<String> problems) {
+    public static final Policy NONE = new Policy(false, List.of(), List.of(), List.of());
+
     public boolean needsReceipt() {
         return !everyFile.isEmpty() || secrets.stream().anyMatch(secret -> secret.file() != null);
     }

@@ -1,0 +1,38 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.observe.Evidence;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.text.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reason why a secret is not fresh.
+ *
+ * @param detail safe to show
+ * @param change the version that the task lacks, if a source that services share has changed
+ */
+public record Finding(
+        String secret,
+        Reason reason,
+        Evidence evidence,
+        String detail,
+        Due due,
+        @Nullable Change change) {
+    public boolean stale() {
+        return reason.verdict() == Verdict.STALE;
+    }
+
+    /** Whether a new task could fail to fetch this secret. */
+    public boolean sourceUnavailable() {
+        return reason == Reason.SOURCE_DELETED || reason == Reason.SOURCE_UNREACHABLE;
+    }
+
+    /** What it is known by within its service. */
+    public String key() {
+        return key(secret, reason);
+    }
+
+    public static String key(String secret, Reason reason) {
+        return secret + " " + Words.of(reason);
+    }
+}

@@ -1,0 +1,88 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.observe.Holding;
+import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.policy.SecretPolicy;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdict on one secret of one task, with its evidence.
+ *
+ * @param renderBy present while the file lacks what the source has: when to stop waiting for the Agent
+ */
+public record JudgedSecret(
+        SecretPolicy policy,
+        Holding holding,
+        List<Reading> readings,
+        List<Finding> findings,
+        @Nullable Instant renderBy) {
+    static JudgedSecret of(SecretPolicy secret, ObservedTask task, Context context) {
+        Holding holding = Holding.of(secret, task);
+        var look = new Look(secret, holding, holding.loaded(), context);
+        if (task.filing() instanceof Filing.Unread unread
+                && (secret.file() != null || secret.options().command() != null)) {
+            Finding blind = look.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why());
+            return new JudgedSecret(secret, holding, List.of(), List.of(blind), null);
+        }
+        List<Reading> readings = Credentials.read(look);
+        List<Finding> findings = new ArrayList<>();
+        Drift.find(look).ifPresent(findings::add);
+        readings.forEach(reading -> findings.addAll(reading.findings()));
+        findings.addAll(Testimony.doubts(task, look));
+
+        List<Reading> ofFile =
+                holding.drifted() ? Credentials.read(new Look(secret, holding, holding.rendered(), context)) : readings;
+        List<Finding> behind = ofFile.stream()
+                .flatMap(reading -> reading.findings().stream())
+                .filter(Finding::stale)
+                .toList();
+        Instant renderBy = secret.file() == null
+                ? null
+                : Times.earliest(behind, finding -> finding.due().renderBy());
+        return new JudgedSecret(secret, holding, readings, List.copyOf(findings), renderBy);
+    }
+
+    public Verdict verdict() {
+        return Verdict.of(findings);
+    }
+
+    public List<Finding> staleFindings() {
+        return findings.stream().filter(Finding::stale).toList();
+    }
+
+    public @Nullable Instant actBy() {
+        return Times.earliest(findings, finding -> finding.due().actBy());
+    }
+
+    /** Whether a lease or certificate was issued again, and no shared source has changed. */
+    public boolean reissued() {
+        return findings.stream().anyMatch(finding -> finding.due().reissued())
+                && changes().isEmpty();
+    }
+
+    /** Whether all that is wrong is a re-issue, so that a restart can wait for the act-by time. */
+    public boolean deferrable() {
+        return policy.options().timing().when() == Options.When.NEEDED
+                && staleFindings().stream().allMatch(finding -> finding.due().reissued());
+    }
+
+    /** Whether Vault has changed and the copy that ECS injects has not, so that a new task would get the old value. */
+    public boolean awaitsSync() {
+        return policy.valueFrom() != null
+                && readings.stream()
+                        .filter(reading -> reading.kind() == Reading.Kind.INJECTED)
+                        .allMatch(reading -> Verdict.of(reading.findings()) != Verdict.STALE);
+    }
+
+    public List<Change> changes() {
+        return findings.stream().map(Finding::change).filter(Objects::nonNull).toList();
+    }
+}

@@ -1,0 +1,58 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.observe.ObservedService;
+import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.policy.Policy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdicts on one service's running tasks. Those that are starting or stopping are not judged.
+ *
+ * @param healthy the ARNs of its healthy tasks, watched or not
+ * @param grants see {@link Grants}
+ */
+public record JudgedService(
+        ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, Map<String, Long> grants) {
+    public ServiceId id() {
+        return observed.id();
+    }
+
+    public @Nullable Service service() {
+        return observed.service();
+    }
+
+    public int desired() {
+        Service service = service();
+        return service == null ? observed.tasks().size() : service.counts().desired();
+    }
+
+    public boolean deploying() {
+        Service service = service();
+        return service != null && service.deploying();
+    }
+
+    /** Whether it is known to be at full strength, with nothing rolling out. */
+    public boolean steady() {
+        return observed.complete() && !deploying() && healthy.size() >= desired();
+    }
+
+    public List<JudgedTask> staleTasks() {
+        return tasks.stream().filter(JudgedTask::stale).toList();
+    }
+
+    public Stream<Finding> findings() {
+        return tasks.stream().flatMap(task -> task.findings().stream());
+    }
+
+    /** The options of every secret, once for each task definition that is running. */
+    public Stream<Options> options() {
+        return observed.tasks().stream().map(ObservedTask::policy).distinct().flatMap(Policy::options);
+    }
+}

@@ -1,0 +1,44 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The verdict on one running task.
+ *
+ * @param findings those of its secrets, and those about the task as a whole
+ */
+public record JudgedTask(ObservedTask observed, List<JudgedSecret> secrets, List<Finding> findings) {
+    /** How long a new task's first receipt may take before its absence means anything. */
+    private static final Duration FIRST_RECEIPT = Duration.ofMinutes(2);
+
+    public Task task() {
+        return observed.task();
+    }
+
+    public Verdict verdict() {
+        return Verdict.of(findings);
+    }
+
+    public boolean stale() {
+        return verdict() == Verdict.STALE;
+    }
+
+    public @Nullable Instant deadline() {
+        return Times.earliest(findings, finding -> finding.due().deadline());
+    }
+
+    /** Whether it is so new that its first receipt is probably on its way. */
+    public boolean awaitsReceipt(Instant now) {
+        return observed.filing() instanceof Filing.Missing
+                && observed.policy().needsReceipt()
+                && observed.definition().hasReporter()
+                && now.isBefore(task().runningSince().plus(FIRST_RECEIPT));
+    }
+}

@@ -1,0 +1,63 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A KV v2 secret.
+ *
+ * @param pinned the one version that is read, or 0 for the newest
+ * @param held absent when the task has not said which version it holds
+ */
+record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) implements Credential {
+    @Override
+    public Reading read(Look look) {
+        String holds = held == null ? look.readNoEarlierThan() : "version " + held.version();
+        Answer answer = look.answers().at(path);
+        if (!(answer instanceof Answer.Kv2 kv)) {
+            return look.unanswered(Reading.Kind.KV2, path, holds, answer);
+        }
+        int number = pinned > 0 ? pinned : kv.current();
+        String state = "version " + number + (pinned > 0 ? ", pinned" : "");
+        Answer.Kv2.Version version = kv.version(number).orElse(null);
+        if (version == null || version.destroyed() || Times.reached(version.deletedAt(), look.now())) {
+            return Reading.of(Reading.Kind.KV2, kv.name(), state + ", deleted", holds)
+                    .with(look.unknown(
+                            Reason.SOURCE_DELETED,
+                            "version %d of %s is deleted; undelete it, or write a new one"
+                                    .formatted(number, kv.name())));
+        }
+        Reading reading = Reading.of(Reading.Kind.KV2, kv.name(), state, holds);
+        if (version.deletedAt() != null) {
+            reading = reading.warning(
+                    "%s will be deleted at %s, and no task can start after that; write it again before then"
+                            .formatted(kv.name(), Times.format(version.deletedAt())));
+        }
+        if (!lacks(version, look)) {
+            return reading;
+        }
+        Instant first = kv.versions().stream()
+                .filter(each -> lacks(each, look))
+                .findFirst()
+                .orElse(version)
+                .createdAt();
+        Finding finding = look.changed(
+                new Change(kv.name(), version.identity()),
+                "%s is at version %d, written at %s".formatted(kv.name(), number, Times.format(version.createdAt())),
+                first,
+                version.createdAt());
+        return reading.with(held == null ? look.inferred(finding) : finding);
+    }
+
+    /** By time and not by number, since numbers start again when a secret is removed and made anew. */
+    private boolean lacks(Answer.Kv2.Version version, Look look) {
+        if (held == null) {
+            return look.missed(version.createdAt(), version.createdAt());
+        }
+        return version.number() > held.version() || version.stamp().isAfter(held.stamp());
+    }
+}

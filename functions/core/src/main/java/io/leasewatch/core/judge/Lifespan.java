@@ -1,0 +1,83 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The term of a lease or a token, and whether it is about to end.
+ *
+ * @param usualGrant what a renewal gives below the ceiling; a smaller grant means that the ceiling has been reached
+ */
+record Lifespan(
+        Answer.Term term,
+        @Nullable Duration usualGrant,
+        @Nullable Duration maxTtl) {
+    /** A capped expiry moves by a fraction of a second at each renewal. */
+    private static final Duration TOLERANCE = Duration.ofMillis(1500);
+    /** From the Agent's render to our having the receipt. */
+    private static final Duration RECEIPT_TIME = Duration.ofSeconds(5);
+
+    /** The Agent renews within milliseconds of the issue, which gives the same grant again. */
+    static boolean onFirstGrant(Answer.Term term) {
+        return Duration.between(term.issuedAt(), term.startedAt()).compareTo(TOLERANCE) <= 0;
+    }
+
+    @Nullable
+    Instant ceiling() {
+        boolean shrunk = usualGrant != null
+                && !onFirstGrant(term)
+                && usualGrant.minus(term.grant()).compareTo(TOLERANCE) > 0;
+        if (!term.renewable() || shrunk) {
+            return term.expiresAt();
+        }
+        return maxTtl == null ? null : term.issuedAt().plus(maxTtl);
+    }
+
+    /** Present once the term ends within the lead time, and is at its ceiling or overdue for renewal. */
+    Optional<Due> ending(Duration lead, Instant now) {
+        Instant overdue = overdueFrom(lead);
+        if (term.renewable() && term.seenAt().isAfter(overdue)) {
+            return Optional.of(new Due(term.expiresAt(), overdue, null, renderBy(now), false));
+        }
+        Instant ceiling = ceiling();
+        if (ceiling == null || now.isBefore(Expiry.actBy(term.issuedAt(), ceiling, lead))) {
+            return Optional.empty();
+        }
+        // A max_ttl that was lowered under a lease takes effect only at its next renewal.
+        Instant deadline = ceiling.isAfter(term.seenAt()) ? ceiling : term.expiresAt();
+        return Optional.of(new Due(deadline, Expiry.actBy(term.issuedAt(), ceiling, lead), null, renderBy(now), false));
+    }
+
+    boolean overdue() {
+        return term.renewable() && term.seenAt().isAfter(partOfGrant(80));
+    }
+
+    Expiry expiry(Duration lead) {
+        Instant ceiling = ceiling();
+        Instant late = overdueFrom(lead);
+        Instant next = ceiling == null ? late : Times.min(late, Expiry.actBy(term.issuedAt(), ceiling, lead));
+        return new Expiry(term.issuedAt(), term.expiresAt(), ceiling, next);
+    }
+
+    /** A healthy Agent renews by 75% of each grant. */
+    private Instant overdueFrom(Duration lead) {
+        return Times.max(partOfGrant(80), term.expiresAt().minus(lead));
+    }
+
+    private Instant renderBy(Instant now) {
+        if (!term.renewable()) {
+            return Expiry.replacedBy(term.issuedAt(), term.expiresAt());
+        }
+        Instant by = Times.min(Times.max(partOfGrant(80), partOfGrant(75).plus(RECEIPT_TIME)), term.expiresAt());
+        // Time that has passed since Vault answered is no sign that the Agent is late.
+        return by.plus(Duration.between(term.seenAt(), now));
+    }
+
+    private Instant partOfGrant(int percent) {
+        return term.startedAt().plus(term.grant().multipliedBy(percent).dividedBy(100));
+    }
+}

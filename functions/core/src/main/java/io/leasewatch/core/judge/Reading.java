@@ -1,0 +1,55 @@
+package io.leasewatch.core.judge;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One credential set beside its source: the evidence, whether or not anything is wrong.
+ *
+ * @param state what the source says, in words
+ * @param held what the process holds, in words
+ * @param warning something that will go wrong, though it has not yet
+ */
+public record Reading(
+        Kind kind,
+        String source,
+        String state,
+        String held,
+        List<Finding> findings,
+        @Nullable Expiry expiry,
+        @Nullable String warning) {
+    public enum Kind {
+        LEASE,
+        KV2,
+        KV1,
+        STATIC_ROLE,
+        CERTIFICATE,
+        INJECTED,
+        /** A path whose mount could not be read. */
+        UNKNOWN
+    }
+
+    static Reading of(Kind kind, String source, String state, String held) {
+        return new Reading(kind, source, state, held, List.of(), null, null);
+    }
+
+    Reading with(Finding finding) {
+        return new Reading(
+                kind,
+                source,
+                state,
+                held,
+                Stream.concat(findings.stream(), Stream.of(finding)).toList(),
+                expiry,
+                warning);
+    }
+
+    Reading expiring(Expiry when) {
+        return new Reading(kind, source, state, held, findings, when, warning);
+    }
+
+    Reading warning(String text) {
+        return new Reading(kind, source, state, held, findings, expiry, text);
+    }
+}

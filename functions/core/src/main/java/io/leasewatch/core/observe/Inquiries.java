@@ -1,0 +1,83 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the sources each question once, and believes Vault only if it is the cluster that we saw before. */
+final class Inquiries {
+    private static final int QUESTIONS_AT_ONCE = 4;
+    private static final Answer OTHER_CLUSTER =
+            new Answer.Unreachable("this is not the Vault cluster or namespace that was"
+                    + " seen before; correct the address, or after a failover run: leasewatch reset --vault");
+
+    private final Sources.Inquiry inquiry;
+    private final @Nullable String knownVault;
+    private final Workers workers;
+    private final Supplier<Boolean> late;
+    private final Set<Question> asked = ConcurrentHashMap.newKeySet();
+    private final Map<Question, Answer> answers = new ConcurrentHashMap<>();
+    private final Memo<String, Optional<String>> identity = new Memo<>();
+    private volatile @Nullable String seenVault;
+
+    Inquiries(Sources.Inquiry inquiry, @Nullable String knownVault, Workers workers, Supplier<Boolean> late) {
+        this.inquiry = inquiry;
+        this.knownVault = knownVault;
+        this.workers = workers;
+        this.late = late;
+    }
+
+    void askAbout(List<ObservedTask> tasks) {
+        List<Question> questions = tasks.stream()
+                .filter(task -> task.task().running())
+                .flatMap(Inquiries::raisedBy)
+                .filter(asked::add)
+                .toList();
+        workers.each(questions, QUESTIONS_AT_ONCE, question -> {
+            if (!late.get()) {
+                answers.put(question, answer(question));
+            }
+        });
+    }
+
+    Map<Question, Answer> answers() {
+        return answers;
+    }
+
+    @Nullable
+    String seenVault() {
+        return seenVault;
+    }
+
+    private Answer answer(Question question) {
+        if (!(question instanceof Question.OfInjected)) {
+            Optional<String> vault = identity.get("", unused -> inquiry.vaultIdentity());
+            vault.ifPresent(id -> seenVault = id);
+            if (knownVault != null && vault.isPresent() && !vault.get().equals(knownVault)) {
+                return OTHER_CLUSTER;
+            }
+        }
+        return inquiry.ask(question);
+    }
+
+    private static Stream<Question> raisedBy(ObservedTask task) {
+        return task.secrets().stream().flatMap(secret -> {
+            List<Question> questions = new ArrayList<>();
+            secret.paths().forEach(path -> questions.add(new Question.AtPath(path.path())));
+            if (secret.valueFrom() != null) {
+                questions.add(new Question.OfInjected(secret.valueFrom()));
+            }
+            Holding.of(secret, task).origins().forEach(origin -> questions.addAll(origin.questions()));
+            return questions.stream();
+        });
+    }
+}

@@ -1,0 +1,19 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A service and the tasks that ECS wants running in it.
+ *
+ * @param service absent for standalone tasks, and where ECS did not describe it
+ * @param complete whether these are all of its tasks; if not, nothing may be concluded from a task's absence
+ */
+public record ObservedService(ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete) {
+    /** It has been deleted, or its standalone tasks have all ended. */
+    public boolean gone() {
+        return service != null ? !service.active() : complete && tasks.isEmpty();
+    }
+}

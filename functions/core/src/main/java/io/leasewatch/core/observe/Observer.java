@@ -1,0 +1,112 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Route;
+import io.leasewatch.core.source.Sources;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at clusters one after another. A failure in one, or the end of the time, leaves a gap and stops nothing else. */
+public final class Observer {
+    private final Fleet fleet;
+    private final @Nullable Receipts receipts;
+    private final Sources sources;
+    private final Workers workers;
+    private final Clock clock;
+
+    /** @param receipts absent when there is no table */
+    public Observer(Fleet fleet, @Nullable Receipts receipts, Sources sources, Workers workers, Clock clock) {
+        this.fleet = fleet;
+        this.receipts = receipts;
+        this.sources = sources;
+        this.workers = workers;
+        this.clock = clock;
+    }
+
+    /** @param knownVault the Vault that earlier sweeps saw; no other is believed */
+    public Observation observe(Scope scope, Set<Route> routes, @Nullable String knownVault, Instant deadline) {
+        var pass = new Pass(scope, routes, knownVault, deadline);
+        List<ObservedService> services = new ArrayList<>();
+        List<Gap> gaps = new ArrayList<>();
+        String unfinished = null;
+        for (String cluster : scope.clusters()) {
+            if (pass.late()) {
+                gaps.add(new Gap(cluster, Pass.LATE));
+            } else {
+                var scan = new ClusterScan(cluster, fleet, pass);
+                services.addAll(scan.read());
+                gaps.addAll(scan.gaps());
+            }
+            if (unfinished == null && pass.late()) {
+                unfinished = cluster;
+            }
+        }
+        return new Observation(services, pass.inquiries.answers(), gaps, pass.inquiries.seenVault(), unfinished);
+    }
+
+    /** What the clusters of one look share. */
+    final class Pass {
+        private static final String LATE =
+                "time ran out before this cluster was read; raise SweepTimeout or SweepMemory";
+
+        private final Scope scope;
+        private final Set<Route> routes;
+        private final Instant deadline;
+        private final Inquiries inquiries;
+        private final ReceiptLookup lookup;
+        private final Memo<String, TaskDefinition> definitions = new Memo<>();
+
+        private Pass(Scope scope, Set<Route> routes, @Nullable String knownVault, Instant deadline) {
+            this.scope = scope;
+            this.routes = routes;
+            this.deadline = deadline;
+            this.inquiries = new Inquiries(sources.open(), knownVault, workers, this::late);
+            this.lookup = new ReceiptLookup(fleet, receipts, scope.audit());
+        }
+
+        Scope scope() {
+            return scope;
+        }
+
+        Workers workers() {
+            return workers;
+        }
+
+        Inquiries inquiries() {
+            return inquiries;
+        }
+
+        ReceiptLookup receipts() {
+            return lookup;
+        }
+
+        boolean needsHosts() {
+            return routes.contains(Route.RUN_COMMAND);
+        }
+
+        TaskDefinition definition(Task task) {
+            return definitions.get(task.definitionArn(), arn -> {
+                checkTime();
+                return fleet.definition(arn);
+            });
+        }
+
+        void checkTime() {
+            if (late()) {
+                throw new Unavailable(LATE);
+            }
+        }
+
+        private boolean late() {
+            return !clock.instant().isBefore(deadline);
+        }
+    }
+}

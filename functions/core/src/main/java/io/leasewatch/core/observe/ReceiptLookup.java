@@ -1,0 +1,112 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Host;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.receipt.Delivery;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.receipt.Sender;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each task's receipt under the key that its real role gives, which is the check on who sent it. */
+final class ReceiptLookup {
+    static final Filing NOT_NEEDED = new Filing.Missing("no receipt was looked for");
+    private static final int MOST_EXPLAINED = 50;
+
+    private final Fleet fleet;
+    private final @Nullable Receipts receipts;
+    private final AtomicInteger explanationsLeft;
+    private final Memo<String, String> roleIds = new Memo<>();
+
+    ReceiptLookup(Fleet fleet, @Nullable Receipts receipts, boolean explain) {
+        this.fleet = fleet;
+        this.receipts = receipts;
+        this.explanationsLeft = new AtomicInteger(explain ? MOST_EXPLAINED : 0);
+    }
+
+    List<ObservedTask> attach(List<ObservedTask> page, Map<String, Host> hosts) {
+        List<ObservedTask> running =
+                page.stream().filter(task -> task.task().running()).toList();
+        Map<String, Filing> filings = filings(
+                running.stream().filter(task -> task.policy().needsReceipt()).toList());
+        Map<String, List<Delivery>> deliveries = new HashMap<>();
+        List<String> reloading = running.stream()
+                .filter(task -> task.policy().reloads())
+                .map(task -> task.task().id())
+                .toList();
+        try {
+            if (receipts != null && !reloading.isEmpty()) {
+                deliveries.putAll(receipts.deliveries(reloading));
+            }
+        } catch (Unavailable e) {
+            reloading.forEach(id -> filings.put(id, new Filing.Unread(e.why())));
+        }
+        return page.stream()
+                .map(task -> new ObservedTask(
+                        task.task(),
+                        task.definition(),
+                        task.policy(),
+                        filings.getOrDefault(task.task().id(), NOT_NEEDED),
+                        deliveries.getOrDefault(task.task().id(), List.of()),
+                        hosts.get(String.valueOf(task.task().hostArn()))))
+                .toList();
+    }
+
+    private Map<String, Filing> filings(List<ObservedTask> tasks) {
+        Map<String, Filing> filings = new HashMap<>();
+        Map<Sender, String> roles = new LinkedHashMap<>();
+        for (ObservedTask observed : tasks) {
+            Task task = observed.task();
+            String role = task.roleOverride() != null
+                    ? task.roleOverride()
+                    : observed.definition().roleArn();
+            if (receipts == null) {
+                filings.put(
+                        task.id(), new Filing.Missing("there is no table to read receipts from; set LEASEWATCH_TABLE"));
+            } else if (role == null) {
+                filings.put(
+                        task.id(), new Filing.Missing("the task has no task role to send receipts with; give it one"));
+            } else {
+                try {
+                    roles.put(new Sender(roleIds.get(role, fleet::roleId), task.id()), role);
+                } catch (Unavailable e) {
+                    filings.put(task.id(), new Filing.Unread(e.why()));
+                }
+            }
+        }
+        if (receipts != null && !roles.isEmpty()) {
+            read(receipts, roles, filings);
+        }
+        return filings;
+    }
+
+    private void read(Receipts table, Map<Sender, String> roles, Map<String, Filing> filings) {
+        try {
+            Map<Sender, Filing> found = table.filings(roles.keySet());
+            roles.forEach((sender, role) -> filings.put(
+                    sender.taskId(),
+                    Objects.requireNonNullElseGet(found.get(sender), () -> missing(table, sender, role))));
+        } catch (Unavailable e) {
+            roles.keySet().forEach(sender -> filings.putIfAbsent(sender.taskId(), new Filing.Unread(e.why())));
+        }
+    }
+
+    private Filing missing(Receipts table, Sender sender, String role) {
+        String none = "no receipt has come from the task's role " + Task.idOf(role);
+        if (explanationsLeft.getAndDecrement() > 0
+                && table.rolesOf(sender.taskId()).stream().anyMatch(id -> !id.equals(sender.roleId()))) {
+            return new Filing.Missing(
+                    none + ", and one from another role was not trusted; the reporter must use the task role");
+        }
+        return new Filing.Missing(
+                none + "; check that the reporter runs, and that the role may send to the receipt queue");
+    }
+}

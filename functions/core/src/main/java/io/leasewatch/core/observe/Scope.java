@@ -1,0 +1,22 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.fleet.ServiceId;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to look at.
+ *
+ * @param clusters in the order of looking
+ * @param only absent to look at every service of those clusters
+ * @param remembered services that must be accounted for even if they have no task
+ * @param audit whether to judge tasks that have not opted in, and to spend calls on explanations
+ */
+public record Scope(List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) {
+    Stream<ServiceId> expectedIn(String cluster) {
+        return (only != null ? only : remembered)
+                .stream().filter(id -> id.cluster().equals(cluster)).sorted();
+    }
+}
