@@ -1,0 +1,122 @@
+package io.leasewatch.core.audit;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.observe.Scope;
+import io.leasewatch.core.policy.Key;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.sweep.Recollection;
+import io.leasewatch.core.sweep.Survey;
+import io.leasewatch.core.sweep.Surveyor;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at every task, says what a sweep would do, and changes nothing. */
+public final class Audit {
+    private final Surveyor surveyor;
+    private final @Nullable Store store;
+
+    /** @param store absent when there is no table */
+    public Audit(Surveyor surveyor, @Nullable Store store) {
+        this.surveyor = surveyor;
+        this.store = store;
+    }
+
+    /**
+     * Takes one look.
+     *
+     * @param asDeployed whether to plan with the mode, budget and routes of the stack that last swept this table
+     * @throws Unavailable if the table can't be read, or nothing at all of ECS
+     */
+    public Report run(Settings given, boolean asDeployed, @Nullable String region, Instant deadline) {
+        Recollection past = store == null ? Recollection.NOTHING : Recollection.read(store);
+        Settings stack = asDeployed ? past.memory().deployed() : null;
+        Settings settings = stack == null
+                ? given
+                : new Settings(
+                        given.clusters().isEmpty() ? stack.clusters() : given.clusters(),
+                        stack.enforcing(),
+                        stack.budget(),
+                        stack.routes());
+        var scope = new Scope(
+                surveyor.clusters(settings, Memory.BLANK), null, past.services().keySet(), true);
+        Survey survey = surveyor.survey(new Surveyor.Request(scope, settings, "audit", deadline, false), past);
+        boolean sawNothing = survey.observation().services().stream()
+                .allMatch(service -> service.tasks().isEmpty());
+        if (sawNothing && !survey.gaps().isEmpty()) {
+            throw new Unavailable(survey.gaps().get(0).detail());
+        }
+        return report(survey, region);
+    }
+
+    /** Tasks come most urgent first; of those not opted in, the ones that look like Vault users. */
+    public static Report report(Survey survey, @Nullable String region) {
+        List<TaskReport> tasks = survey.plans().stream()
+                .flatMap(plan ->
+                        plan.standing().judged().tasks().stream().map(task -> TaskReport.of(task, plan, survey)))
+                .sorted(URGENCY)
+                .toList();
+        List<ObservedTask> all = survey.observation().services().stream()
+                .flatMap(service -> service.tasks().stream())
+                .toList();
+        List<Report.Unwatched> unwatched = all.stream()
+                .filter(task -> task.task().running() && !task.policy().optedIn())
+                .map(Audit::unwatched)
+                .sorted(Comparator.comparing(task -> !task.usesVault()))
+                .toList();
+        String account = all.stream()
+                .map(task -> task.task().arn().split(":", 6))
+                .filter(parts -> parts.length == 6)
+                .map(parts -> parts[4])
+                .findFirst()
+                .orElse(null);
+        return new Report(
+                Report.SCHEMA,
+                survey.at().truncatedTo(ChronoUnit.SECONDS),
+                account,
+                region,
+                Report.Summary.of(tasks),
+                tasks,
+                unwatched,
+                survey.gaps(),
+                null);
+    }
+
+    /** Stale before unknown before fresh, and then the nearest deadline. */
+    public static final Comparator<TaskReport> URGENCY = Comparator.comparing(
+                    (TaskReport task) -> Words.parse(Verdict.class, task.verdict()))
+            .thenComparing(task -> Objects.requireNonNullElse(
+                    Times.earliest(task.findings(), TaskReport.FindingReport::deadline), Instant.MAX))
+            .thenComparing(TaskReport::cluster)
+            .thenComparing(task -> String.valueOf(task.service()))
+            .thenComparing(TaskReport::taskArn);
+
+    private static Report.Unwatched unwatched(ObservedTask task) {
+        ServiceId id = task.task().service();
+        TaskDefinition definition = task.definition();
+        boolean usesVault = definition.containers().stream().anyMatch(ContainerDefinition::mentionsVault);
+        Map<String, String> labels = usesVault || task.policy().secrets().isEmpty()
+                ? Map.of(Key.VAULT.label("NAME"), "VAULT_PATH")
+                : Map.of(Key.CHANGE_MODE.label(""), "restart");
+        return new Report.Unwatched(
+                id.cluster(),
+                id.standalone() ? null : id.name(),
+                task.task().arn(),
+                usesVault,
+                definition.app().name(),
+                labels);
+    }
+}

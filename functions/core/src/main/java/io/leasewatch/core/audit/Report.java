@@ -1,0 +1,64 @@
+package io.leasewatch.core.audit;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.text.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An audit. Fields are only ever added within a schema version.
+ *
+ * @param summary of the whole audit, even when this is one page of it
+ * @param gaps what could not be read; tasks in a gap are in no list
+ * @param next present if there are more pages: the value of {@code after} that gets the next one
+ */
+public record Report(
+        int schema,
+        Instant generatedAt,
+        @Nullable String account,
+        @Nullable String region,
+        Summary summary,
+        List<TaskReport> tasks,
+        List<Unwatched> unwatched,
+        List<Gap> gaps,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String next) {
+    public static final int SCHEMA = 1;
+
+    public record Summary(int fresh, int stale, int unknown) {
+        public static Summary of(List<TaskReport> tasks) {
+            return new Summary(count(tasks, Verdict.FRESH), count(tasks, Verdict.STALE), count(tasks, Verdict.UNKNOWN));
+        }
+
+        private static int count(List<TaskReport> tasks, Verdict verdict) {
+            return (int) tasks.stream()
+                    .filter(task -> task.verdict().equals(Words.of(verdict)))
+                    .count();
+        }
+    }
+
+    /**
+     * A task that has not opted in.
+     *
+     * @param service absent for a standalone task
+     * @param labels those to add to the container, with capitals where a value must be filled in
+     */
+    public record Unwatched(
+            String cluster,
+            @Nullable String service,
+            String taskArn,
+            boolean usesVault,
+            String container,
+            Map<String, String> labels) {}
+
+    /** 0 if all is fresh, 1 if anything is stale, 3 if nothing is stale but something is unknown or nothing is watched. */
+    public int exitCode() {
+        if (summary.stale() > 0) {
+            return 1;
+        }
+        return summary.unknown() > 0 || summary.fresh() == 0 || !gaps.isEmpty() ? 3 : 0;
+    }
+}

@@ -1,0 +1,158 @@
+package io.leasewatch.core.audit;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Expiry;
+import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.plan.Decision;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.plan.Warnings;
+import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.sweep.Survey;
+import io.leasewatch.core.text.Words;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One judged task.
+ *
+ * @param service absent for a standalone task
+ * @param optedIn false for a task that is judged only for its injected secrets, and is never acted on
+ * @param atRisk whether it is held near its deadline, or has been for long
+ * @param warnings what will go wrong when it turns stale
+ */
+public record TaskReport(
+        String cluster,
+        @Nullable String service,
+        String taskArn,
+        Instant createdAt,
+        boolean optedIn,
+        String verdict,
+        boolean atRisk,
+        List<FindingReport> findings,
+        PlanReport plan,
+        List<SecretReport> secrets,
+        List<String> warnings) {
+    public record FindingReport(
+            String secret,
+            String reason,
+            String evidence,
+            @Nullable Instant deadline,
+            @Nullable Instant actBy,
+            String detail) {}
+
+    /** With an action and no {@code heldBy}, the next sweep acts. The rest describes the hold. */
+    public record PlanReport(
+            String action,
+            @Nullable String heldBy,
+            @Nullable Instant until,
+            @Nullable String why,
+            @Nullable String advice) {}
+
+    /** The evidence on one secret, fresh or not. */
+    public record SecretReport(
+            String name,
+            String container,
+            String verdict,
+            String evidence,
+            @Nullable String file,
+            @Nullable RenderReport rendered,
+            @Nullable RenderReport loaded,
+            List<SourceReport> sources) {}
+
+    /** The start of a salted digest, which can be compared only within its task. */
+    public record RenderReport(String digest, Instant at) {}
+
+    /**
+     * @param expiresAt when the credential ends if nobody renews it
+     * @param ceiling when it ends whatever is done
+     */
+    public record SourceReport(
+            String kind,
+            String source,
+            String state,
+            String held,
+            @Nullable Instant expiresAt,
+            @Nullable Instant ceiling) {}
+
+    static TaskReport of(JudgedTask task, ServicePlan plan, Survey survey) {
+        ServiceId id = plan.standing().id();
+        Decision decision = plan.decisionFor(task);
+        Hold hold = decision.hold();
+        boolean optedIn = task.observed().policy().optedIn();
+        return new TaskReport(
+                id.cluster(),
+                id.standalone() ? null : id.name(),
+                task.task().arn(),
+                task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
+                optedIn,
+                Words.of(task.verdict()),
+                optedIn && plan.atRisk(task, survey.at()),
+                task.findings().stream()
+                        .sorted(Comparator.comparing(finding -> !finding.stale()))
+                        .map(TaskReport::finding)
+                        .toList(),
+                hold == null
+                        ? new PlanReport(Words.of(decision.action()), null, null, null, null)
+                        : new PlanReport(
+                                Words.of(decision.action()),
+                                hold.by(),
+                                seconds(hold.until()),
+                                hold.why(),
+                                hold.advice()),
+                task.secrets().stream().map(TaskReport::secret).toList(),
+                Warnings.about(task, plan.standing(), survey.settings()));
+    }
+
+    private static FindingReport finding(Finding finding) {
+        return new FindingReport(
+                finding.secret(),
+                Words.of(finding.reason()),
+                Words.of(finding.evidence()),
+                seconds(finding.due().deadline()),
+                seconds(finding.due().actBy()),
+                finding.detail());
+    }
+
+    private static SecretReport secret(JudgedSecret secret) {
+        return new SecretReport(
+                secret.policy().name(),
+                secret.policy().container(),
+                Words.of(secret.verdict()),
+                Words.of(secret.holding().evidence()),
+                secret.policy().file(),
+                render(secret.holding().rendered()),
+                render(secret.holding().loaded()),
+                secret.readings().stream().map(TaskReport::source).toList());
+    }
+
+    private static @Nullable RenderReport render(@Nullable Render render) {
+        return render == null
+                ? null
+                : new RenderReport(
+                        render.digest()
+                                .substring(0, Math.min(12, render.digest().length())),
+                        render.at());
+    }
+
+    private static SourceReport source(Reading reading) {
+        Expiry expiry = reading.expiry();
+        return new SourceReport(
+                Words.of(reading.kind()),
+                reading.source(),
+                reading.state(),
+                reading.held(),
+                expiry == null ? null : seconds(expiry.at()),
+                expiry == null ? null : seconds(expiry.ceiling()));
+    }
+
+    private static @Nullable Instant seconds(@Nullable Instant time) {
+        return time == null ? null : time.truncatedTo(ChronoUnit.SECONDS);
+    }
+}

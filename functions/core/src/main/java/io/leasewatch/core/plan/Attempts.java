@@ -1,0 +1,65 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Setbacks;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Counts the remedies that left a finding stale, and opens the breaker. */
+final class Attempts {
+    private Attempts() {}
+
+    /** Ends the claim as one that worked. */
+    static ServiceState verified(ServiceState state, Claim claim, List<String> tasks, String detail, Moment moment) {
+        Map<String, Integer> attempts = new TreeMap<>(state.setbacks().attempts());
+        attempts.keySet().removeAll(claim.aim().findingKeys());
+        return state.withSetbacks(state.setbacks().withAttempts(attempts))
+                .withClaim(null)
+                .telling(moment.event(
+                        Event.Type.ACTION_VERIFIED, state.id(), Event.Subject.of(claim.action()), tasks, detail));
+    }
+
+    /** Ends the claim as one that did not, and counts it against these findings. */
+    static ServiceState failed(ServiceState state, Claim claim, Set<String> keys, String detail, Moment moment) {
+        Event event = moment.event(
+                Event.Type.ACTION_FAILED,
+                state.id(),
+                Event.Subject.of(claim.action()),
+                claim.aim().targets(),
+                detail);
+        return counted(state.telling(event), claim, keys, moment);
+    }
+
+    static ServiceState counted(ServiceState state, Claim claim, Set<String> keys, Moment moment) {
+        Map<String, Integer> attempts = new TreeMap<>(state.setbacks().attempts());
+        List<String> opened = new TreeSet<>(keys)
+                .stream()
+                        .filter(key -> attempts.merge(key, 1, Integer::sum) == Setbacks.MOST_ATTEMPTS)
+                        .toList();
+        ServiceState next =
+                state.withSetbacks(state.setbacks().withAttempts(attempts)).withClaim(null);
+        if (opened.isEmpty()) {
+            return next;
+        }
+        String detail = "three attempts left " + String.join(", ", opened) + "; mend the cause, then: "
+                + Hold.reset(state.id());
+        return next.telling(moment.event(
+                Event.Type.BREAKER_OPENED,
+                state.id(),
+                Event.Subject.of(claim.action()),
+                claim.aim().targets(),
+                detail));
+    }
+
+    /** Whether the secret is stale from a change that came after the claim, which is no fault of the remedy. */
+    static boolean changedSince(JudgedSecret secret, Claim claim) {
+        return !claim.aim().changes().containsAll(secret.changes());
+    }
+}

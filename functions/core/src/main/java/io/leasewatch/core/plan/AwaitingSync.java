@@ -1,0 +1,23 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.text.Times;
+import java.util.Optional;
+
+/** Holds a restart until a change in Vault has reached the copy that ECS injects: a new task would get the old value. */
+final class AwaitingSync implements Veto {
+    @Override
+    public String name() {
+        return "awaiting-sync";
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        boolean nothingElseDue = remedy.all()
+                .allMatch(secret -> secret.awaitsSync()
+                        || (secret.deferrable() && !Times.reached(secret.actBy(), situation.now())));
+        return nothingElseDue && remedy.all().anyMatch(JudgedSecret::awaitsSync)
+                ? hold(null, "until the synced copy has changed too", "check Vault's secrets sync for that path")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,31 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.text.Times;
+import java.util.Optional;
+
+/** Holds a remedy that has been tried three times for the same secret and reason, and left it stale each time. */
+final class Breaker implements Veto {
+    @Override
+    public String name() {
+        return "breaker";
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        Setbacks setbacks = situation.state().setbacks();
+        // A finding that can wait is no reason for one more attempt.
+        boolean untried = remedy.findings()
+                .filter(finding -> !finding.due().reissued()
+                        || !remedy.replacesTasks()
+                        || Times.reached(finding.due().actBy(), situation.now()))
+                .anyMatch(finding -> setbacks.attemptsAt(finding.key()) < Setbacks.MOST_ATTEMPTS);
+        return remedy.findings()
+                .filter(finding -> !untried && setbacks.attemptsAt(finding.key()) >= Setbacks.MOST_ATTEMPTS)
+                .findFirst()
+                .flatMap(finding -> hold(
+                        null,
+                        "three attempts left " + finding.secret() + " stale",
+                        "mend the cause, then: " + Hold.reset(situation.id())));
+    }
+}

@@ -1,0 +1,222 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.policy.SecretPolicy;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.receipt.Delivery;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Call;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns approved remedies into a claim, and records what came of its calls. */
+public final class Claims {
+    private static final int MOST_TARGETS = 50;
+    /** Run Command's delivery timeout, and time for its result to come back. */
+    private static final Duration DELIVERY = Duration.ofSeconds(90);
+    /** How long a signal takes to kill a process that has no handler, and for ECS to say so. */
+    private static final Duration SHORTEST_WATCH = Duration.ofSeconds(5);
+
+    private Claims() {}
+
+    /** @param answerBy by when this sweep is over, and its calls can be seen in ECS */
+    public static ServiceState claim(
+            ServicePlan plan, ServiceState state, Settings settings, Instant now, Instant answerBy) {
+        List<Remedy> remedies = plan.approved();
+        Remedy first = remedies.get(0);
+        Claim.Aim aim = aim(plan, state, now);
+        List<Call> calls = first.action() == Action.REDEPLOY
+                ? List.of(new Call(null, null, null, null))
+                : remedies.stream()
+                        .flatMap(remedy -> calls(remedy, settings, now))
+                        .toList();
+        Duration patience = first.replacesTasks()
+                ? rolloutTimeout(first, state)
+                : DELIVERY.plus(calls.stream()
+                        .map(call ->
+                                Objects.requireNonNull(call.reload()).command().timeout())
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow());
+        Map<String, Learned.Trial> trials = new TreeMap<>(state.learned().trials());
+        for (Change change : aim.changes()) {
+            trials.merge(
+                    change.source(),
+                    new Learned.Trial(change.version(), false),
+                    (old, next) -> old.version().equals(next.version()) ? old : next);
+        }
+        return state.withLearned(state.learned().withTrials(trials))
+                .withClaim(
+                        new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(patience)), aim, calls));
+    }
+
+    /** Records outcomes, by the index of each call, and tells of those that are news. */
+    public static ServiceState record(ServiceState state, Map<Integer, Outcome> outcomes, Moment moment) {
+        Claim claim = Objects.requireNonNull(state.claim());
+        List<Call> calls = new ArrayList<>(claim.calls());
+        Map<Outcome, List<String>> tasksByOutcome = new LinkedHashMap<>();
+        new TreeMap<>(outcomes).forEach((index, outcome) -> {
+            Call call = calls.get(index).settled(outcome, moment.now());
+            calls.set(index, call);
+            tasksByOutcome
+                    .computeIfAbsent(call.outcome(), unused -> new ArrayList<>())
+                    .addAll(call.taskArn() == null ? claim.aim().targets() : List.of(call.taskArn()));
+        });
+        ServiceState next = state.withClaim(claim.withCalls(calls));
+        for (var entry : tasksByOutcome.entrySet()) {
+            Outcome.Status status = entry.getKey().status();
+            // A restart whose reply was lost is told of once a look has settled it.
+            boolean news = switch (status) {
+                case DELIVERED, FAILED, TIMED_OUT -> true;
+                case UNKNOWN -> !claim.action().replacesTasks();
+                case PENDING, NEVER_STARTED -> false;
+            };
+            if (news) {
+                boolean taken = status == Outcome.Status.DELIVERED;
+                String detail = taken
+                        ? "attempt " + claim.aim().attempt() + " for "
+                                + String.join(", ", claim.aim().findingKeys())
+                        : entry.getKey().detail();
+                next = next.telling(moment.event(
+                        taken ? Event.Type.ACTION_TAKEN : Event.Type.ACTION_FAILED,
+                        state.id(),
+                        Event.Subject.of(claim.action()),
+                        entry.getValue(),
+                        detail));
+            }
+        }
+        return next;
+    }
+
+    private static Claim.Aim aim(ServicePlan plan, ServiceState state, Instant now) {
+        JudgedService judged = plan.standing().judged();
+        List<Remedy> remedies = plan.approved();
+        Remedy first = remedies.get(0);
+        List<JudgedTask> targets = first.action() == Action.REDEPLOY
+                ? Stream.concat(
+                                Stream.of(first.task()),
+                                judged.staleTasks().stream()
+                                        .filter(task ->
+                                                !task.task().equals(first.task().task())))
+                        .limit(MOST_TARGETS)
+                        .toList()
+                : remedies.stream().map(Remedy::task).toList();
+        Map<String, Set<Reason>> findings = new TreeMap<>();
+        remedies.stream()
+                .flatMap(Remedy::findings)
+                .forEach(finding -> findings.computeIfAbsent(finding.secret(), unused -> new TreeSet<>())
+                        .add(finding.reason()));
+        Stream<Change> changes = first.replacesTasks()
+                ? targets.stream().flatMap(task -> task.secrets().stream()).flatMap(secret -> secret.changes().stream())
+                : remedies.stream().flatMap(Remedy::changes);
+        int attempts = remedies.stream()
+                .flatMap(Remedy::findings)
+                .mapToInt(finding -> state.setbacks().attemptsAt(finding.key()))
+                .max()
+                .orElse(0);
+        long unhealthy = targets.stream()
+                .filter(task -> !judged.healthy().contains(task.task().arn()))
+                .count();
+        Service service = judged.service();
+        return new Claim.Aim(
+                targets.stream().map(task -> task.task().arn()).toList(),
+                findings,
+                changes.collect(Collectors.toCollection(LinkedHashSet::new)),
+                attempts + 1,
+                service == null ? null : service.primaryId(),
+                first.action() == Action.REDEPLOY
+                        ? judged.desired()
+                        : judged.healthy().size() + (int) unhealthy,
+                plan.disrupts(),
+                first.replacesTasks() || state.learned().trusted().contains(first.fingerprint())
+                        ? null
+                        : probe(first, judged, now));
+    }
+
+    private static Claim.Probe probe(Remedy remedy, JudgedService judged, Instant now) {
+        if (judged.observed().tasks().size() == 1) {
+            return new Claim.Probe(remedy.fingerprint(), Duration.ZERO);
+        }
+        Duration watch = remedy.task()
+                .observed()
+                .definition()
+                .healthWindow()
+                .orElse(Duration.ZERO)
+                .plus(SHORTEST_WATCH);
+        // The siblings must be left half of the time that their credentials have.
+        Instant deadline = Times.earliest(judged.staleTasks(), JudgedTask::deadline);
+        if (deadline != null) {
+            watch = Times.min(
+                    watch,
+                    Times.max(SHORTEST_WATCH, Duration.between(now, deadline).dividedBy(2)));
+        }
+        return new Claim.Probe(remedy.fingerprint(), watch);
+    }
+
+    /** Equal commands to one container are sent once. */
+    private static Stream<Call> calls(Remedy remedy, Settings settings, Instant now) {
+        Task task = remedy.task().task();
+        if (remedy.replacesTasks()) {
+            return Stream.of(new Call(task.arn(), null, null, null));
+        }
+        boolean unhealthy = task.health() == Task.Health.UNHEALTHY;
+        Map<Call.Reload, List<Delivery>> sends = new LinkedHashMap<>();
+        for (JudgedSecret secret : remedy.secrets()) {
+            SecretPolicy policy = secret.policy();
+            var send = new Call.Reload(
+                    Routes.destination(remedy.task().observed(), policy, settings)
+                            .orElseThrow(),
+                    Objects.requireNonNull(policy.options().command()),
+                    List.of(),
+                    unhealthy);
+            sends.computeIfAbsent(send, unused -> new ArrayList<>())
+                    .add(new Delivery(
+                            task.id(),
+                            policy.container(),
+                            policy.name(),
+                            now,
+                            secret.holding().rendered(),
+                            secret.holding().loads()));
+        }
+        return sends.entrySet().stream()
+                .map(send -> new Call(
+                        task.arn(),
+                        new Call.Reload(
+                                send.getKey().destination(), send.getKey().command(), send.getValue(), unhealthy),
+                        null,
+                        null));
+    }
+
+    private static Duration rolloutTimeout(Remedy remedy, ServiceState state) {
+        Duration chosen = remedy.options()
+                .map(options -> options.timing().rolloutTimeout())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        Duration measured = state.learned().rollout();
+        return measured == null ? chosen : Times.max(chosen, measured.multipliedBy(2));
+    }
+}

@@ -1,0 +1,37 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.state.Action;
+import java.util.Optional;
+
+/** Holds a remedy while a deployment is running, or while ECS would launch no task to replace a stopped one. */
+final class Deploying implements Veto {
+    @Override
+    public String name() {
+        return "deploying";
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        Service service = situation.judged().service();
+        // A deployment can be stuck for days. A reload does not disturb it, and keeps the old tasks alive meanwhile.
+        if (service == null || (!remedy.replacesTasks() && remedy.due(situation.now()))) {
+            return Optional.empty();
+        }
+        if (!service.active()) {
+            return hold(null, "the service is being deleted", "wait");
+        }
+        if (service.halted() && remedy.action() == Action.STOP) {
+            return hold(
+                    null,
+                    "its last deployment failed, so ECS would not replace a stopped task",
+                    "deploy a version that starts");
+        }
+        return service.deploying()
+                ? hold(
+                        null,
+                        "until the running deployment ends",
+                        "if it is stuck, see why its new tasks stop, and finish it or roll it back")
+                : Optional.empty();
+    }
+}

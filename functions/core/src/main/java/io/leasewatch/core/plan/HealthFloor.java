@@ -1,0 +1,41 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.state.Action;
+import java.util.Optional;
+
+/** Holds a restart that would leave too few healthy tasks. StopTask ignores the service's own minimum, so we keep one. */
+final class HealthFloor implements Veto {
+    @Override
+    public String name() {
+        return "health-floor";
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        if (!situation.disrupts(remedy)) {
+            return Optional.empty();
+        }
+        JudgedService judged = situation.judged();
+        int allowed = remedy.maxUnavailable(judged.desired());
+        if (remedy.action() == Action.REDEPLOY) {
+            Service service = judged.service();
+            return service != null && service.counts().floor() == 0 && judged.desired() > allowed
+                    ? hold(
+                            null,
+                            "its minimumHealthyPercent is 0, so ECS could stop every task at once",
+                            "raise that, or set leasewatch.restart=stop")
+                    : Optional.empty();
+        }
+        long stopping =
+                situation.approved().stream().filter(situation::disrupts).count() + 1;
+        int floor = Math.max(0, judged.desired() - allowed);
+        return stopping > allowed || Math.max(0, judged.healthy().size() - stopping) < floor
+                ? hold(
+                        null,
+                        "until more tasks are healthy: %d of %d must stay so".formatted(floor, judged.desired()),
+                        "mend the unhealthy tasks, or raise leasewatch.max-unavailable")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,43 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds a remedy while the service's last one is unverified. A service has one claim, of one kind and bounded size. */
+final class InProgress implements Veto {
+    static final String NAME = "in-progress";
+    static final int MOST_CALLS = 20;
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        Claim claim = situation.state().claim();
+        if (claim != null) {
+            return hold(
+                    claim.verifyBy(),
+                    "until our " + Words.of(claim.action()) + " of " + Times.format(claim.at()) + " is verified",
+                    "wait");
+        }
+        List<Remedy> approved = situation.approved();
+        if (approved.isEmpty()) {
+            return Optional.empty();
+        }
+        Remedy first = approved.get(0);
+        boolean joins = first.action() == remedy.action() && approved.size() < MOST_CALLS;
+        if (joins && !remedy.replacesTasks()) {
+            Set<String> trusted = situation.state().learned().trusted();
+            joins = trusted.contains(first.fingerprint()) && trusted.contains(remedy.fingerprint());
+        }
+        return joins
+                ? Optional.empty()
+                : hold(null, "until the " + Words.of(first.action()) + " of a sibling is verified", "wait");
+    }
+}

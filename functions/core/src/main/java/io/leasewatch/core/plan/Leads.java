@@ -1,0 +1,105 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Expiry;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How early each service must start its restart, given how long that takes and the queue under the budget. It lays the
+ * restarts out backwards from their deadlines, on as many lanes as the budget has.
+ */
+public final class Leads {
+    /** For a service whose restart has not been timed yet. */
+    private static final Duration USUAL_ROLLOUT = Duration.ofMinutes(5);
+    /** A restart may be noticed, and its end too, a schedule period late. */
+    private static final Duration SLACK = Duration.ofMinutes(1);
+
+    private Leads() {}
+
+    private record Job(ServiceId service, Instant deadline, Duration length, Set<String> groups) {}
+
+    public static Map<ServiceId, Duration> needed(
+            List<JudgedService> services, Function<ServiceId, ServiceState> states, int budget) {
+        List<Job> jobs = services.stream()
+                .flatMap(service -> job(service, states.apply(service.id()).learned()).stream())
+                .sorted(Comparator.comparing(Job::deadline)
+                        .thenComparing(Job::service)
+                        .reversed())
+                .toList();
+        PriorityQueue<Instant> lanes = new PriorityQueue<>(Comparator.reverseOrder());
+        Map<String, Instant> groupStarts = new HashMap<>();
+        Map<ServiceId, Duration> leads = new HashMap<>();
+        for (Job job : jobs) {
+            Instant end = lanes.size() < budget ? job.deadline() : Times.min(job.deadline(), lanes.remove());
+            for (String group : job.groups()) {
+                end = Times.min(end, groupStarts.getOrDefault(group, end));
+            }
+            Instant start = end.minus(job.length());
+            lanes.add(start);
+            job.groups().forEach(group -> groupStarts.put(group, start));
+            leads.put(job.service(), Duration.between(start, job.deadline()));
+        }
+        return leads;
+    }
+
+    /** How long it takes to replace this many of the service's tasks. */
+    static Duration restartTime(JudgedService service, Options options, Duration rollout, int tasks) {
+        boolean paced = Remedies.restartFor(List.of(options), service) == Action.STOP;
+        int atOnce = Math.min(InProgress.MOST_CALLS, options.maxUnavailable().of(service.desired()));
+        return rollout.multipliedBy(paced ? (tasks + atOnce - 1) / atOnce : 1);
+    }
+
+    private static Optional<Job> job(JudgedService service, Learned learned) {
+        record End(Instant at, Options options, String task) {}
+        List<End> ends = new ArrayList<>();
+        for (JudgedTask task : service.tasks()) {
+            for (JudgedSecret secret : task.secrets()) {
+                Instant end = certainEnd(secret);
+                if (end != null && secret.policy().options().mode() == Options.Mode.RESTART) {
+                    ends.add(new End(end, secret.policy().options(), task.task().arn()));
+                }
+            }
+        }
+        Duration round =
+                Objects.requireNonNullElse(learned.rollout(), USUAL_ROLLOUT).plus(SLACK);
+        return ends.stream().min(Comparator.comparing(End::at)).map(first -> {
+            int tasks = (int) ends.stream().map(End::task).distinct().count();
+            return new Job(
+                    service.id(), first.at(), restartTime(service, first.options(), round, tasks), learned.groups());
+        });
+    }
+
+    private static @Nullable Instant certainEnd(JudgedSecret secret) {
+        return Stream.concat(
+                        secret.findings().stream().map(finding -> finding.due().deadline()),
+                        secret.readings().stream()
+                                .map(Reading::expiry)
+                                .filter(Objects::nonNull)
+                                .map(Expiry::ceiling))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

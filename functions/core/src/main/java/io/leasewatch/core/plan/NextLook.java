@@ -1,0 +1,43 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.judge.Expiry;
+import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.ServiceState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** When a service is worth another look, before the next scheduled sweep would give it one. */
+public final class NextLook {
+    private static final Duration ROLLOUT_POLL = Duration.ofSeconds(10);
+    private static final Duration RESULT_POLL = Duration.ofSeconds(3);
+
+    private NextLook() {}
+
+    /** @param state as it stands after this sweep's calls */
+    public static Optional<Instant> of(ServicePlan plan, ServiceState state, Instant now) {
+        Claim claim = state.claim();
+        if (claim != null) {
+            return Optional.of(now.plus(claim.action().replacesTasks() ? ROLLOUT_POLL : RESULT_POLL));
+        }
+        Stream<@Nullable Instant> holds = plan.decisions().values().stream()
+                .map(Decision::hold)
+                .filter(Objects::nonNull)
+                .map(hold -> hold.by().equals(Starting.NAME) ? now.plus(RESULT_POLL) : hold.until());
+        Stream<@Nullable Instant> expiries = plan.standing().judged().tasks().stream()
+                .flatMap(task -> task.secrets().stream())
+                .flatMap(secret -> secret.readings().stream())
+                .map(Reading::expiry)
+                .filter(Objects::nonNull)
+                .map(Expiry::lookAgainAt);
+        return Stream.concat(holds, expiries)
+                .filter(Objects::nonNull)
+                .filter(now::isBefore)
+                .min(Comparator.naturalOrder());
+    }
+}

@@ -1,0 +1,119 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Picks, for each stale secret of a task, the least disruptive remedy that can work. */
+final class Remedies {
+    private Remedies() {}
+
+    /** The restart, if any secret needs one, and then the reload. */
+    static List<Remedy> of(JudgedTask task, Situation situation) {
+        List<JudgedSecret> restart = new ArrayList<>();
+        List<JudgedSecret> reload = new ArrayList<>();
+        List<JudgedSecret> waiting = new ArrayList<>();
+        for (JudgedSecret secret : task.secrets()) {
+            Options options = secret.policy().options();
+            if (secret.verdict() != Verdict.STALE || options.mode() == Options.Mode.NOOP) {
+                continue;
+            }
+            boolean behind = secret.renderBy() != null;
+            if (options.command() == null || (behind && renderOverdue(secret, situation))) {
+                restart.add(secret);
+            } else if (options.onFailure() == Options.OnFailure.RESTART && cannotReload(task, secret, situation)) {
+                restart.add(secret);
+            } else {
+                (behind ? waiting : reload).add(secret);
+            }
+        }
+        List<Remedy> remedies = new ArrayList<>();
+        if (!restart.isEmpty()) {
+            remedies.add(new Remedy(
+                    task,
+                    restartFor(
+                            restart.stream()
+                                    .map(secret -> secret.policy().options())
+                                    .toList(),
+                            situation.judged()),
+                    restart,
+                    List.of()));
+        }
+        if (!reload.isEmpty() || !waiting.isEmpty()) {
+            boolean script = Stream.concat(reload.stream(), waiting.stream())
+                    .anyMatch(secret -> secret.policy().options().mode() == Options.Mode.SCRIPT);
+            remedies.add(new Remedy(task, script ? Action.SCRIPT : Action.SIGNAL, reload, waiting));
+        }
+        return remedies;
+    }
+
+    static Action restartFor(List<Options> options, JudgedService judged) {
+        if (options.stream().allMatch(each -> each.restart() == Options.Restart.STOP)) {
+            return Action.STOP;
+        }
+        // ECS's default for a daemon keeps no task up during a deployment, so we pace it ourselves.
+        Service service = judged.service();
+        boolean unpacedDaemon =
+                service != null && service.daemon() && service.counts().floor() == 0;
+        return unpacedDaemon && options.stream().noneMatch(each -> each.restart() == Options.Restart.REDEPLOY)
+                ? Action.STOP
+                : Action.REDEPLOY;
+    }
+
+    /** When to stop waiting for the Agent. A credential that it has already replaced has nobody left to wait for. */
+    static Instant renderDeadline(JudgedSecret secret) {
+        Instant renderBy = Objects.requireNonNull(secret.renderBy());
+        Instant actBy = secret.holding().drifted() ? secret.actBy() : null;
+        return actBy == null ? renderBy : Times.min(renderBy, actBy);
+    }
+
+    static boolean renderOverdue(JudgedSecret secret, Situation situation) {
+        return situation.expedited() || Times.reached(renderDeadline(secret), situation.now());
+    }
+
+    private static boolean cannotReload(JudgedTask task, JudgedSecret secret, Situation situation) {
+        Command command = Objects.requireNonNull(secret.policy().options().command());
+        return Routes.lacking(task.observed(), command, situation.orders().settings())
+                        .isPresent()
+                || failure(task, secret, situation).isPresent();
+    }
+
+    /** Why no more commands are sent to this task, if so. */
+    static Optional<String> failure(JudgedTask task, JudgedSecret secret, Situation situation) {
+        Setbacks setbacks = situation.state().setbacks();
+        if (setbacks.harm() != null) {
+            return Optional.of(setbacks.harm());
+        }
+        Setbacks.Trouble trouble = setbacks.troubles().get(task.task().arn());
+        if (trouble == null) {
+            return Optional.empty();
+        }
+        // Trying again is free, but a restart must be left half of the time that the credential had.
+        Instant giveUp = trouble.since().plus(secret.policy().options().timing().renderTimeout());
+        Instant deadline =
+                Times.earliest(secret.findings(), finding -> finding.due().deadline());
+        if (deadline != null) {
+            giveUp = Times.min(
+                    giveUp,
+                    trouble.since()
+                            .plus(Duration.between(trouble.since(), deadline).dividedBy(2)));
+        }
+        return trouble.failed() || Times.reached(giveUp, situation.now())
+                ? Optional.of(trouble.detail())
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,73 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.text.Times;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What would fix one task.
+ *
+ * @param secrets the stale secrets that it answers
+ * @param waiting for a signal or script, the secrets whose files are still behind
+ */
+public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets, List<JudgedSecret> waiting) {
+    boolean replacesTasks() {
+        return action.replacesTasks();
+    }
+
+    boolean due(Instant now) {
+        return Times.reached(actBy(), now);
+    }
+
+    @Nullable
+    Instant actBy() {
+        return Times.earliest(secrets, JudgedSecret::actBy);
+    }
+
+    Stream<JudgedSecret> all() {
+        return Stream.concat(secrets.stream(), waiting.stream());
+    }
+
+    Stream<Options> options() {
+        return all().map(secret -> secret.policy().options());
+    }
+
+    Stream<Change> changes() {
+        return secrets.stream().flatMap(secret -> secret.changes().stream());
+    }
+
+    Stream<Finding> findings() {
+        return secrets.stream().flatMap(secret -> secret.staleFindings().stream());
+    }
+
+    int maxUnavailable(int desired) {
+        return options()
+                .mapToInt(options -> options.maxUnavailable().of(desired))
+                .min()
+                .orElseThrow();
+    }
+
+    /** Tells one kind of reload from another: a task that has survived one speaks for its siblings only if they get the same. */
+    String fingerprint() {
+        String what = task.task().definitionArn()
+                + options()
+                        .map(options -> String.valueOf(options.command()))
+                        .distinct()
+                        .sorted()
+                        .toList()
+                + changes().map(Change::toString).distinct().sorted().toList();
+        // A new lease or certificate is like the last one. Any other new content may be what does the harm.
+        String prefix = secrets.stream().allMatch(JudgedSecret::reissued) ? "" : Review.ONCE;
+        return prefix + UUID.nameUUIDFromBytes(what.getBytes(StandardCharsets.UTF_8));
+    }
+}

@@ -1,0 +1,50 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.observe.Evidence;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** Holds a remedy while the change is very new, so that changes close together get one. It can't do so for ever. */
+final class Settling implements Veto {
+    static final String NAME = "settling";
+    private static final int MOST_PERIODS = 6;
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean yields() {
+        return true;
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, Situation situation) {
+        ServiceState.Held held = situation.state().held();
+        Instant since = held != null && held.by().equals(NAME) ? held.since() : situation.now();
+        return remedy.task().secrets().stream()
+                .flatMap(secret ->
+                        secret.findings().stream().flatMap(finding -> quietAt(secret, finding, since).stream()))
+                .max(Comparator.naturalOrder())
+                .filter(situation.now()::isBefore)
+                .flatMap(quiet ->
+                        hold(quiet, "the change is very new, and more may follow", Hold.expedite(situation.id())));
+    }
+
+    private static Optional<Instant> quietAt(JudgedSecret secret, Finding finding, Instant since) {
+        Duration chosen = secret.policy().options().timing().settle();
+        // Judged by times alone, a replacement that started within the clocks' skew would look stale too.
+        boolean byTimes = finding.evidence() != Evidence.CONFIRMED && finding.change() != null;
+        Duration settle = byTimes ? Times.max(chosen, Judge.SKEW) : chosen;
+        return Optional.ofNullable(finding.due().changedAt())
+                .map(changedAt -> Times.min(changedAt.plus(settle), since.plus(settle.multipliedBy(MOST_PERIODS))));
+    }
+}

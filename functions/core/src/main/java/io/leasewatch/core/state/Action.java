@@ -1,0 +1,14 @@
+package io.leasewatch.core.state;
+
+/** What is done to a stale task. */
+public enum Action {
+    NONE,
+    SIGNAL,
+    SCRIPT,
+    STOP,
+    REDEPLOY;
+
+    public boolean replacesTasks() {
+        return this == STOP || this == REDEPLOY;
+    }
+}

@@ -1,0 +1,51 @@
+package io.leasewatch.core.state;
+
+import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.source.Change;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A remedy that has been decided on. It is written before its first call, and none of its calls is ever made twice.
+ *
+ * @param answerBy after this, a call without an outcome can no longer be on its way
+ * @param verifyBy when to give up on seeing it work
+ */
+public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Aim aim, List<Call> calls) {
+    /**
+     * What it should achieve.
+     *
+     * @param targets the tasks to be fixed; for a large redeploy, some of them
+     * @param findings by secret, the reasons that it answers
+     * @param healthy how many healthy tasks the service should have afterwards
+     * @param disrupts false if it takes down only tasks that are unhealthy already
+     */
+    public record Aim(
+            List<String> targets,
+            Map<String, Set<Reason>> findings,
+            Set<Change> changes,
+            int attempt,
+            @Nullable String priorDeployment,
+            int healthy,
+            boolean disrupts,
+            @Nullable Probe probe) {
+        public Set<String> findingKeys() {
+            Set<String> keys = new TreeSet<>();
+            findings.forEach((secret, reasons) -> reasons.forEach(reason -> keys.add(Finding.key(secret, reason))));
+            return keys;
+        }
+    }
+
+    /** A command's first use, on one task, which must stay well for a while before its siblings get the same. */
+    public record Probe(String fingerprint, Duration watch) {}
+
+    public Claim withCalls(List<Call> updated) {
+        return new Claim(action, at, answerBy, verifyBy, aim, updated);
+    }
+}

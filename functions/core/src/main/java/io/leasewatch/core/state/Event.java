@@ -1,0 +1,66 @@
+package io.leasewatch.core.state;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Reason;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change, as it is published and kept in the history.
+ *
+ * @param by the function, or the operator, that saw or made it
+ * @param tasks the ARNs of up to 20 of the tasks concerned
+ * @param staleSeconds how long the finding had been open
+ */
+public record Event(
+        Type type,
+        Instant at,
+        String by,
+        @Nullable ServiceId service,
+        Subject subject,
+        List<String> tasks,
+        @Nullable Long staleSeconds,
+        String detail) {
+    private static final int MOST_TASKS = 20;
+
+    public Event {
+        tasks = List.copyOf(tasks.subList(0, Math.min(tasks.size(), MOST_TASKS)));
+    }
+
+    public enum Type {
+        FINDING_OPENED,
+        FINDING_CLOSED,
+        ACTION_TAKEN,
+        ACTION_VERIFIED,
+        ACTION_FAILED,
+        ACTION_HELD,
+        BREAKER_OPENED,
+        /** An operator's pause, resume, reset or expedite. It is kept in the history only. */
+        CONTROL,
+        /** What a script last printed. It may hold secrets, so it is kept in the history only. */
+        SCRIPT_OUTPUT
+    }
+
+    /** What it is about. Each part is absent where it does not apply. */
+    public record Subject(
+            @Nullable String secret,
+            @Nullable Reason reason,
+            @Nullable Action action,
+            @Nullable String heldBy,
+            @Nullable Instant deadline) {
+        public static final Subject NONE = new Subject(null, null, null, null, null);
+
+        public static Subject of(Action action) {
+            return new Subject(null, null, action, null, null);
+        }
+    }
+
+    /** The same for every copy of an event, so that those who get it twice can tell. */
+    public String id() {
+        return UUID.nameUUIDFromBytes(toString().getBytes(StandardCharsets.UTF_8))
+                .toString();
+    }
+}

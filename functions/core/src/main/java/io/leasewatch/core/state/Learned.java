@@ -1,0 +1,43 @@
+package io.leasewatch.core.state;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What looks at a service have taught.
+ *
+ * @param groups kept so that a sweep of a few services can find their peers
+ * @param rollout how long its restarts take
+ * @param trials by source, the last change that it was made to take
+ * @param trusted fingerprints of commands that one of its tasks has survived
+ */
+public record Learned(
+        Set<String> groups,
+        @Nullable Duration rollout,
+        Map<String, Long> grants,
+        Map<String, Trial> trials,
+        Set<String> trusted) {
+    public static final Learned NOTHING = new Learned(Set.of(), null, Map.of(), Map.of(), Set.of());
+    private static final int MOST_TRUSTED = 16;
+
+    /** @param proven whether the service has been seen healthy and fresh with it */
+    public record Trial(String version, boolean proven) {}
+
+    public Learned withTrials(Map<String, Trial> updated) {
+        return new Learned(groups, rollout, grants, updated, trusted);
+    }
+
+    public Learned withRollout(Duration updated) {
+        return new Learned(groups, updated, grants, trials, trusted);
+    }
+
+    /** Each new task definition brings new fingerprints, so a full set is dropped, to be earned again. */
+    public Learned trusting(String fingerprint) {
+        Set<String> updated = new TreeSet<>(trusted.size() < MOST_TRUSTED ? trusted : Set.of());
+        updated.add(fingerprint);
+        return new Learned(groups, rollout, grants, trials, updated);
+    }
+}

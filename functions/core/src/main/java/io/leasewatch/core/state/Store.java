@@ -1,0 +1,55 @@
+package io.leasewatch.core.state;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.source.Sighting;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table, as sweeps use it. Any method may throw {@link io.leasewatch.core.Unavailable}. Safe across threads. */
+public interface Store {
+    /**
+     * A service's state, and the token that a write of it must show.
+     *
+     * @param problem why the stored state can't be read, in which case it must not be written over
+     */
+    record Stored(
+            ServiceState state,
+            @Nullable String revision,
+            @Nullable String problem) {
+        public static Stored nothing(ServiceId id) {
+            return new Stored(ServiceState.empty(id), null, null);
+        }
+    }
+
+    /** Takes the lock if it is free, has expired by now, or is this owner's already. */
+    boolean lock(String owner, Instant now, Instant until);
+
+    /** Frees the lock if it is still this owner's. */
+    void unlock(String owner);
+
+    /** Strongly consistent. */
+    List<Stored> services();
+
+    /** Writes the state, or removes it if it is empty. Returns nothing if someone else has written since the prior. */
+    Optional<Stored> save(Stored prior, ServiceState next);
+
+    List<Control> controls();
+
+    Memory memory();
+
+    void remember(Memory memory);
+
+    /** By the source's name. */
+    Map<String, Sighting> sightings();
+
+    void sighted(Sighting sighting);
+
+    List<Watch> watches();
+
+    void watch(Watch watch);
+
+    void unwatch(Watch watch);
+}

@@ -1,0 +1,172 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Claims;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.state.Call;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Claims a remedy, makes its calls once, and records what came of them. A later sweep sees whether it worked. */
+public final class Actor {
+    private static final int CALLS_AT_ONCE = 10;
+    /** For opening a session and getting the last output back. */
+    private static final Duration OVERHEAD = Duration.ofSeconds(15);
+
+    /** The outside systems that a remedy touches. */
+    public record Hands(Fleet fleet, Restarter restarter, Courier courier, Receipts receipts, Journal journal) {}
+
+    private final Hands hands;
+    private final Store store;
+    private final Workers workers;
+    private final Clock clock;
+
+    public Actor(Hands hands, Store store, Workers workers, Clock clock) {
+        this.hands = hands;
+        this.store = store;
+        this.workers = workers;
+        this.clock = clock;
+    }
+
+    /** Whether the service is as it was when planned for. In a large fleet that look can be a minute old. */
+    boolean unchanged(ServicePlan plan) {
+        Service before = plan.standing().judged().service();
+        if (before == null || !plan.approved().get(0).action().replacesTasks()) {
+            return true;
+        }
+        ServiceId id = plan.standing().id();
+        Service now = hands.fleet().services(id.cluster(), List.of(id.name())).get(id.name());
+        return now != null
+                && now.active()
+                && now.deployments().equals(before.deployments())
+                && now.counts().desired() == before.counts().desired()
+                && now.counts().running() >= before.counts().running();
+    }
+
+    /** Makes the calls of a claim that this sweep has just written. */
+    Store.Stored issue(Store.Stored claimed, Turn turn) {
+        ServiceId id = claimed.state().id();
+        Claim claim = Objects.requireNonNull(claimed.state().claim());
+        Map<Integer, Outcome> outcomes = new ConcurrentHashMap<>();
+        // One container's commands go in turn, since ECS Exec allows it only two sessions.
+        Collection<List<Integer>> byTask = IntStream.range(0, claim.calls().size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        index -> String.valueOf(claim.calls().get(index).taskArn()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values();
+        workers.each(
+                byTask,
+                CALLS_AT_ONCE,
+                indexes -> indexes.forEach(
+                        index -> outcomes.put(index, make(claim, claim.calls().get(index), id, turn))));
+        return record(claimed, outcomes, turn);
+    }
+
+    /** Fetches the results that were pending when the last sweep ended. */
+    Store.Stored collect(Store.Stored stored, Turn turn) {
+        Claim claim = stored.state().claim();
+        Map<Integer, Outcome> outcomes = new HashMap<>();
+        for (int i = 0; claim != null && i < claim.calls().size(); i++) {
+            Call call = claim.calls().get(i);
+            String ticket = call.outcome() == null ? null : call.outcome().ticket();
+            if (ticket != null && call.reload() != null) {
+                Outcome outcome = hands.courier().collect(call.reload().destination(), ticket);
+                if (outcome.status() != Outcome.Status.PENDING) {
+                    outcomes.put(i, outcome);
+                }
+            }
+        }
+        return outcomes.isEmpty() ? stored : record(stored, outcomes, turn);
+    }
+
+    private Outcome make(Claim claim, Call call, ServiceId id, Turn turn) {
+        Duration left = Duration.between(clock.instant(), turn.actUntil());
+        if (left.isNegative() || left.isZero()) {
+            return Outcome.neverStarted("the sweep ran out of time");
+        }
+        Call.Reload reload = call.reload();
+        if (reload != null) {
+            return hands.courier()
+                    .send(
+                            reload.destination(),
+                            reload.command(),
+                            Times.min(left, reload.command().timeout().plus(OVERHEAD)));
+        }
+        return call.taskArn() == null
+                ? hands.restarter().redeploy(id)
+                : hands.restarter()
+                        .stop(
+                                id.cluster(),
+                                call.taskArn(),
+                                "leasewatch: " + String.join(", ", claim.aim().findingKeys()));
+    }
+
+    private Store.Stored record(Store.Stored stored, Map<Integer, Outcome> outcomes, Turn turn) {
+        ServiceState state = stored.state();
+        Claim claim = Objects.requireNonNull(state.claim());
+        var moment = new Moment(clock.instant(), turn.by());
+        Map<Integer, Outcome> kept = new TreeMap<>(outcomes);
+        kept.replaceAll((index, outcome) -> keep(claim.calls().get(index), outcome, claim, state.id(), moment));
+        return store.save(stored, Claims.record(state, kept, moment))
+                .orElseThrow(() -> new Unavailable("another sweep wrote its state meanwhile"));
+    }
+
+    /** A delivery that can't be stored will look undelivered, so that is how it is recorded. */
+    private Outcome keep(Call call, Outcome outcome, Claim claim, ServiceId id, Moment moment) {
+        Call.Reload reload = call.reload();
+        if (reload == null) {
+            return outcome;
+        }
+        String arn = reload.destination().taskArn();
+        try {
+            if (outcome.status() == Outcome.Status.DELIVERED) {
+                hands.receipts().deliver(Task.idOf(arn), reload.deliveries());
+            }
+        } catch (Unavailable e) {
+            return Outcome.unknown("its delivery could not be stored: " + e.why());
+        }
+        try {
+            if (outcome.output() != null) {
+                hands.journal()
+                        .keep(moment.event(
+                                Event.Type.SCRIPT_OUTPUT,
+                                id,
+                                Event.Subject.of(claim.action()),
+                                List.of(arn),
+                                outcome.output()));
+            }
+            return outcome;
+        } catch (Unavailable e) {
+            // The outcome matters more than the output, and must still be recorded.
+            return outcome;
+        }
+    }
+}

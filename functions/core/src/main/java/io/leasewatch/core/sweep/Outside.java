@@ -1,0 +1,37 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.observe.Observer;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.Store;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every outside system that a sweep touches.
+ *
+ * @param announcer absent where there is no bus
+ */
+public record Outside(
+        Fleet fleet,
+        Sources sources,
+        Table table,
+        Restarter restarter,
+        Courier courier,
+        @Nullable Announcer announcer,
+        Workers workers,
+        Clock clock) {
+    /** The three faces of the one table. */
+    public record Table(Store store, Receipts receipts, Journal journal) {}
+
+    Surveyor surveyor(Planner planner) {
+        return new Surveyor(
+                fleet, new Observer(fleet, table.receipts(), sources, workers, clock), table.store(), planner, clock);
+    }
+}

@@ -1,0 +1,21 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.observe.Observation;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.policy.Settings;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The result of looking and planning. Nothing has been done or stored yet.
+ *
+ * @param plans nearest deadline first
+ */
+public record Survey(Observation observation, List<ServicePlan> plans, List<Gap> gaps, Settings settings, Instant at) {
+    public Stream<JudgedTask> tasks() {
+        return plans.stream().flatMap(plan -> plan.standing().judged().tasks().stream());
+    }
+}

@@ -1,0 +1,170 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.observe.Observation;
+import io.leasewatch.core.observe.ObservedService;
+import io.leasewatch.core.observe.Observer;
+import io.leasewatch.core.observe.Scope;
+import io.leasewatch.core.plan.Leads;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Review;
+import io.leasewatch.core.plan.Situation;
+import io.leasewatch.core.plan.Standing;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Observes, judges and plans. A sweep, a dry run and an audit all go through it, so they can't disagree. */
+public final class Surveyor {
+    private final Fleet fleet;
+    private final Observer observer;
+    private final @Nullable Store store;
+    private final Planner planner;
+    private final Clock clock;
+
+    /** @param store absent when there is no table */
+    public Surveyor(Fleet fleet, Observer observer, @Nullable Store store, Planner planner, Clock clock) {
+        this.fleet = fleet;
+        this.observer = observer;
+        this.store = store;
+        this.planner = planner;
+        this.clock = clock;
+    }
+
+    /**
+     * @param deadline when to stop looking
+     * @param keepsSightings whether to store what the look shows of sources without a history; nothing else is stored
+     */
+    public record Request(Scope scope, Settings settings, String by, Instant deadline, boolean keepsSightings) {}
+
+    /** The clusters of a full look, beginning where the last one ran out of time so that none starves. */
+    public List<String> clusters(Settings settings, Memory memory) {
+        List<String> clusters =
+                new ArrayList<>(new TreeSet<>(settings.clusters().isEmpty() ? fleet.clusters() : settings.clusters()));
+        Collections.rotate(clusters, -Math.max(0, clusters.indexOf(memory.nextCluster())));
+        return clusters;
+    }
+
+    public Survey survey(Request request, Recollection past) {
+        Settings settings = request.settings();
+        Observation observation = observer.observe(
+                request.scope(), settings.routes(), past.memory().knownVault(past.controls()), request.deadline());
+        Answers answers = withSightings(observation.answers(), request.keepsSightings());
+        var moment = new Moment(clock.instant(), request.by());
+        List<Gap> gaps = new ArrayList<>(observation.gaps());
+        List<ObservedService> readable = new ArrayList<>();
+        for (ObservedService service : observation.services()) {
+            String problem = past.of(service.id()).problem();
+            if (problem == null) {
+                readable.add(service);
+            } else {
+                gaps.add(new Gap(service.id().cluster(), service.id().name() + ": " + problem));
+            }
+        }
+        List<Standing> standings = new ArrayList<>();
+        for (JudgedService judged : judge(readable, answers, past, settings, moment.now())) {
+            ServiceState state = Review.review(past.of(judged.id()).state(), judged, past.controls(), moment);
+            standings.add(new Standing(judged, state, protectedTasks(judged, state, request.deadline())));
+        }
+        Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());
+        List<ServiceState> unseen = past.services().values().stream()
+                .map(Store.Stored::state)
+                .filter(state -> !seen.contains(state.id()))
+                .toList();
+        var orders = new Situation.Orders(settings, past.controls(), moment.now());
+        return new Survey(observation, planner.plan(standings, unseen, orders), gaps, settings, moment.now());
+    }
+
+    /** Judges again those services that need more notice than their labels ask for. */
+    private static List<JudgedService> judge(
+            List<ObservedService> services, Answers answers, Recollection past, Settings settings, Instant now) {
+        BiFunction<ObservedService, Duration, JudgedService> judge = (service, lead) -> Judge.judge(
+                service, answers, past.of(service.id()).state().learned().grants(), lead, now);
+        List<JudgedService> judged = services.stream()
+                .map(service -> judge.apply(service, Duration.ZERO))
+                .collect(Collectors.toCollection(ArrayList::new));
+        Map<ServiceId, Duration> leads = Leads.needed(judged, id -> past.of(id).state(), settings.budget());
+        judged.replaceAll(service -> {
+            Duration lead = leads.getOrDefault(service.id(), Duration.ZERO);
+            return service.options()
+                            .anyMatch(options -> options.timing().leadTime().compareTo(lead) < 0)
+                    ? judge.apply(service.observed(), lead)
+                    : service;
+        });
+        return judged;
+    }
+
+    private Set<String> protectedTasks(JudgedService judged, ServiceState state, Instant deadline) {
+        List<String> stale = judged.staleTasks().stream()
+                .filter(task -> task.observed().policy().optedIn())
+                .map(task -> task.task().arn())
+                .toList();
+        if (stale.isEmpty() || judged.id().standalone() || state.claim() != null) {
+            return Set.of();
+        }
+        try {
+            // These calls may use a little of the time that is kept for acting.
+            return clock.instant().isBefore(deadline.plusSeconds(5))
+                    ? fleet.protectedTasks(judged.id().cluster(), stale)
+                    : Set.copyOf(stale);
+        } catch (Unavailable e) {
+            return Set.copyOf(stale);
+        }
+    }
+
+    /** A sighting that can't be read or stored is no answer: the next sweep would date the change anew, and act again. */
+    private Answers withSightings(Map<Question, Answer> heard, boolean keep) {
+        List<Map.Entry<Question, Answer>> current = heard.entrySet().stream()
+                .filter(entry -> entry.getValue() instanceof Answer.Current)
+                .sorted(Comparator.comparing(entry -> entry.getKey().toString()))
+                .toList();
+        if (current.isEmpty()) {
+            return new Answers(heard, Map.of());
+        }
+        Map<Question, Answer> answers = new HashMap<>(heard);
+        Map<String, Sighting> sightings = new HashMap<>();
+        try {
+            Map<String, Sighting> stored = store == null ? Map.of() : store.sightings();
+            for (var entry : current) {
+                var answer = (Answer.Current) entry.getValue();
+                if (!sightings.containsKey(answer.name())) {
+                    Sighting sighting = Sighting.after(stored.get(answer.name()), answer, clock.instant());
+                    if (keep && store != null && !sighting.equals(stored.get(answer.name()))) {
+                        store.sighted(sighting);
+                    }
+                    sightings.put(answer.name(), sighting);
+                }
+            }
+        } catch (Unavailable e) {
+            current.stream()
+                    .filter(entry -> !sightings.containsKey(((Answer.Current) entry.getValue()).name()))
+                    .forEach(entry -> answers.put(entry.getKey(), new Answer.Unreachable(e.why())));
+        }
+        return new Answers(answers, sightings);
+    }
+}

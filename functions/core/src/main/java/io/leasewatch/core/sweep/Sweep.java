@@ -1,0 +1,223 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.observe.Scope;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Claims;
+import io.leasewatch.core.plan.NextLook;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.wake.WakeUp;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One round, under the lock. A failure in one service stops no other, and leaves nothing that a later sweep can't settle. */
+public final class Sweep {
+    private static final int SERVICES_AT_ONCE = 8;
+
+    private final Fleet fleet;
+    private final Store store;
+    private final Surveyor surveyor;
+    private final Actor actor;
+    private final Herald herald;
+    private final Workers workers;
+    private final Clock clock;
+
+    public Sweep(Outside outside, Planner planner) {
+        this.fleet = outside.fleet();
+        this.store = outside.table().store();
+        this.surveyor = outside.surveyor(planner);
+        this.workers = outside.workers();
+        this.clock = outside.clock();
+        Outside.Table table = outside.table();
+        var hands = new Actor.Hands(fleet, outside.restarter(), outside.courier(), table.receipts(), table.journal());
+        this.actor = new Actor(hands, store, workers, clock);
+        this.herald = new Herald(store, table.journal(), outside.announcer());
+    }
+
+    /**
+     * @param deployed whether these are the stack's own settings, and not a command line's
+     * @throws Unavailable if the table, or the list of clusters, can't be read; nothing has then been done
+     */
+    public Swept run(WakeUp wakeUp, Settings settings, boolean deployed, Turn turn) {
+        if (!store.lock(turn.owner(), clock.instant(), turn.lockedUntil())) {
+            return Swept.without(Swept.Status.LOCKED);
+        }
+        try {
+            return new Round(settings, deployed, turn).run(wakeUp);
+        } finally {
+            try {
+                store.unlock(turn.owner());
+            } catch (Unavailable e) {
+                // It expires by itself.
+            }
+        }
+    }
+
+    private final class Round {
+        private final Settings settings;
+        private final boolean deployed;
+        private final Turn turn;
+        private final Map<ServiceId, Claim> acted = new ConcurrentHashMap<>();
+        private final Map<ServiceId, Instant> lookAgain = new ConcurrentHashMap<>();
+        private final Collection<String> errors = new ConcurrentLinkedQueue<>();
+
+        Round(Settings settings, boolean deployed, Turn turn) {
+            this.settings = settings;
+            this.deployed = deployed;
+            this.turn = turn;
+        }
+
+        Swept run(WakeUp wakeUp) {
+            Recollection past = Recollection.read(store);
+            Optional<Scope> scope = scope(wakeUp, past);
+            if (scope.isEmpty()) {
+                return Swept.without(Swept.Status.NEEDLESS);
+            }
+            boolean full = scope.get().only() == null;
+            Map<ServiceId, Store.Stored> states = new TreeMap<>(past.services());
+            states.values().stream()
+                    .toList()
+                    .forEach(stored -> attempt(
+                            stored.state().id(), () -> states.put(stored.state().id(), actor.collect(stored, turn))));
+            var current = new Recollection(states, past.controls(), past.memory());
+
+            Survey survey = surveyor.survey(
+                    new Surveyor.Request(scope.get(), settings, turn.by(), turn.lookUntil(), true), current);
+            // Before any call: a sweep that acted on this Vault's word must not leave the next free to believe another.
+            rememberVault(survey, past);
+            Map<Boolean, List<ServicePlan>> byNeed = survey.plans().stream()
+                    .collect(Collectors.partitioningBy(plan -> plan.approved().isEmpty()));
+            for (boolean idle : List.of(false, true)) {
+                workers.each(
+                        Objects.requireNonNull(byNeed.get(idle)),
+                        SERVICES_AT_ONCE,
+                        plan -> attempt(
+                                plan.standing().id(),
+                                () -> carryOut(plan, current.of(plan.standing().id()))));
+            }
+            attempt(
+                    "the pulse's list",
+                    () -> Watches.update(
+                            store, survey, full && deployed && survey.gaps().isEmpty()));
+            if (full && deployed) {
+                attempt("deferred events", herald::retryDeferred);
+                attempt(
+                        "the record of this sweep",
+                        () -> store.remember(
+                                memory(survey, past).swept(turn.start(), next(survey, scope.get()), settings)));
+            }
+            return new Swept(
+                    Swept.Status.DONE, survey, new TreeMap<>(acted), List.copyOf(errors), new TreeMap<>(lookAgain));
+        }
+
+        private Optional<Scope> scope(WakeUp wakeUp, Recollection past) {
+            Instant lastSweep = past.memory().lastSweep();
+            if (wakeUp.everything()) {
+                boolean served = wakeUp.hops() > 0 && lastSweep != null && lastSweep.isAfter(wakeUp.sentAt());
+                if (!served) {
+                    return Optional.of(new Scope(
+                            surveyor.clusters(settings, past.memory()),
+                            null,
+                            past.services().keySet(),
+                            false));
+                }
+            }
+            Set<ServiceId> only = new TreeSet<>(wakeUp.services());
+            wakeUp.tasks().forEach((cluster, ids) -> {
+                if (settings.covers(cluster)) {
+                    attempt(
+                            "the tasks that asked for a look",
+                            () -> fleet.tasks(cluster, List.copyOf(ids)).forEach(task -> only.add(task.service())));
+                }
+            });
+            // A restart needs to see its group's other members.
+            Set<String> groups = only.stream()
+                    .flatMap(id -> past.of(id).state().learned().groups().stream())
+                    .collect(Collectors.toSet());
+            past.services().forEach((id, stored) -> {
+                if (!Collections.disjoint(groups, stored.state().learned().groups())) {
+                    only.add(id);
+                }
+            });
+            only.removeIf(id -> id.standalone() || !settings.covers(id.cluster()));
+            List<String> clusters =
+                    only.stream().map(ServiceId::cluster).distinct().toList();
+            return only.isEmpty() ? Optional.empty() : Optional.of(new Scope(clusters, only, Set.of(), false));
+        }
+
+        private void carryOut(ServicePlan plan, Store.Stored before) {
+            if (!clock.instant().isBefore(turn.actUntil())) {
+                throw new Unavailable("the sweep ran out of time");
+            }
+            ServiceState state = plan.noted(new Moment(clock.instant(), turn.by()));
+            boolean acts = !plan.approved().isEmpty() && actor.unchanged(plan);
+            if (acts) {
+                state = Claims.claim(plan, state, settings, clock.instant(), turn.answerBy());
+            }
+            Store.Stored stored = state.equals(before.state())
+                    ? before
+                    : store.save(before, state)
+                            .orElseThrow(() -> new Unavailable("another sweep wrote its state meanwhile"));
+            if (acts) {
+                stored = actor.issue(stored, turn);
+                acted.put(state.id(), Objects.requireNonNull(stored.state().claim()));
+            }
+            NextLook.of(plan, stored.state(), clock.instant())
+                    .ifPresent(at -> lookAgain.put(plan.standing().id(), at));
+            herald.flush(stored);
+        }
+
+        private void rememberVault(Survey survey, Recollection past) {
+            Memory memory = memory(survey, past);
+            if (!memory.equals(past.memory())) {
+                store.remember(memory);
+            }
+        }
+
+        private Memory memory(Survey survey, Recollection past) {
+            String seen = survey.observation().vault();
+            return seen != null && past.memory().knownVault(past.controls()) == null
+                    ? past.memory().withVault(seen, survey.at())
+                    : past.memory();
+        }
+
+        /** The cluster that time ran out on goes first next time, unless it did so this time and still did not finish. */
+        private @Nullable String next(Survey survey, Scope scope) {
+            String unfinished = survey.observation().unfinished();
+            List<String> clusters = scope.clusters();
+            return unfinished != null && clusters.indexOf(unfinished) == 0
+                    ? clusters.get(1 % clusters.size())
+                    : unfinished;
+        }
+
+        private void attempt(Object what, Runnable work) {
+            try {
+                work.run();
+            } catch (Unavailable e) {
+                errors.add(what + ": " + e.why());
+            }
+        }
+    }
+}

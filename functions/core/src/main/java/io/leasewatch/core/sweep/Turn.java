@@ -1,0 +1,41 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * One sweep's share of time.
+ *
+ * @param by who is sweeping, for the history
+ * @param owner unique to this sweep
+ * @param end when the caller will be killed, or must have returned
+ */
+public record Turn(String by, String owner, Instant start, Instant end) {
+    /** For clocks that differ between the machines that share the lock, and for a call that is already on its way. */
+    private static final Duration MARGIN = Duration.ofSeconds(10);
+    /** For ECS to show the effect of a call. */
+    private static final Duration VISIBLE = Duration.ofSeconds(20);
+
+    /** Looking ends early enough to leave time for acting on what was seen. */
+    Instant lookUntil() {
+        return end.minus(Times.min(length().multipliedBy(3).dividedBy(10), Duration.ofMinutes(1)));
+    }
+
+    /** Nothing is claimed or called after this, so that the outcomes can still be recorded. */
+    Instant actUntil() {
+        return end.minus(Times.min(length().dividedBy(8), Duration.ofSeconds(8)));
+    }
+
+    Instant lockedUntil() {
+        return end.plus(MARGIN);
+    }
+
+    Instant answerBy() {
+        return lockedUntil().plus(VISIBLE);
+    }
+
+    private Duration length() {
+        return Duration.between(start, end);
+    }
+}
