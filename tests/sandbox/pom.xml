@@ -28,7 +28,7 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
     </dependency>
-    <!-- The functions run on these three, which the sandbox finds on its own class path. -->
+    <!-- The functions run on these four, which the sandbox finds on its own class path. -->
     <dependency>
       <groupId>com.amazonaws</groupId>
       <artifactId>aws-lambda-java-runtime-interface-client</artifactId>
@@ -40,6 +40,10 @@
     <dependency>
       <groupId>com.amazonaws</groupId>
       <artifactId>aws-lambda-java-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>utils-lite</artifactId>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

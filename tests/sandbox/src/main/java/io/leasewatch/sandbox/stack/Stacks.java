@@ -1,0 +1,143 @@
+package io.leasewatch.sandbox.stack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.sandbox.Json;
+import io.leasewatch.sandbox.aws.Account;
+import io.leasewatch.sandbox.aws.AwsError;
+import io.leasewatch.sandbox.aws.Gateway;
+import io.leasewatch.sandbox.aws.Reply;
+import io.leasewatch.sandbox.aws.Request;
+import io.leasewatch.sandbox.iam.Grant;
+import io.leasewatch.sandbox.iam.Rights;
+import io.leasewatch.sandbox.lambda.Invocation;
+import io.leasewatch.sandbox.lambda.LambdaFunction;
+import io.leasewatch.sandbox.lambda.Runtimes;
+import io.leasewatch.sandbox.process.Processes;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The account's stacks. It answers {@code cloudformation:DescribeStacks} and {@code lambda:Invoke}. */
+public final class Stacks {
+    private final Processes processes;
+    private final Gateway aws;
+    private final Runtimes runtimes;
+    private final Map<String, Stack> stacks = new ConcurrentHashMap<>();
+
+    public Stacks(Processes processes, Gateway aws) {
+        this.processes = processes;
+        this.aws = aws;
+        runtimes = new Runtimes(processes);
+        aws.handle("cloudformation:DescribeStacks", this::describe);
+        aws.handle("lambda:Invoke", this::invoke);
+    }
+
+    /** Deploys {@code template.yaml} with just these parameters. Throws where CloudFormation would refuse them. */
+    public Stack deploy(String name, Map<String, String> parameters) {
+        // A role's name, which holds the stack's, has at most 64 characters.
+        if (!name.matches("[A-Za-z][A-Za-z0-9-]{0,43}") || stacks.containsKey(name)) {
+            throw new IllegalArgumentException(
+                    name + " is taken, or is not a name of up to 44 letters, digits and hyphens.");
+        }
+        Stack stack = new Stack(
+                processes, aws, runtimes, Template.expand(processes, Checkout.file("template.yaml")), name, parameters);
+        String bus = stack.parameters().getOrDefault("EventBusName", "default");
+        if (!aws.admin("events:ListEventBuses", Json.object())
+                .json()
+                .findValuesAsText("Name")
+                .contains(bus)) {
+            aws.admin("events:CreateEventBus", Json.object("Name", bus));
+        }
+        stacks.put(name, stack);
+        return stack;
+    }
+
+    public List<Stack> all() {
+        return List.copyOf(stacks.values());
+    }
+
+    /** The content of the SSM document with this name. */
+    public Optional<JsonNode> document(String name) {
+        return all().stream()
+                .flatMap(stack -> stack.ofType("AWS::SSM::Document").entrySet().stream()
+                        .filter(document -> stack.ref(document.getKey()).equals(name)))
+                .map(document -> document.getValue().path("Content"))
+                .findFirst();
+    }
+
+    /** The grants that some stack has and that no stack has used. */
+    public Set<Grant> unusedGrants() {
+        List<Rights> roles = functions().map(LambdaFunction::rights).toList();
+        Set<Grant> unused = new LinkedHashSet<>();
+        roles.forEach(role -> unused.addAll(role.granted()));
+        roles.forEach(role -> unused.removeAll(role.used()));
+        return unused;
+    }
+
+    private Stream<LambdaFunction> functions() {
+        return all().stream().flatMap(stack -> stack.functions().stream());
+    }
+
+    private Reply describe(Request request) {
+        String name = request.text("StackName").replaceFirst("^arn:.*?:stack/([^/]+)/.*", "$1");
+        List<Stack> found = all().stream()
+                .filter(stack -> name.isEmpty() || stack.name().equals(name))
+                .toList();
+        if (found.isEmpty() && !name.isEmpty()) {
+            throw new AwsError("ValidationError", "Stack with id " + name + " does not exist");
+        }
+        String members = found.stream()
+                .map(stack -> "<member><StackName>" + stack.name()
+                        + "</StackName><StackStatus>CREATE_COMPLETE</StackStatus>"
+                        + pairs("Parameter", stack.parameters()) + pairs("Output", stack.outputs()) + "</member>")
+                .collect(Collectors.joining());
+        return new Reply(
+                200,
+                Map.of("content-type", "text/xml"),
+                "<DescribeStacksResponse><DescribeStacksResult><Stacks>" + members
+                        + "</Stacks></DescribeStacksResult></DescribeStacksResponse>");
+    }
+
+    private static String pairs(String kind, Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(pair -> "<member><%1$sKey>%2$s</%1$sKey><%1$sValue>%3$s</%1$sValue></member>"
+                        .formatted(kind, pair.getKey(), Reply.escapeXml(pair.getValue())))
+                .collect(Collectors.joining("", "<" + kind + "s>", "</" + kind + "s>"));
+    }
+
+    private Reply invoke(Request request) {
+        String name = request.text("FunctionName").replaceFirst("^.*:function:", "");
+        LambdaFunction function = functions()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new AwsError(
+                        404,
+                        "ResourceNotFoundException",
+                        "Function not found: " + Account.arn("lambda", "function:" + name)));
+        if (Invocation.isTooLarge(request.body())) {
+            throw new AwsError(
+                    413,
+                    "RequestTooLargeException",
+                    "Request must be smaller than 6291456 bytes for the InvokeFunction operation");
+        }
+        String payload = request.body().isEmpty() ? "{}" : request.body();
+        if (request.headers().getOrDefault("x-amz-invocation-type", "").equals("Event")) {
+            processes.thread("invoke", () -> function.invoke(payload));
+            return new Reply(202, Map.of(), "");
+        }
+        Invocation result = function.invoke(payload);
+        Map<String, String> headers =
+                new HashMap<>(Map.of("content-type", "application/json", "x-amz-executed-version", "$LATEST"));
+        if (result.failed()) {
+            headers.put("x-amz-function-error", "Unhandled");
+        }
+        return new Reply(200, headers, result.payload());
+    }
+}
