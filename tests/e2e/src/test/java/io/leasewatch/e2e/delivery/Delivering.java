@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.regions.Region;
@@ -113,11 +114,15 @@ abstract class Delivering {
     }
 
     static Courier courier(Gateway aws, String secretKey) {
-        var keys = StaticCredentialsProvider.create(AwsBasicCredentials.create("courier", secretKey));
+        return courier(aws, AwsBasicCredentials.create("courier", secretKey), DOCUMENT);
+    }
+
+    static Courier courier(Gateway aws, AwsCredentials credentials, String document) {
+        var keys = StaticCredentialsProvider.create(credentials);
         SsmClient ssm = at(aws, keys, SsmClient.builder());
         EcsClient ecs = at(aws, keys, EcsClient.builder());
         KmsClient kms = at(aws, keys, KmsClient.builder());
-        return new SsmCourier(() -> ssm, () -> ecs, () -> kms, keys, Region.of(Account.REGION), DOCUMENT);
+        return new SsmCourier(() -> ssm, () -> ecs, () -> kms, keys, Region.of(Account.REGION), document);
     }
 
     private static <C> C at(Gateway aws, StaticCredentialsProvider keys, AwsClientBuilder<?, C> builder) {
