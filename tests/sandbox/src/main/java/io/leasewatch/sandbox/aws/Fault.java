@@ -40,6 +40,9 @@ public final class Fault implements AutoCloseable {
     Handler around(Handler next) {
         return request -> {
             int turn = matches.test(request) ? seen.getAndIncrement() - skip : -1;
+            if (turn == times - 1) {
+                close();
+            }
             return turn >= 0 && turn < times ? effect.apply(request, next) : next.handle(request);
         };
     }

@@ -41,7 +41,8 @@ final class Moto implements Handler {
     public synchronized Reply handle(Request request) {
         Map<String, String> headers = new HashMap<>(request.headers());
         headers.keySet().retainAll(PASSED);
-        var response = Http.send(client, request.method(), url() + request.path(), headers, request.body());
+        String path = request.path().replaceFirst("^/sts/+", "/"); // As Vault is told to call STS.
+        var response = Http.send(client, request.method(), url() + path, headers, request.body());
         Map<String, String> kept = new HashMap<>();
         for (String name : List.of("content-type", "x-amzn-errortype", "x-amzn-query-error")) {
             response.headers().firstValue(name).ifPresent(value -> kept.put(name, value));

@@ -38,14 +38,17 @@ public final class Queues {
         return endpoint + "/" + Account.ID + "/" + name;
     }
 
-    /** Waits until a message may have become visible. Returns false on a timeout or an interrupt. */
-    public synchronized boolean awaitMessage(String queue, Duration patience) {
+    /**
+     * Waits until a message may have become visible since the caller began its last look. Every waiter hears of it, so
+     * one that gives up takes nothing from the rest. Returns false on a timeout or an interrupt.
+     */
+    public synchronized boolean awaitMessage(String queue, Instant lastLook, Duration patience) {
         Instant end = Instant.now().plus(patience);
-        NavigableSet<Instant> times = due.computeIfAbsent(queue, name -> new TreeSet<>());
+        NavigableSet<Instant> times =
+                due.computeIfAbsent(queue, name -> new TreeSet<>()).tailSet(lastLook, true);
         try {
             for (Instant now = Instant.now(); now.isBefore(end); now = Instant.now()) {
                 if (!times.isEmpty() && !times.first().isAfter(now)) {
-                    times.headSet(now, true).clear();
                     return true;
                 }
                 Instant next = times.isEmpty() || times.first().isAfter(end) ? end : times.first();
@@ -106,12 +109,14 @@ public final class Queues {
         Instant end = Instant.now()
                 .plusSeconds(request.input().path("WaitTimeSeconds").asInt());
         Request once = request.withInput(request.input().<ObjectNode>deepCopy().put("WaitTimeSeconds", 0));
-        Reply reply = moto.handle(once);
-        while (reply.succeeded()
-                && reply.json().path("Messages").isEmpty()
-                && awaitMessage(queue, Duration.between(Instant.now(), end))) {
+        Instant look;
+        Reply reply;
+        do {
+            look = Instant.now();
             reply = moto.handle(once);
-        }
+        } while (reply.succeeded()
+                && reply.json().path("Messages").isEmpty()
+                && awaitMessage(queue, look, Duration.between(Instant.now(), end)));
         if (!reply.succeeded() || reply.json().path("Messages").isEmpty()) {
             return reply;
         }

@@ -129,8 +129,7 @@ final class Instance {
                     error(
                             "Function.ResponseSizeTooLarge",
                             "Response payload size exceeded maximum allowed payload size (6291556 bytes)."));
-        } else if (exchange.getRequestHeaders().getFirst("Lambda-Runtime-Function-Error-Type") != null
-                && body.contains("OutOfMemoryError")) {
+        } else if (path.endsWith("/error") && body.contains("OutOfMemoryError")) {
             kill(work, new Result(true, body)); // The runtime is about to exit, so it must not be given another event.
         } else {
             Server.reply(exchange, 202, Map.of(), "{}");

@@ -9,6 +9,7 @@ import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.aws.Reply;
 import io.leasewatch.sandbox.process.Processes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -92,12 +93,14 @@ public final class SqsTrigger {
     }
 
     private void poll(BooleanSupplier on) {
+        Instant lastLook = Instant.now();
         boolean look = true;
         while (on.getAsBoolean()) {
             if (!look) {
-                look = aws.queues().awaitMessage(queue, RECHECK);
+                look = aws.queues().awaitMessage(queue, lastLook, RECHECK);
                 continue;
             }
+            lastLook = Instant.now();
             Reply reply = receive();
             JsonNode messages = reply.json().path("Messages");
             if (!reply.succeeded()) {

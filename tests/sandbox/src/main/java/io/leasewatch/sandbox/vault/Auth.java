@@ -100,6 +100,8 @@ public final class Auth {
 
     /** A role of the aws method for these IAM roles. Vault checks each login with the sandbox's STS. */
     public void awsRole(Gateway aws, String name, List<String> roleArns, ObjectNode settings) {
+        // Vault adds "//" to it, which the JDK's server refuses as a whole path.
+        String stsEndpoint = aws.url() + "/sts";
         vault.once("aws", () -> {
             vault.write("sys/auth/aws", Json.object("type", "aws"));
             vault.write(
@@ -112,7 +114,7 @@ public final class Auth {
                             "endpoint",
                             aws.url(),
                             "sts_endpoint",
-                            aws.url(),
+                            stsEndpoint,
                             "iam_endpoint",
                             aws.url(),
                             "sts_region",

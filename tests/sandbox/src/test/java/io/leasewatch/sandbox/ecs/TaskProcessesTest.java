@@ -3,6 +3,7 @@ package io.leasewatch.sandbox.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Tools;
@@ -107,6 +108,29 @@ class TaskProcessesTest {
         assertThat(Json.parse(metadata).path("TaskARN").asText()).isEqualTo(task.arn());
         assertThat(Json.parse(identity).path("UserId").asText())
                 .isEqualTo(Sandbox.shared().aws().identities().roleId("known") + ":" + task.id());
+    }
+
+    @Test
+    void runsAsItsUserOnAReadOnlyRoot() {
+        Container app = run("""
+                {"family": "locked", "containerDefinitions": [{"name": "app", "image": "busybox", "user": "1000",
+                  "readonlyRootFilesystem": true, "workingDirectory": "/srv", "command": ["sleep", "600"]}]}""").container("app");
+
+        assertThat(app.exec("sh", "-c", "id -u; pwd").run().orThrow()).isEqualTo("1000\n/srv\n");
+        assertThat(app.exec("touch", "/x").run().stderr()).contains("Read-only");
+    }
+
+    @Test
+    void turnsUnhealthyWhenItsCheckKeepsFailing() {
+        Task task = run("""
+                {"family": "ailing", "containerDefinitions": [{"name": "app", "image": "busybox", "command": ["sleep", "600"],
+                  "healthCheck": {"command": ["CMD", "test", "!", "-e", "/tmp/ill"], "interval": 1, "retries": 1, "startPeriod": 60}}]}""");
+        Wait.until(task::story, () -> task.healthStatus().equals("HEALTHY"));
+
+        Directories.write(task.container("app").file("/tmp/ill"), "");
+
+        Wait.until(task::story, () -> !task.healthStatus().equals("HEALTHY"));
+        assertThat(task.healthStatus()).isEqualTo("UNHEALTHY");
     }
 
     @Test

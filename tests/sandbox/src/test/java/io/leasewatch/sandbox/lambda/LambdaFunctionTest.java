@@ -129,6 +129,28 @@ class LambdaFunctionTest {
     }
 
     @Test
+    void missesNoMessageAfterItsTriggerIsSwitchedOffAndOn() {
+        SqsTrigger trigger = stack.trigger("ReceiptQueue");
+        for (int i = 0; i < 5; i++) {
+            String body = "message-" + i;
+            trigger.stop();
+            trigger.start();
+            sandbox.aws()
+                    .admin("sqs:SendMessage", Json.object("QueueUrl", stack.ref("ReceiptQueue"), "MessageBody", body));
+
+            Wait.until(body, () -> function.logs().contains(body));
+        }
+
+        assertThat(function.logs().lines()).hasSize(5);
+    }
+
+    @Test
+    void startsColdAfterRunningOutOfHeap() {
+        assertThat(function.heap(8).invoke("\"huge\"").payload()).contains("OutOfMemoryError");
+        assertThat(function.heap(64).invoke("{}").failed()).isFalse();
+    }
+
+    @Test
     void firesTheScheduleAgainAndAgain() {
         LambdaFunction sweep = stack.function("SweepFunction")
                 .code(Checkout.file("tests/sandbox/target/test-classes"), Puppet.class.getName());
