@@ -42,6 +42,7 @@ final class Inquiries {
                 .flatMap(Inquiries::raisedBy)
                 .filter(asked::add)
                 .toList();
+        inquiry.expect(questions);
         workers.each(questions, QUESTIONS_AT_ONCE, question -> {
             if (!late.get()) {
                 answers.put(question, answer(question));

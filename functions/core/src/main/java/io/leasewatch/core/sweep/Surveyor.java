@@ -57,6 +57,8 @@ public final class Surveyor {
     }
 
     /**
+     * What to survey.
+     *
      * @param deadline when to stop looking
      * @param keepsSightings whether to store what the look shows of sources without a history; nothing else is stored
      */
