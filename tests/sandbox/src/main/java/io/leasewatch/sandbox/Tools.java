@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -84,10 +85,11 @@ public final class Tools {
     private static synchronized Tools of(String file) {
         return INSTALLED.computeIfAbsent(
                 file,
-                name -> install(Checkout.file(name), cache(), System.getenv().getOrDefault("PATH", "")));
+                name -> install(
+                        Checkout.file(name), cache(), System.getenv().getOrDefault("PATH", ""), System.err::println));
     }
 
-    static Tools install(Path file, Path cache, String searchPath) {
+    static Tools install(Path file, Path cache, String searchPath, Consumer<String> progress) {
         try {
             Path prefix = cache.resolve("tools-" + Hashes.shortHash(Files.readAllBytes(file)));
             Path complete = prefix.resolve(".complete");
@@ -96,7 +98,9 @@ public final class Tools {
                 try (var channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                     channel.lock(); // Closing the channel releases it.
                     if (!Files.exists(complete)) {
-                        create(installer(searchPath), file, prefix);
+                        Path installer = installer(searchPath);
+                        progress.accept("Installing " + file.getFileName() + " in " + prefix + ". This happens once.");
+                        create(installer, file, prefix);
                         Files.createFile(complete);
                     }
                 }
@@ -122,7 +126,6 @@ public final class Tools {
     }
 
     private static void create(Path installer, Path file, Path prefix) throws IOException, InterruptedException {
-        System.err.println("Installing " + file.getFileName() + " in " + prefix + ". This happens once.");
         Directories.delete(prefix); // An installation that was cut short.
         Path log = Path.of(prefix + ".log");
         boolean micro = installer.endsWith("micromamba");

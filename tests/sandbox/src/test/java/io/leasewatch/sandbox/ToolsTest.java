@@ -16,7 +16,8 @@ class ToolsTest {
 
     @Test
     void saysWhatToInstallWhenThereIsNoInstaller() {
-        assertThatThrownBy(() -> Tools.install(Checkout.file("tests/environment.yml"), directory, directory.toString()))
+        assertThatThrownBy(() -> Tools.install(
+                        Checkout.file("tests/environment.yml"), directory, directory.toString(), line -> {}))
                 .hasMessageContaining("Install micromamba (or mamba, or conda)");
     }
 
@@ -30,7 +31,8 @@ class ToolsTest {
             assertThatThrownBy(() -> Tools.install(
                             Checkout.file("tests/environment.yml"),
                             directory,
-                            installer.getParent().toString()))
+                            installer.getParent().toString(),
+                            line -> {}))
                     .hasMessageContaining("Its output is in " + directory);
         }
 
