@@ -31,4 +31,44 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <properties>
+    <mutate>io.leasewatch.core.judge.*,io.leasewatch.core.plan.*</mutate>
+  </properties>
+
+  <build>
+    <plugins>
+      <!-- The simulation runs in the same in-memory world as this module's tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration><includes><include>io/leasewatch/core/world/**</include></includes></configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- mvn -Dquick -pl functions/core test-compile pitest:mutationCoverage -->
+      <plugin>
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.30.2</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <targetClasses>${mutate}</targetClasses>
+          <targetTests>${mutate}</targetTests>
+          <mutationThreshold>90</mutationThreshold>
+          <outputFormats>HTML,CSV</outputFormats>
+          <timeoutConstant>20000</timeoutConstant>
+          <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -17,5 +17,12 @@
       <artifactId>leasewatch-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.leasewatch</groupId>
+      <artifactId>leasewatch-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
