@@ -1,0 +1,77 @@
+package io.leasewatch.e2e.hook;
+
+import static io.leasewatch.sandbox.app.AppTask.AGENT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leasewatch.core.receipt.OriginParser;
+import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AgentTemplatesTest {
+    private static final String NAME = "templates";
+    private static final String TIME = "\\d{4}-\\S+Z";
+    private static final String LEASE = "lease database/creds/templates/\\w+ \\w+\n";
+    private static final String KV2 = "kv2 secret/data/templates 1 " + TIME + "\n";
+    private static final String CERT = "cert pki/issue/templates [0-9a-f:]+ \\d+\n";
+
+    private record Expected(String file, String sources) {}
+
+    private static final Map<String, Expected> TEMPLATES = Map.of(
+            "database", new Expected("db.env", LEASE),
+            "lease", new Expected("lease.json", LEASE),
+            "kv2", new Expected("kv2.env", KV2),
+            "kv1", new Expected("kv1.env", "kv1 kv/templates\n"),
+            "static-role", new Expected("static.env", "static database/static-creds/templates-static " + TIME + "\n"),
+            "pki", new Expected("tls.crt", CERT),
+            "pki-key", new Expected("tls.key", CERT),
+            "pki-cert", new Expected("tls.pem", "pem pki/issue/templates [A-Za-z0-9+/=]+\n"),
+            "mixed", new Expected("app.env", LEASE + KV2));
+
+    @Test
+    void everyShippedTemplateRendersAFileThatPairsWithItsSources() throws IOException {
+        assertThat(Checkout.file("infra/agent").toFile().list((directory, file) -> file.endsWith(".ctmpl")))
+                .hasSize(TEMPLATES.size());
+        var sandbox = Sandbox.shared();
+        var engines = sandbox.vault().engines();
+        var hour = Duration.ofHours(1);
+        var database = sandbox.databaseRole(NAME, hour, hour);
+        var pki = engines.pkiRole(NAME, hour);
+        var values = Map.of("PLAIN", "a $b", "QUOTED", "\"a\"", "SPANS", "a\nINJECTED=b");
+        var definition = sandbox.appTask(NAME)
+                .app("busybox", "sleep", "600")
+                .env(AGENT, "DATABASE_PATH", database)
+                .env(AGENT, "LEASE_PATH", database)
+                .env(AGENT, "KV2_PATH", engines.putKv2(NAME, values))
+                .env(AGENT, "KV1_PATH", engines.putKv1(NAME, values))
+                .env(AGENT, "STATIC_PATH", engines.staticRole(sandbox.postgres(), NAME + "-static", hour))
+                .env(AGENT, "PKI_PATH", pki)
+                .env(AGENT, "PKI_CERT_PATH", pki);
+        TEMPLATES.forEach((template, expected) -> definition.template(template, "/secrets/" + expected.file()));
+        var cluster = sandbox.ecs().cluster(NAME);
+        try {
+            var agent = cluster.runTask(definition.register()).awaitRunning().container(AGENT);
+
+            for (var expected : TEMPLATES.values()) {
+                var hash = Signatures.sha256(Files.readAllBytes(agent.file("/secrets/" + expected.file())));
+                assertThat(agent.file("/secrets/" + expected.file() + ".sources"))
+                        .content()
+                        .matches(expected.sources() + "sha256 " + hash + "\n");
+                assertThat(Files.readAllLines(agent.file("/secrets/" + expected.file() + ".sources")))
+                        .filteredOn(line -> !line.startsWith("sha256"))
+                        .map(OriginParser::parse)
+                        .isNotEmpty();
+            }
+            assertThat(agent.file("/secrets/kv2.env"))
+                    .content()
+                    .contains("PLAIN=a $b\n", "QUOTED='\"a\"'\n", "# SPANS")
+                    .doesNotContain("INJECTED");
+        } finally {
+            cluster.clear();
+        }
+    }
+}
