@@ -15,11 +15,11 @@ import io.leasewatch.core.sweep.Recollection;
 import io.leasewatch.core.sweep.Survey;
 import io.leasewatch.core.sweep.Surveyor;
 import io.leasewatch.core.text.Times;
-import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +97,7 @@ public final class Audit {
 
     /** Stale before unknown before fresh, and then the nearest deadline. */
     public static final Comparator<TaskReport> URGENCY = Comparator.comparing(
-                    (TaskReport task) -> Words.parse(Verdict.class, task.verdict()))
+                    (TaskReport task) -> Verdict.valueOf(task.verdict().toUpperCase(Locale.ROOT)))
             .thenComparing(task -> Objects.requireNonNullElse(
                     Times.earliest(task.findings(), TaskReport.FindingReport::deadline), Instant.MAX))
             .thenComparing(TaskReport::cluster)

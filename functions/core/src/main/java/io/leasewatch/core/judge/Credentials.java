@@ -2,8 +2,6 @@ package io.leasewatch.core.judge;
 
 import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.source.Answer;
-import io.leasewatch.core.source.Answers;
-import io.leasewatch.core.source.Change;
 import io.leasewatch.core.source.VaultPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +11,10 @@ final class Credentials {
     private Credentials() {}
 
     static List<Reading> read(Look look) {
-        List<Origin> origins = look.render() == null ? List.of() : look.render().knownOrigins();
         List<Credential> credentials = new ArrayList<>();
-        origins.forEach(origin -> credentials.add(named(origin, look)));
-        for (VaultPath path : look.secret().paths()) {
-            if (origins.stream().noneMatch(origin -> samePlace(origin.path(), path.path(), look.answers()))) {
-                credentials.add(labelled(path, look.answers().at(path.path())));
-            }
-        }
+        look.origins().forEach(origin -> credentials.add(named(origin, look)));
+        look.unreportedPaths()
+                .forEach(path -> credentials.add(labelled(path, look.answers().at(path.path()))));
         if (look.secret().valueFrom() != null) {
             credentials.add(SightedCredential.injected(look.secret().valueFrom()));
         }
@@ -37,8 +31,8 @@ final class Credentials {
         if (origin instanceof Origin.Kv2 kv) {
             boolean pinned = kv.pinned()
                     || look.secret().paths().stream()
-                            .anyMatch(path ->
-                                    path.pinned() == kv.version() && samePlace(kv.path(), path.path(), look.answers()));
+                            .anyMatch(path -> path.pinned() == kv.version()
+                                    && look.answers().samePlace(kv.path(), path.path()));
             return new Kv2Credential(kv.path(), pinned ? kv.version() : 0, kv);
         }
         if (origin instanceof Origin.StaticRole role) {
@@ -54,6 +48,15 @@ final class Credentials {
         if (answer instanceof Answer.Kv2) {
             return new Kv2Credential(path.path(), path.pinned(), null);
         }
+        if (path.pinned() > 0
+                && (answer instanceof Answer.Rotation
+                        || answer instanceof Answer.Current
+                        || answer instanceof Answer.Role)) {
+            return look -> Reading.of(Reading.Kind.UNKNOWN, path.path(), "without versions", look.readNoEarlierThan())
+                    .with(look.unknown(
+                            Reason.BAD_CONFIG,
+                            path + " is not in a KV v2 mount, so it has no versions; remove ?version="));
+        }
         if (answer instanceof Answer.Rotation) {
             return new StaticRoleCredential(path.path(), null);
         }
@@ -64,13 +67,5 @@ final class Credentials {
             return new UnreportedCredential(path.path(), role);
         }
         return look -> look.unanswered(Reading.Kind.UNKNOWN, path.path(), look.readNoEarlierThan(), answer);
-    }
-
-    private static boolean samePlace(String one, String other, Answers answers) {
-        return one.equals(other) || name(one, answers).equals(name(other, answers));
-    }
-
-    private static String name(String path, Answers answers) {
-        return answers.at(path).polled().map(Change::source).orElse(path);
     }
 }

@@ -26,10 +26,7 @@ record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) impleme
         Answer.Kv2.Version version = kv.version(number).orElse(null);
         if (version == null || version.destroyed() || Times.reached(version.deletedAt(), look.now())) {
             return Reading.of(Reading.Kind.KV2, kv.name(), state + ", deleted", holds)
-                    .with(look.unknown(
-                            Reason.SOURCE_DELETED,
-                            "version %d of %s is deleted; undelete it, or write a new one"
-                                    .formatted(number, kv.name())));
+                    .with(look.unknown(Reason.SOURCE_DELETED, loss(kv.name(), number, version)));
         }
         Reading reading = Reading.of(Reading.Kind.KV2, kv.name(), state, holds);
         if (version.deletedAt() != null) {
@@ -53,7 +50,18 @@ record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) impleme
         return reading.with(held == null ? look.inferred(finding) : finding);
     }
 
-    /** By time and not by number, since numbers start again when a secret is removed and made anew. */
+    private String loss(String name, int number, Answer.Kv2.@Nullable Version version) {
+        if (number == 0) {
+            return name + " has metadata and no version; write one";
+        }
+        String other = pinned > 0 ? "pin another" : "write a new one";
+        String fate = version == null
+                ? "is not in Vault; "
+                : version.destroyed() ? "is destroyed; " : "is deleted; undelete it, or ";
+        return "version " + number + " of " + name + " " + fate + other;
+    }
+
+    /** By time as well as by number, since numbers start again when a secret is removed and made anew. */
     private boolean lacks(Answer.Kv2.Version version, Look look) {
         if (held == null) {
             return look.missed(version.createdAt(), version.createdAt());

@@ -20,7 +20,7 @@ record LeaseCredential(Origin.Lease lease) implements Credential {
         String path = lease.path();
         Answer answer = look.answers().to(new Question.OfLease(lease.id()));
         Reading reading;
-        if (answer instanceof Answer.Term term && term.expiresAt().isAfter(term.seenAt())) {
+        if (answer instanceof Answer.Term term && term.alive()) {
             reading = alive(term, look);
         } else if (answer instanceof Answer.Term || answer instanceof Answer.Absent) {
             Instant since = answer instanceof Answer.Term term ? term.expiresAt() : look.now();
@@ -32,10 +32,7 @@ record LeaseCredential(Origin.Lease lease) implements Credential {
         } else {
             reading = look.unanswered(Reading.Kind.LEASE, path, "a lease", answer);
         }
-        return look.answers().at(path) instanceof Answer.Absent
-                ? reading.with(
-                        look.unknown(Reason.SOURCE_DELETED, "the role behind " + path + " is deleted; create it again"))
-                : reading;
+        return look.withRole(reading);
     }
 
     private Reading alive(Answer.Term term, Look look) {
@@ -81,7 +78,7 @@ record LeaseCredential(Origin.Lease lease) implements Credential {
     }
 
     private static Optional<Finding> ending(Lifespan span, String what, Look look) {
-        String why = span.overdue() ? " is overdue for renewal" : " can't be renewed further";
+        String why = span.overdue() && !span.atCeiling() ? " is overdue for renewal" : " can't be renewed further";
         return span.ending(look.lead(), look.now()).map(due -> look.stale(Reason.LEASE_EXPIRING, what + why, due));
     }
 

@@ -53,7 +53,13 @@ record Lifespan(
     }
 
     boolean overdue() {
-        return term.renewable() && term.seenAt().isAfter(partOfGrant(80));
+        return term.seenAt().isAfter(partOfGrant(80));
+    }
+
+    /** Whether a renewal would add nothing. */
+    boolean atCeiling() {
+        Instant ceiling = ceiling();
+        return ceiling != null && !ceiling.isAfter(term.expiresAt().plus(TOLERANCE));
     }
 
     Expiry expiry(Duration lead) {

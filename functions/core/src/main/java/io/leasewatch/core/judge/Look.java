@@ -3,14 +3,17 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.observe.Evidence;
 import io.leasewatch.core.observe.Holding;
 import io.leasewatch.core.policy.SecretPolicy;
+import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +34,28 @@ record Look(SecretPolicy secret, Holding holding, @Nullable Render render, Conte
         return Times.max(secret.options().timing().leadTime(), context.lead());
     }
 
+    List<Origin> origins() {
+        return render == null ? List.of() : render.knownOrigins();
+    }
+
+    /** The paths that the labels name and the task does not. */
+    List<VaultPath> unreportedPaths() {
+        return secret.paths().stream()
+                .filter(path -> origins().stream().noneMatch(origin -> answers().samePlace(origin.path(), path.path())))
+                .toList();
+    }
+
+    /** When the Agent read the source again. A rewrite shows that only if no other source could have caused it. */
+    @Nullable
+    Instant rereadAt() {
+        return origins().size() + unreportedPaths().size() == 1 ? holding.rewrittenAt(render) : null;
+    }
+
     /** Whether a change that came between these two times is, by inference, not in what is held. */
     boolean missed(Instant changedAfter, Instant changedBy) {
-        // A rewrite shows that the Agent read a source again only if nothing else could have caused it.
-        int sources = Math.max(
-                secret.paths().size(),
-                render == null ? 0 : render.knownOrigins().size());
-        Instant rewritten = sources == 1 ? holding.rewrittenAt(render) : null;
-        boolean reread = rewritten != null && !rewritten.isBefore(changedAfter.truncatedTo(ChronoUnit.SECONDS));
-        return !reread && changedBy.isAfter(holding.since().minus(Judge.SKEW));
+        Instant reread = rereadAt();
+        boolean caughtUp = reread != null && !reread.isBefore(changedAfter.truncatedTo(ChronoUnit.SECONDS));
+        return !caughtUp && changedBy.isAfter(holding.since().minus(Judge.SKEW));
     }
 
     String readNoEarlierThan() {
@@ -70,6 +86,14 @@ record Look(SecretPolicy secret, Holding holding, @Nullable Render render, Conte
 
     Finding changed(Change change, String detail, Due due) {
         return new Finding(secret.name(), Reason.SOURCE_CHANGED, holding.evidence(), detail, due, change);
+    }
+
+    /** Adds that the role which issued a credential is gone, if so: a new task could not get one. */
+    Reading withRole(Reading reading) {
+        String detail = "the role behind " + reading.source() + " is deleted; create it again";
+        return answers().at(reading.source()) instanceof Answer.Absent
+                ? reading.with(unknown(Reason.SOURCE_DELETED, detail))
+                : reading;
     }
 
     /** For an answer that is not the one this kind of credential needs. */

@@ -70,19 +70,23 @@ final class Testimony {
         Render loaded = look.holding().loaded();
         String file = look.secret().file();
         if (loaded == null) {
-            List<String> listed =
-                    filed.receipt().files().stream().map(Receipt.File::path).toList();
-            String hint = listed.isEmpty()
-                    ? ""
-                    : "; did you mean " + Words.quote(Words.nearest(String.valueOf(file), listed)) + "?";
-            return Optional.of(look.unknown(
-                    Reason.NO_EVIDENCE,
-                    "the receipt has no " + file + ", so check the label and LEASEWATCH_FILES" + hint));
+            return Optional.of(look.unknown(Reason.NO_EVIDENCE, absence(String.valueOf(file), filed.receipt())));
         }
         return loaded.origins() == null && loaded.problem() == null
                 ? Optional.of(look.unknown(
                         Reason.NO_EVIDENCE,
                         file + ".sources does not match the file; its last line must be the file's sha256"))
                 : Optional.empty();
+    }
+
+    private static String absence(String file, Receipt receipt) {
+        List<String> listed = receipt.files().stream().map(Receipt.File::path).toList();
+        if (listed.isEmpty()) {
+            return "the receipt lists no file: LEASEWATCH_FILES matches none, or so many that it would pass 128 KiB";
+        }
+        return listed.contains(file)
+                ? file + " has never been rendered; check the Agent's log"
+                : "the receipt has no %s, so check the label and LEASEWATCH_FILES; did you mean %s?"
+                        .formatted(file, Words.quote(Words.nearest(file, listed)));
     }
 }

@@ -4,6 +4,7 @@ import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
+import java.util.Objects;
 
 /** A lease or certificate that the task has not named. It can't outlive its role's max_ttl, and may end much sooner. */
 record UnreportedCredential(String path, Answer.Role role) implements Credential {
@@ -18,10 +19,8 @@ record UnreportedCredential(String path, Answer.Role role) implements Credential
             return Reading.of(kind, path, "max_ttl not readable", look.readNoEarlierThan())
                     .with(unseen);
         }
-        Instant rewritten = look.holding().rewrittenAt(look.render());
-        Instant issued = rewritten != null && look.secret().paths().size() == 1
-                ? rewritten
-                : look.holding().since();
+        Instant issued =
+                Objects.requireNonNullElse(look.rereadAt(), look.holding().since());
         Instant end = issued.plus(role.maxTtl());
         Instant actBy = Expiry.actBy(issued, end, look.lead());
         Reading reading = Reading.of(kind, path, "max_ttl " + Times.format(role.maxTtl()), look.readNoEarlierThan())

@@ -55,6 +55,11 @@ final class ContainerLabels {
         return new SecretPolicy(container.name(), "*", List.of(), null, false, null, options("", false));
     }
 
+    /** Finds a slip in a general option, even where every secret overrides it. */
+    void checkGeneralOptions() {
+        options("", true);
+    }
+
     private SecretPolicy injected(String name, String valueFrom) {
         String secret = name.toLowerCase(Locale.ROOT);
         boolean ownMode = labels.containsKey(Key.CHANGE_MODE.label(secret));
@@ -95,7 +100,12 @@ final class ContainerLabels {
     private Options options(String secret, boolean neverReload) {
         Options.Mode mode = choice(secret, Key.CHANGE_MODE, Options.Mode.class).orElse(Options.Mode.RESTART);
         Command command = command(secret, mode);
-        boolean restartInstead = neverReload && command != null;
+        boolean restartInstead = neverReload && (mode == Options.Mode.SIGNAL || mode == Options.Mode.SCRIPT);
+        if (mode == Options.Mode.SCRIPT
+                && !restartInstead
+                && find(secret, Key.CHANGE_SCRIPT).isEmpty()) {
+            problems.add("change-mode is script, so add the label " + Key.CHANGE_SCRIPT.label(""));
+        }
         return new Options(
                 restartInstead ? Options.Mode.RESTART : mode,
                 restartInstead ? null : command,
@@ -107,7 +117,8 @@ final class ContainerLabels {
                         value(secret, Key.LEAD_TIME, Times::parse).orElse(Duration.ofMinutes(15)),
                         value(secret, Key.SETTLE, Times::parse).orElse(Duration.ofSeconds(10)),
                         value(secret, Key.RENDER_TIMEOUT, Times::parse).orElse(Duration.ofMinutes(6)),
-                        value(secret, Key.ROLLOUT_TIMEOUT, Times::parse).orElse(Duration.ofMinutes(30)),
+                        value(secret, Key.ROLLOUT_TIMEOUT, Values::rolloutTimeout)
+                                .orElse(Duration.ofMinutes(30)),
                         choice(secret, Key.WHEN, Options.When.class).orElse(Options.When.NEEDED),
                         value(secret, Key.AWAIT_RENDER, Values::flag).orElse(false),
                         value(secret, Key.WINDOW, Window::parse).orElse(null)));
@@ -119,9 +130,6 @@ final class ContainerLabels {
         Duration timeout =
                 value(secret, Key.SCRIPT_TIMEOUT, Values::scriptTimeout).orElse(Duration.ofSeconds(30));
         Optional<List<String>> script = value(secret, Key.CHANGE_SCRIPT, Values::script);
-        if (mode == Options.Mode.SCRIPT && find(secret, Key.CHANGE_SCRIPT).isEmpty()) {
-            problems.add("change-mode is script, so add the label " + Key.CHANGE_SCRIPT.label(""));
-        }
         return switch (mode) {
             case SIGNAL -> new Command.Signal(signal);
             case SCRIPT ->

@@ -15,32 +15,57 @@ import java.util.regex.Pattern;
  */
 record Label(String secret, Key key, String value, boolean tag) {
     private static final String PREFIX = "leasewatch";
+    private static final List<String> KEYS =
+            Arrays.stream(Key.values()).map(Words::of).toList();
     private static final Pattern NAME = Pattern.compile("[a-z0-9_][a-z0-9_.-]{0,127}");
 
-    /** Empty for someone else's label. One whose prefix is a slip away from ours is ours, so that it is not ignored. */
+    /** Empty for someone else's label. One that is a slip away from ours is ours, so that it is not ignored. */
     static Optional<Label> parse(String typedName, String value, boolean tag) {
-        String name = typedName.toLowerCase(Locale.ROOT).replaceAll("\\s", "");
-        String head = name.split("[.:/]", 2)[0];
-        if (head.length() > PREFIX.length() + 1 || head.equals(name) || Words.distance(head, PREFIX) > 1) {
-            return Optional.empty();
+        String name = typedName.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h]", "");
+        return afterPrefix(name)
+                .map(rest -> understand(typedName, name, rest))
+                .map(label -> label.checked(typedName, value, tag));
+    }
+
+    private static Optional<String> afterPrefix(String name) {
+        String[] headAndRest = name.replaceFirst("^(com|io|org)\\.", "").split("[.:/]", 2);
+        String head = headAndRest[0];
+        if (headAndRest.length == 2 && head.length() <= PREFIX.length() + 1 && Words.distance(head, PREFIX) <= 1) {
+            return Optional.of(headAndRest[1]);
         }
-        List<String> parts = List.of(name.substring(head.length() + 1).split("\\.", -1));
-        String secret = parts.size() > 2 ? String.join(".", parts.subList(1, parts.size() - 1)) : "";
-        List<String> keys = Arrays.stream(Key.values()).map(Words::of).toList();
+        // With a dash or an underscore it may be anyone's, such as leasewatch-owner, unless it ends as ours do.
+        String dashed = name.replace('_', '-');
+        boolean ours = dashed.startsWith(PREFIX + "-")
+                && KEYS.stream().anyMatch(key -> dashed.endsWith("-" + key) || dashed.endsWith("." + key));
+        return ours ? Optional.of(dashed.substring(PREFIX.length() + 1)) : Optional.empty();
+    }
+
+    /** The label without its value, if the name is exactly a valid one. */
+    private static Label understand(String typedName, String name, String rest) {
+        List<String> parts = List.of(rest.split("\\.", -1));
         String last = parts.get(parts.size() - 1);
-        Key key = Words.parse(Key.class, Words.nearest(last, keys));
+        Key key = Words.parse(Key.class, Words.nearest(last, KEYS));
         if (parts.size() == 2) {
-            boolean keyLeftOut = Words.distance(parts.get(0), "secret") <= 1 && !keys.contains(last);
+            boolean nameless = parts.get(0).matches("secrets?");
+            if (nameless && !KEYS.contains(last)) {
+                throw misspelt(typedName, Key.VAULT.label(last));
+            }
+            // "change.mode" is nearer to a key than "mode" is.
+            String joined = String.join("-", parts);
             throw misspelt(
                     typedName,
-                    keyLeftOut
-                            ? Key.VAULT.label(last)
-                            : key.label(parts.get(0).equals("secret") ? "NAME" : parts.get(0)));
+                    KEYS.contains(joined) ? PREFIX + "." + joined : key.label(nameless ? "NAME" : parts.get(0)));
         }
+        String secret = parts.size() > 2 ? String.join(".", parts.subList(1, parts.size() - 1)) : "";
         String valid = key.label(key == Key.CONTAINER ? "" : secret.isEmpty() && key.needsSecret() ? "NAME" : secret);
         if (!valid.equals(name)) {
             throw misspelt(typedName, valid);
         }
+        return new Label(secret, key, "", false);
+    }
+
+    private Label checked(String typedName, String value, boolean tag) {
+        String valid = name();
         if (!secret.isEmpty() && !NAME.matcher(secret).matches()) {
             throw new Mistake(Words.quote(typedName) + ": name the secret with up to 128 letters, digits, _ . or -");
         }
@@ -51,7 +76,7 @@ record Label(String secret, Key key, String value, boolean tag) {
         if (!tag && key == Key.CONTAINER) {
             throw new Mistake(valid + " is a service tag; a label is about the container that it is on, so remove it");
         }
-        return Optional.of(new Label(secret, key, value.strip(), tag));
+        return new Label(secret, key, value.strip(), tag);
     }
 
     private static Mistake misspelt(String typedName, String valid) {

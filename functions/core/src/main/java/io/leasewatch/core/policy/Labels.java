@@ -9,12 +9,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads a task definition's labels, and its service's tags, into a policy. It never throws. */
 public final class Labels {
+    static final int MOST_PROBLEMS = 20;
+
     private final TaskDefinition definition;
     private final Set<String> problems = new LinkedHashSet<>();
 
@@ -37,47 +39,72 @@ public final class Labels {
         }
         Map<String, Label> tags = read(serviceTags, true);
         if (!tags.isEmpty()) {
-            byContainer.computeIfAbsent(taggedContainer(tags, byContainer.keySet()), unused -> new TreeMap<>());
-            tags.values().forEach(tag -> apply(tag, byContainer, taggedContainer(tags, byContainer.keySet())));
+            String tagged = taggedContainer(tags, byContainer.keySet());
+            byContainer.computeIfAbsent(tagged, unused -> new TreeMap<>());
+            tags.values().forEach(tag -> apply(tag, byContainer, tagged));
         }
+
         List<SecretPolicy> secrets = new ArrayList<>();
         List<SecretPolicy> everyFile = new ArrayList<>();
         for (ContainerDefinition container : definition.containers()) {
             Map<String, Label> own = byContainer.get(container.name());
-            var labels = new ContainerLabels(container, own != null ? own : shared(byContainer), problems);
+            var labels = new ContainerLabels(
+                    container, own != null ? own : borrowed(container, byContainer, tags), problems);
             // What ECS gives an Agent to log in with is spent at start, so a newer one is no reason to restart.
             List<SecretPolicy> named = own == null && container.agent() ? List.of() : labels.secrets();
             secrets.addAll(named);
-            SecretPolicy anyFile = labels.anyFile();
+            labels.checkGeneralOptions();
             if (own != null && definition.hasReporter() && named.stream().allMatch(s -> s.valueFrom() != null)) {
-                everyFile.add(anyFile);
+                everyFile.add(labels.anyFile());
             }
         }
         if (!byContainer.isEmpty() && secrets.isEmpty() && everyFile.isEmpty() && problems.isEmpty()) {
             problems.add("the labels name no secret; add " + Key.VAULT.label("NAME") + " or " + Key.FILE.label("NAME"));
         }
-        return new Policy(!byContainer.isEmpty() || !problems.isEmpty(), secrets, everyFile, List.copyOf(problems));
+        return new Policy(!byContainer.isEmpty() || !problems.isEmpty(), secrets, everyFile, firstProblems());
+    }
+
+    /** Every task of the service repeats them in a report. */
+    private List<String> firstProblems() {
+        List<String> first =
+                new ArrayList<>(problems.stream().limit(MOST_PROBLEMS).toList());
+        if (problems.size() > MOST_PROBLEMS) {
+            first.add("and " + (problems.size() - MOST_PROBLEMS) + " more problems with the labels");
+        }
+        return List.copyOf(first);
     }
 
     /** A sidecar without labels restarts with the app, so its injected secrets follow the app's general options. */
-    private static Map<String, Label> shared(Map<String, Map<String, Label>> byContainer) {
-        Map<String, Label> shared = new TreeMap<>();
-        byContainer.values().stream()
-                .flatMap(labels -> labels.values().stream())
-                .filter(label -> label.secret().isEmpty())
-                .forEach(label -> shared.putIfAbsent(label.name(), label));
-        return shared;
+    private static Map<String, Label> borrowed(
+            ContainerDefinition sidecar, Map<String, Map<String, Label>> byContainer, Map<String, Label> tags) {
+        Map<String, Label> borrowed = new TreeMap<>();
+        Stream.concat(
+                        byContainer.values().stream()
+                                .flatMap(labels -> labels.values().stream())
+                                .filter(label -> label.secret().isEmpty()),
+                        tags.values().stream().filter(tag -> injects(sidecar, tag.secret())))
+                .forEach(label -> borrowed.putIfAbsent(label.name(), label));
+        return borrowed;
     }
 
     /** A general tag goes to every labelled container; a secret's tag goes to those that have the secret. */
-    private static void apply(Label tag, Map<String, Map<String, Label>> byContainer, String otherwise) {
-        List<Map<String, Label>> owners = byContainer.values().stream()
-                .filter(labels -> tag.secret().isEmpty()
-                        || labels.values().stream()
+    private void apply(Label tag, Map<String, Map<String, Label>> byContainer, String otherwise) {
+        List<String> owners = definition.containers().stream()
+                .filter(container -> tag.secret().isEmpty()
+                        || injects(container, tag.secret())
+                        || byContainer.getOrDefault(container.name(), Map.of()).values().stream()
                                 .anyMatch(label -> label.secret().equals(tag.secret())))
+                .map(ContainerDefinition::name)
                 .toList();
-        (owners.isEmpty() ? List.of(Objects.requireNonNull(byContainer.get(otherwise))) : owners)
-                .forEach(labels -> labels.put(tag.name(), tag));
+        byContainer.forEach((name, labels) -> {
+            if (owners.isEmpty() ? name.equals(otherwise) : owners.contains(name)) {
+                labels.put(tag.name(), tag);
+            }
+        });
+    }
+
+    private static boolean injects(ContainerDefinition container, String secret) {
+        return !container.agent() && container.injected().keySet().stream().anyMatch(secret::equalsIgnoreCase);
     }
 
     private String taggedContainer(Map<String, Label> tags, Set<String> labelled) {
@@ -87,8 +114,14 @@ public final class Labels {
         if (chosen == null) {
             return labelled.stream().findFirst().orElse(definition.app().name());
         }
-        String nearest = Words.nearest(chosen.value(), names);
-        if (!nearest.equals(chosen.value())) {
+        if (names.contains(chosen.value())) {
+            return chosen.value();
+        }
+        String nearest = names.stream()
+                .filter(chosen.value()::equalsIgnoreCase)
+                .findFirst()
+                .orElseGet(() -> Words.nearest(chosen.value(), names));
+        if (!nearest.equalsIgnoreCase(chosen.value())) {
             problems.add("tag %s: there is no container %s; did you mean %s?"
                     .formatted(chosen.name(), Words.quote(chosen.value()), nearest));
         }

@@ -19,23 +19,10 @@ final class Values {
     static final int MOST_PATHS = 50;
     static final int MOST_SCRIPT_BYTES = 4096;
     private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(10);
-    private static final Pattern SHELL_TEST = Pattern.compile("\\[\\[? [^,]* ]");
+    private static final Pattern SHELL_TEST = Pattern.compile("\\[\\[? .* ]]?\\s*(&&|\\|\\||;)");
     /** Not KILL or STOP, which no process can answer with a reload. */
-    private static final List<String> SIGNALS = List.of(
-            "sighup",
-            "sigusr1",
-            "sigusr2",
-            "sigint",
-            "sigquit",
-            "sigterm",
-            "sigwinch",
-            "sigalrm",
-            "sigcont",
-            "sigttin",
-            "sigttou",
-            "sigurg",
-            "sigio",
-            "sigpwr");
+    private static final List<String> SIGNALS =
+            List.of("HUP USR1 USR2 INT QUIT TERM WINCH ALRM CONT TTIN TTOU URG IO PWR".split(" "));
 
     private Values() {}
 
@@ -70,9 +57,12 @@ final class Values {
     }
 
     static String signal(String text) {
-        String name = text.toLowerCase(Locale.ROOT);
-        return SIGNALS.get(Words.choose(SIGNALS, name.startsWith("sig") ? name : "sig" + name))
-                .toUpperCase(Locale.ROOT);
+        String name = text.toUpperCase(Locale.ROOT).replaceFirst("^SIG\\s*", "");
+        if (!SIGNALS.contains(name)) {
+            throw new Mistake("%s is not one of %s; did you mean SIG%s?"
+                    .formatted(Words.quote(text), String.join(", ", SIGNALS), Words.nearest(name, SIGNALS)));
+        }
+        return "SIG" + name;
     }
 
     static Duration scriptTimeout(String text) {
@@ -83,11 +73,19 @@ final class Values {
         return timeout;
     }
 
+    static Duration rolloutTimeout(String text) {
+        Duration timeout = Times.parse(text);
+        if (timeout.toSeconds() < 1) {
+            throw new Mistake("every rollout would time out at once; allow it as long as the slowest takes, like 30m");
+        }
+        return timeout;
+    }
+
     static List<String> script(String text) {
         if (text.getBytes(StandardCharsets.UTF_8).length > MOST_SCRIPT_BYTES) {
             throw new Mistake("a script may have up to 4 KiB; put a longer one in the image, and name it here");
         }
-        // Broken JSON must not run as a shell line, and a shell line may start with the test command: "[ ... ]".
+        // Broken JSON must not run as a shell line, and a shell line may start with a test: "[ ... ] && ...".
         boolean array = text.startsWith("[") && !SHELL_TEST.matcher(text).lookingAt();
         Optional<JsonNode> json = Json.tree(text).filter(JsonNode::isArray);
         List<String> arguments = json.map(node -> node.valueStream().allMatch(JsonNode::isTextual)

@@ -23,9 +23,14 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
     private static final Pattern FORM = Pattern.compile("(\\D*)(\\d{1,2}):(\\d\\d) ?- ?(\\d{1,2}):(\\d\\d)(.*)");
 
     public static Window parse(String text) {
-        Matcher form = FORM.matcher(text.strip().replaceAll("\\s+", " "));
+        Matcher form = FORM.matcher(
+                text.replaceAll("[\\s\\h]+", " ").replaceAll("\\p{Pd}", "-").strip());
         if (!form.matches()) {
             throw new Mistake(Words.quote(text) + " is not a window; write it like Mon-Fri 22:00-02:00 Europe/Berlin");
+        }
+        if (form.group(2).equals("24")) {
+            throw new Mistake("a window can't open at 24:" + form.group(3) + "; open it at 00:" + form.group(3)
+                    + " on the next day");
         }
         return new Window(
                 days(form.group(1)),

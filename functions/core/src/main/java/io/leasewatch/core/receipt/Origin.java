@@ -39,10 +39,10 @@ public sealed interface Origin {
     /** The stamp is the last rotation on Vault's clock. */
     record StaticRole(String path, Instant stamp) implements Origin {}
 
-    record Certificate(String path, String serial, @Nullable Instant notBefore, Instant notAfter) implements Origin {
+    record Certificate(String path, String serial, Instant notAfter) implements Origin {
         @Override
         public List<Question> questions() {
-            return List.of(new Question.OfCertificate(path, serial));
+            return List.of(new Question.AtPath(path), new Question.OfCertificate(path, serial));
         }
     }
 }

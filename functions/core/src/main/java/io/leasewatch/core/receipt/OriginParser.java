@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class OriginParser {
     private static final int LONGEST_LINE = 16 * 1024;
     private static final Pattern SERIAL = Pattern.compile("\\p{XDigit}{2}([:-]?\\p{XDigit}{2}){0,39}");
+    private static final Pattern LEASE_ID = Pattern.compile("[^\\s?]+");
     private static final Map<String, String> FORMS = Map.of(
             "lease", "lease LEASE_ID [TOKEN_ACCESSOR]",
             "kv2", "kv2 PATH VERSION CREATED_TIME",
@@ -58,20 +59,19 @@ public final class OriginParser {
             case "kv1" -> new Origin.Kv1(path(rest));
             case "kv2" -> {
                 VaultPath path = VaultPath.parse(second.front());
-                yield new Origin.Kv2(
-                        path.path(), path.pinned() > 0, Integer.parseInt(second.word()), time(last.word()));
+                yield new Origin.Kv2(path.path(), path.pinned() > 0, version(second.word()), time(last.word()));
             }
             case "static" -> new Origin.StaticRole(path(last.front()), time(last.word()));
-            case "cert" ->
-                new Origin.Certificate(path(second.front()), serial(second.word()), null, epoch(last.word()));
+            case "cert" -> new Origin.Certificate(path(second.front()), serial(second.word()), epoch(last.word()));
             default -> certificate(path(last.front()), last.word());
         };
     }
 
     private static Origin lease(String id, @Nullable String accessor) {
         LeaseId lease = new LeaseId(id.startsWith("/") ? id.substring(1) : id);
-        // A trailing slash or a query would leave the id's secret part in the path that reports show.
-        if (!path(lease.value()).equals(lease.value())) {
+        // A trailing slash, a query or a stray word would leave a secret in the path that reports show. Vault would
+        // not know such an id either, and a sound lease would be taken for gone.
+        if (!path(lease.value()).equals(lease.value()) || !LEASE_ID.matcher(id).matches()) {
             throw new IllegalArgumentException();
         }
         return new Origin.Lease(lease, accessor == null ? null : new Accessor(accessor));
@@ -85,7 +85,6 @@ public final class OriginParser {
         return new Origin.Certificate(
                 path,
                 serial(hex.length() % 2 == 0 ? hex : "0" + hex),
-                certificate.getNotBefore().toInstant(),
                 certificate.getNotAfter().toInstant());
     }
 
@@ -99,6 +98,13 @@ public final class OriginParser {
 
     private static String path(String text) {
         return VaultPath.parse(text).path();
+    }
+
+    private static int version(String text) {
+        if (!text.matches("[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException();
+        }
+        return Integer.parseInt(text);
     }
 
     private static Instant time(String text) {

@@ -57,6 +57,9 @@ public final class ReceiptParser {
     }
 
     private static Load load(String by, JsonNode node) {
+        if (node.hasNonNull("changed") && !node.get("changed").isBoolean()) {
+            throw malformed("changed");
+        }
         return new Load(by, render(node), node.path("changed").asBoolean());
     }
 

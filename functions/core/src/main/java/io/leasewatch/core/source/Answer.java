@@ -37,6 +37,11 @@ public sealed interface Answer {
             @Nullable Duration usualGrant,
             @Nullable Duration maxTtl)
             implements Answer {
+        /** Vault goes on listing a lease whose revocation is failing, with an expiry in the past. */
+        public boolean alive() {
+            return expiresAt.isAfter(seenAt);
+        }
+
         public Duration grant() {
             return Duration.between(startedAt, expiresAt);
         }

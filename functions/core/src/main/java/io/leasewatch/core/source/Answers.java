@@ -13,4 +13,16 @@ public record Answers(Map<Question, Answer> answers, Map<String, Sighting> sight
     public Answer at(String path) {
         return to(new Question.AtPath(path));
     }
+
+    /** Whether two spellings, such as {@code secret/app} and {@code secret/data/app}, are of one secret. */
+    public boolean samePlace(String one, String other) {
+        return one.equals(other) || name(one).equals(name(other));
+    }
+
+    private String name(String path) {
+        Answer answer = at(path);
+        return answer instanceof Answer.Kv2 kv
+                ? kv.name()
+                : answer.polled().map(Change::source).orElse(path);
+    }
 }

@@ -28,7 +28,7 @@ public record VaultPath(String path, int pinned) {
                 throw new Mistake(Words.quote(query.group()) + " is not understood; pin a version with ?version=N");
             }
             pinned = Integer.parseInt(query.group(2));
-            path = path.substring(0, query.start());
+            path = path.substring(0, query.start()).strip();
         }
         List<String> segments = Arrays.stream(path.split("/"))
                 .filter(segment -> !segment.isEmpty())

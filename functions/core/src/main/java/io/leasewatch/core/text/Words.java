@@ -10,6 +10,7 @@ import java.util.Locale;
 /** Enum constants as the public contract spells them, and the nearest valid word to a misspelt one. */
 public final class Words {
     private static final int QUOTE_LIMIT = 80;
+    private static final int COMPARED = 128;
 
     private Words() {}
 
@@ -35,8 +36,13 @@ public final class Words {
     }
 
     public static String nearest(String word, Collection<String> choices) {
-        String start = word.substring(0, Math.min(word.length(), QUOTE_LIMIT));
-        return Collections.min(choices, Comparator.comparingInt(choice -> distance(start, choice)));
+        String start = start(word);
+        return Collections.min(choices, Comparator.comparingInt(choice -> distance(start, start(choice))));
+    }
+
+    /** The cost of a distance is the product of two lengths that someone else chose. */
+    private static String start(String word) {
+        return word.substring(0, Math.min(word.length(), COMPARED));
     }
 
     /** Edits from one word to the other, where swapping two neighbours is one edit. */
@@ -61,6 +67,6 @@ public final class Words {
     /** Someone else's text, short and on one line, for use in a message. */
     public static String quote(String text) {
         String start = text.length() > QUOTE_LIMIT ? text.substring(0, QUOTE_LIMIT) + "..." : text;
-        return '"' + start.replaceAll("\\p{C}", "?") + '"';
+        return '"' + start.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?") + '"';
     }
 }

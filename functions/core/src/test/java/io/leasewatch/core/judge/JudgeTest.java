@@ -1,0 +1,151 @@
+package io.leasewatch.core.judge;
+
+import static io.leasewatch.core.fixture.Fixtures.aCertificate;
+import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
+import static io.leasewatch.core.fixture.Fixtures.aLease;
+import static io.leasewatch.core.fixture.Fixtures.aService;
+import static io.leasewatch.core.fixture.Fixtures.aTask;
+import static io.leasewatch.core.fixture.Fixtures.in;
+import static io.leasewatch.core.fixture.Fixtures.minutes;
+import static io.leasewatch.core.fixture.Fixtures.seconds;
+import static io.leasewatch.core.judge.Judging.findingOf;
+import static io.leasewatch.core.judge.Judging.reasonsOf;
+import static io.leasewatch.core.judge.Judging.taskOf;
+import static io.leasewatch.core.judge.Reason.BAD_CONFIG;
+import static io.leasewatch.core.judge.Reason.LEASE_GONE;
+import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JudgeTest {
+    @Test
+    void aTaskIsStaleIfAnySecretIsAndElseUnknownIfAnyIs() {
+        assertThat(taskOf(aService().holding(aLease(), aKvSecret())).verdict()).isEqualTo(Verdict.FRESH);
+        assertThat(taskOf(aService().holding(aLease(), aKvSecret().deleted())).verdict())
+                .isEqualTo(Verdict.UNKNOWN);
+        assertThat(taskOf(aService()
+                                .holding(
+                                        aLease().expiringIn(minutes(2)),
+                                        aKvSecret().deleted()))
+                        .verdict())
+                .isEqualTo(Verdict.STALE);
+    }
+
+    @Test
+    void aTasksDeadlineIsItsSoonest() {
+        var service = aService()
+                .holding(aLease().expiringIn(minutes(9)), aCertificate().expiringIn(minutes(3)));
+
+        assertThat(taskOf(service).deadline()).isEqualTo(in(minutes(3)));
+    }
+
+    @Test
+    void eachTaskIsJudgedOnWhatItHolds() {
+        JudgedService judged = aService()
+                .of(
+                        aTask().holding(aLease()),
+                        aTask().holding(aLease().revoked()),
+                        aTask().holding(aLease().unreachable()))
+                .judged();
+
+        assertThat(judged.id()).isEqualTo(new ServiceId("prod", "api"));
+        assertThat(judged.staleTasks()).extracting(task -> task.task().id()).containsExactly("api-2");
+        assertThat(judged.findings()).extracting(Finding::reason).containsExactly(LEASE_GONE, SOURCE_UNREACHABLE);
+    }
+
+    @Test
+    void onlyStaleFindingsCountAgainstPuttingARestartOff() {
+        var service = aService().holding(aLease().renderedAgain(minutes(1))).of(aTask().whoseReporterStopped());
+
+        assertThat(taskOf(service).secrets().get(0).deferrable()).isTrue();
+    }
+
+    @Test
+    void tasksThatAreStartingOrStoppingAreNotJudged() {
+        JudgedService judged = aService()
+                .holding(aLease().revoked())
+                .of(aTask().that(Task.Status.STARTING), aTask().that(Task.Status.STOPPING))
+                .judged();
+
+        assertThat(judged.tasks()).isEmpty();
+        assertThat(judged.healthy()).isEmpty();
+    }
+
+    @Test
+    void aTaskWithNothingToWatchIsNotJudgedButCountsAsHealthy() {
+        JudgedService judged = aService().judged();
+
+        assertThat(judged.tasks()).isEmpty();
+        assertThat(judged.healthy()).hasSize(1);
+    }
+
+    @Test
+    void aMisspeltLabelIsBadConfig() {
+        Finding finding = findingOf(aService().label("chnage-mode", "signal"));
+
+        assertThat(finding.key()).isEqualTo("(labels) bad-config");
+        assertThat(finding.detail()).contains("leasewatch.chnage-mode", "leasewatch.change-mode");
+    }
+
+    @Test
+    void aSignalForTheEnvironmentIsRefusedWithTheReason() {
+        Finding finding = findingOf(aLease().option("env", "true").option("change-mode", "signal"));
+
+        assertThat(finding.reason()).isEqualTo(BAD_CONFIG);
+        assertThat(finding.detail()).contains("held in the environment", "change-mode=restart");
+    }
+
+    @Test
+    void aServiceWhoseTagsCouldNotBeReadIsUnknown() {
+        assertThat(reasonsOf(aService().holding(aLease()).undescribed())).containsExactly(SOURCE_UNREACHABLE);
+        assertThat(reasonsOf(aService().holding(aLease()).standalone())).isEmpty();
+    }
+
+    @Test
+    void aHealthCheckThatHasNotPassedIsNotHealthy() {
+        assertThat(aService()
+                        .of(aTask().that(Task.Health.UNHEALTHY), aTask().that(Task.Health.UNKNOWN))
+                        .judged()
+                        .healthy())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"39, 0, 0", "40, 0, 1", "299, 300, 0", "300, 300, 1"})
+    void aTaskWithoutAHealthCheckIsHealthyOnceItHasWarmedUp(int age, int grace, int healthy) {
+        var service = aService()
+                .withHealthGrace(seconds(grace))
+                .of(aTask().withoutAHealthCheck().created(seconds(age)));
+
+        assertThat(service.judged().healthy()).hasSize(healthy);
+    }
+
+    @Test
+    void aServiceIsSteadyAtFullStrengthWithNothingRollingOut() {
+        assertThat(aService().ofTasks(2).judged().steady()).isTrue();
+        assertThat(aService().ofTasks(2).wanting(3).judged().steady()).isFalse();
+        assertThat(aService().deploying().judged().steady()).isFalse();
+        assertThat(aService().partlyListed().judged().steady()).isFalse();
+    }
+
+    @Test
+    void standaloneTasksAreAsManyAsAreWanted() {
+        JudgedService judged = aService()
+                .standalone()
+                .of(aTask().withoutAHealthCheck(), aTask())
+                .judged();
+
+        assertThat(judged.desired()).isEqualTo(2);
+        assertThat(judged.steady()).isTrue();
+    }
+
+    @Test
+    void aServicesOptionsAreListedOnceForAllItsTasks() {
+        assertThat(aService().holding(aLease()).ofTasks(3).judged().options()).hasSize(1);
+    }
+}
