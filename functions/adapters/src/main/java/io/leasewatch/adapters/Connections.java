@@ -1,0 +1,197 @@
+package io.leasewatch.adapters;
+
+import io.leasewatch.adapters.aws.AwsClients;
+import io.leasewatch.adapters.dynamodb.DynamoControls;
+import io.leasewatch.adapters.dynamodb.DynamoJournal;
+import io.leasewatch.adapters.dynamodb.DynamoReceipts;
+import io.leasewatch.adapters.dynamodb.DynamoStore;
+import io.leasewatch.adapters.dynamodb.Table;
+import io.leasewatch.adapters.ecs.EcsFleet;
+import io.leasewatch.adapters.ecs.EcsRestarter;
+import io.leasewatch.adapters.ecs.RateShare;
+import io.leasewatch.adapters.events.EventBus;
+import io.leasewatch.adapters.injected.InjectedSources;
+import io.leasewatch.adapters.sqs.Queue;
+import io.leasewatch.adapters.ssm.SsmCourier;
+import io.leasewatch.adapters.vault.VaultClient;
+import io.leasewatch.adapters.vault.VaultSetup;
+import io.leasewatch.adapters.vault.VaultSources;
+import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.observe.Observer;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.sweep.Outside;
+import io.leasewatch.core.sweep.Surveyor;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.ssm.SsmClient;
+
+/** Every adapter, for the functions and the command line alike. Keep one: it holds the connections and the caches. */
+public final class Connections {
+    private final Configuration configuration;
+    private final Clock clock = Clock.systemUTC();
+    private final Workers workers = new Threads();
+    private final AwsClients aws;
+    private final Lazy<EcsClient> ecs;
+    private final Lazy<SqsClient> sqs;
+    private final Lazy<Table> table;
+    private final Lazy<EcsFleet> fleet;
+    private final Lazy<Optional<VaultClient>> vault;
+    private final Lazy<Sources> sources;
+
+    public Connections(Configuration configuration) {
+        this.configuration = configuration;
+        aws = new AwsClients(configuration);
+        ecs = new Lazy<>(() -> client(EcsClient.builder()
+                .overrideConfiguration(override -> override.addExecutionInterceptor(
+                        new RateShare(configuration.number("LEASEWATCH_ECS_SHARE", 50, 1, 100))))));
+        sqs = new Lazy<>(() -> client(SqsClient.builder()));
+        table = new Lazy<>(() -> new Table(
+                client(DynamoDbClient.builder()),
+                configuration.require("LEASEWATCH_TABLE", "set it to the stack's TableName output, or pass --stack")));
+        fleet = new Lazy<>(() -> new EcsFleet(ecs, new Lazy<>(() -> client(IamClient.builder())), workers, clock));
+        vault = new Lazy<>(() -> VaultSetup.client(configuration, aws, clock));
+        sources = new Lazy<>(this::allSources);
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Workers workers() {
+        return workers;
+    }
+
+    public String region() {
+        return aws.region().id();
+    }
+
+    /** Builds any AWS client with our Region, credentials, endpoint and timeouts. */
+    public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(B builder) {
+        return aws.build(builder);
+    }
+
+    public boolean hasTable() {
+        return configuration.get("LEASEWATCH_TABLE").isPresent();
+    }
+
+    public Table table() {
+        return table.get();
+    }
+
+    public DynamoStore store() {
+        return new DynamoStore(table());
+    }
+
+    public DynamoReceipts receipts() {
+        return new DynamoReceipts(table());
+    }
+
+    public DynamoControls controls() {
+        return new DynamoControls(table());
+    }
+
+    public DynamoJournal journal() {
+        return new DynamoJournal(
+                table(), Duration.ofDays(configuration.number("LEASEWATCH_HISTORY_DAYS", 400, 1, 3650)));
+    }
+
+    public Fleet fleet() {
+        return fleet.get();
+    }
+
+    /** Empty if no Vault is configured. */
+    public Optional<VaultClient> vault() {
+        return vault.get();
+    }
+
+    public Sources sources() {
+        return sources.get();
+    }
+
+    public Queue queue(String variable) {
+        return new Queue(sqs, configuration.require(variable, "the stack sets it"));
+    }
+
+    public Audit audit() {
+        Store store = hasTable() ? store() : null;
+        var observer = new Observer(fleet(), hasTable() ? receipts() : null, sources(), workers, clock);
+        return new Audit(new Surveyor(fleet(), observer, store, new Planner(Veto.all()), clock), store);
+    }
+
+    public Outside outside() {
+        var courier = new SsmCourier(
+                new Lazy<>(() -> client(SsmClient.builder())),
+                ecs,
+                new Lazy<>(() -> client(KmsClient.builder())),
+                aws.credentials(),
+                aws.region(),
+                configuration.document().orElse(null));
+        Announcer announcer = configuration
+                .get("LEASEWATCH_EVENT_BUS")
+                .map(bus -> new EventBus(
+                        new Lazy<>(() -> client(EventBridgeClient.builder())),
+                        bus,
+                        configuration.get("LEASEWATCH_STACK").orElse(null)))
+                .orElse(null);
+        return new Outside(
+                fleet(),
+                sources(),
+                new Outside.Table(store(), receipts(), journal()),
+                new EcsRestarter(ecs),
+                courier,
+                announcer,
+                workers,
+                clock);
+    }
+
+    private Sources allSources() {
+        var vaultSources = new VaultSources(vault().orElse(null), VaultSetup.kv1Key(configuration, aws), clock);
+        var injected = new InjectedSources(
+                region -> aws.build(SecretsManagerClient.builder(), region),
+                region -> aws.build(SsmClient.builder(), region),
+                region());
+        return () -> {
+            Sources.Inquiry ofVault = vaultSources.open();
+            Sources.Inquiry ofAws = injected.open();
+            return new Sources.Inquiry() {
+                @Override
+                public Optional<String> vaultIdentity() {
+                    return ofVault.vaultIdentity();
+                }
+
+                @Override
+                public void expect(Collection<Question> questions) {
+                    ofAws.expect(questions);
+                }
+
+                @Override
+                public Answer ask(Question question) {
+                    return (question instanceof Question.OfInjected ? ofAws : ofVault).ask(question);
+                }
+            };
+        };
+    }
+}

@@ -1,0 +1,115 @@
+package io.leasewatch.adapters.dynamodb;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.receipt.Delivery;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.receipt.Sender;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Receipts, kept as they were sent so that one parser reads every hook's, and the deliveries that stand for loads. */
+public final class DynamoReceipts implements Receipts {
+    private static final String RECEIPT = "receipt#";
+    private static final String DELIVERY = "delivery#";
+    /** Longer than Vault's default max_ttl, since the last leases of a reporter that has stopped are still judged. */
+    private static final Duration RECEIPT_LIFE = Duration.ofDays(45);
+    /** A task that outlives this gets one spare signal. */
+    private static final Duration DELIVERY_LIFE = Duration.ofDays(400);
+
+    private record Deliveries(List<Delivery> deliveries) {}
+
+    private final Table table;
+
+    public DynamoReceipts(Table table) {
+        this.table = table;
+    }
+
+    @Override
+    public boolean file(Sender sender, long sequence, String body, Instant sentAt) {
+        return table.update(
+                key(sender),
+                "SET v = :format, seq = :seq, receipt = :body, sentAt = :at, expiresAt = :expires",
+                stamped("attribute_not_exists(seq) OR seq < :seq", sentAt)
+                        .with(":seq", sequence)
+                        .with(":body", body));
+    }
+
+    @Override
+    public void reject(Sender sender, String problem, Instant sentAt) {
+        table.update(
+                key(sender),
+                "SET v = :format, problem = :problem, problemAt = :at, expiresAt = :expires",
+                stamped("attribute_not_exists(problemAt) OR problemAt < :at", sentAt)
+                        .with(":problem", problem));
+    }
+
+    private static Table.Guard stamped(String condition, Instant sentAt) {
+        return Table.Guard.of(condition)
+                .with(":at", sentAt.toEpochMilli())
+                .with(":expires", sentAt.plus(RECEIPT_LIFE).getEpochSecond());
+    }
+
+    /** Eventually consistent, at half the price: a receipt has spent longer than that in the queue. */
+    @Override
+    public Map<Sender, Filing> filings(Collection<Sender> senders) {
+        Map<Sender, Filing> filings = new HashMap<>();
+        table.get(senders.stream().map(DynamoReceipts::key).toList(), false)
+                .forEach(item ->
+                        filings.put(new Sender(item.sk(), item.pk().substring(RECEIPT.length())), filing(item)));
+        return filings;
+    }
+
+    private static Filing filing(Item item) {
+        try {
+            item.checkFormat();
+        } catch (Unavailable e) {
+            return new Filing.Unread(e.why());
+        }
+        long sentAt = item.number("sentAt");
+        return Filing.of(
+                item.text("receipt"),
+                Instant.ofEpochMilli(sentAt),
+                item.number("problemAt") > sentAt ? item.text("problem") : null);
+    }
+
+    @Override
+    public Set<String> rolesOf(String taskId) {
+        return table.query(RECEIPT + taskId).stream().map(Item::sk).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Map<String, List<Delivery>> deliveries(Collection<String> taskIds) {
+        return table
+                .get(
+                        taskIds.stream()
+                                .map(id -> Item.key(DELIVERY + id, Item.ONLY))
+                                .toList(),
+                        true)
+                .stream()
+                .collect(Collectors.toMap(
+                        item -> item.pk().substring(DELIVERY.length()),
+                        item -> item.content(Deliveries.class).deliveries()));
+    }
+
+    /** Only the lock's holder delivers, so nothing writes between this read and this write. */
+    @Override
+    public void deliver(String taskId, List<Delivery> deliveries) {
+        Stream<Delivery> others = deliveries(List.of(taskId)).getOrDefault(taskId, List.of()).stream()
+                .filter(old -> deliveries.stream().noneMatch(next -> next.sameSecret(old.container(), old.secret())));
+        var all = new Deliveries(Stream.concat(deliveries.stream(), others).toList());
+        table.put(Item.of(DELIVERY + taskId, Item.ONLY, all)
+                .expiring(deliveries.get(0).at().plus(DELIVERY_LIFE)));
+    }
+
+    private static Item key(Sender sender) {
+        return Item.key(RECEIPT + sender.taskId(), sender.roleId());
+    }
+}

@@ -1,0 +1,153 @@
+package io.leasewatch.adapters.ecs;
+
+import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.fleet.Host;
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskDefinition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.ecs.model.Attribute;
+import software.amazon.awssdk.services.ecs.model.ContainerInstance;
+import software.amazon.awssdk.services.ecs.model.DeploymentConfiguration;
+import software.amazon.awssdk.services.ecs.model.HealthCheck;
+import software.amazon.awssdk.services.ecs.model.KeyValuePair;
+
+/** Turns ECS's descriptions into the model. Almost any field may be absent, and takes ECS's documented default. */
+final class Descriptions {
+    private static final Set<String> STARTING = Set.of("PROVISIONING", "PENDING", "ACTIVATING");
+
+    private Descriptions() {}
+
+    static Task task(String cluster, software.amazon.awssdk.services.ecs.model.Task task) {
+        String last = String.valueOf(task.lastStatus());
+        Task.Status status = !"RUNNING".equals(task.desiredStatus())
+                ? Task.Status.STOPPING
+                : last.equals("RUNNING")
+                        ? Task.Status.RUNNING
+                        : STARTING.contains(last) ? Task.Status.STARTING : Task.Status.STOPPING;
+        return new Task(
+                task.taskArn(),
+                new ServiceId(cluster, serviceName(task).intern()),
+                task.taskDefinitionArn().intern(),
+                status,
+                switch (String.valueOf(task.healthStatusAsString())) {
+                    case "HEALTHY" -> Task.Health.HEALTHY;
+                    case "UNHEALTHY" -> Task.Health.UNHEALTHY;
+                    default -> Task.Health.UNKNOWN;
+                },
+                Objects.requireNonNullElse(task.createdAt(), Instant.EPOCH),
+                task.startedAt(),
+                task.overrides() == null ? null : task.overrides().taskRoleArn(),
+                // AWS runs managed instances itself, and Run Command can't reach them.
+                "MANAGED_INSTANCES".equals(task.launchTypeAsString()) ? null : task.containerInstanceArn(),
+                Boolean.TRUE.equals(task.enableExecuteCommand()),
+                task.containers().stream()
+                        .map(container -> new Task.Container(
+                                String.valueOf(container.name()).intern(),
+                                container.runtimeId(),
+                                "STOPPED".equals(container.lastStatus()),
+                                container.managedAgents().stream()
+                                        .anyMatch(agent -> "RUNNING".equals(agent.lastStatus()))))
+                        .toList());
+    }
+
+    /** Whoever runs a task can give it any group, so a service's task must also have been started by a deployment. */
+    private static String serviceName(software.amazon.awssdk.services.ecs.model.Task task) {
+        String group = String.valueOf(task.group());
+        if (group.startsWith("service:")
+                && (task.startedBy() == null || task.startedBy().startsWith("ecs-svc/"))) {
+            return group.substring("service:".length());
+        }
+        return "family:" + Task.idOf(task.taskDefinitionArn()).split(":", 2)[0];
+    }
+
+    static Service service(software.amazon.awssdk.services.ecs.model.Service service) {
+        boolean daemon = "DAEMON".equals(service.schedulingStrategyAsString());
+        DeploymentConfiguration limits = Objects.requireNonNullElseGet(
+                service.deploymentConfiguration(),
+                () -> DeploymentConfiguration.builder().build());
+        Map<String, String> tags = new HashMap<>();
+        service.tags().forEach(tag -> tags.put(tag.key(), Objects.requireNonNullElse(tag.value(), "")));
+        return new Service(
+                "ACTIVE".equals(service.status()),
+                service.deploymentController() == null
+                        || "ECS".equals(service.deploymentController().typeAsString()),
+                daemon,
+                new Service.Counts(
+                        Objects.requireNonNullElse(service.desiredCount(), 0),
+                        Objects.requireNonNullElse(service.runningCount(), 0),
+                        Objects.requireNonNullElse(limits.minimumHealthyPercent(), daemon ? 0 : 100),
+                        Objects.requireNonNullElse(limits.maximumPercent(), daemon ? 100 : 200)),
+                Duration.ofSeconds(Objects.requireNonNullElse(service.healthCheckGracePeriodSeconds(), 0)),
+                tags,
+                deployments(service));
+    }
+
+    /** Other controllers roll out task sets in place of deployments. */
+    private static List<Service.Deployment> deployments(software.amazon.awssdk.services.ecs.model.Service service) {
+        Stream<Service.Deployment> own = service.deployments().stream()
+                .filter(deployment -> !"INACTIVE".equals(deployment.status()))
+                .map(deployment -> new Service.Deployment(
+                        deployment.id(),
+                        "PRIMARY".equals(deployment.status()),
+                        switch (String.valueOf(deployment.rolloutStateAsString())) {
+                            case "IN_PROGRESS" -> Service.Rollout.IN_PROGRESS;
+                            case "FAILED" -> Service.Rollout.FAILED;
+                            default -> Service.Rollout.COMPLETED;
+                        }));
+        Stream<Service.Deployment> taskSets = service.taskSets().stream()
+                .map(set ->
+                        new Service.Deployment(set.id(), "PRIMARY".equals(set.status()), Service.Rollout.COMPLETED));
+        return (service.taskSets().isEmpty() ? own : taskSets).toList();
+    }
+
+    static TaskDefinition definition(software.amazon.awssdk.services.ecs.model.TaskDefinition definition) {
+        return new TaskDefinition(
+                definition.taskDefinitionArn(),
+                definition.taskRoleArn(),
+                definition.pidModeAsString() != null,
+                definition.containerDefinitions().stream()
+                        .map(Descriptions::container)
+                        .toList());
+    }
+
+    private static ContainerDefinition container(
+            software.amazon.awssdk.services.ecs.model.ContainerDefinition container) {
+        Map<String, String> injected = new HashMap<>();
+        container.secrets().forEach(secret -> injected.put(secret.name(), secret.valueFrom()));
+        HealthCheck check = container.healthCheck();
+        return new ContainerDefinition(
+                container.name(),
+                String.valueOf(container.image()),
+                !Boolean.FALSE.equals(container.essential()),
+                container.dockerLabels(),
+                Stream.concat(container.environment().stream().map(KeyValuePair::name), injected.keySet().stream())
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet()),
+                injected,
+                check == null
+                        ? null
+                        : Duration.ofSeconds((long) Objects.requireNonNullElse(check.interval(), 30)
+                                * Objects.requireNonNullElse(check.retries(), 3)));
+    }
+
+    static Host host(ContainerInstance instance) {
+        boolean noShell = instance.attributes().stream().anyMatch(Descriptions::rulesOutCommands);
+        String id = Objects.requireNonNullElse(instance.ec2InstanceId(), "");
+        return new Host(id, !noShell && !id.isEmpty());
+    }
+
+    private static boolean rulesOutCommands(Attribute attribute) {
+        return attribute.name().startsWith("bottlerocket.")
+                || (attribute.name().equals("ecs.os-type") && "windows".equalsIgnoreCase(attribute.value()));
+    }
+}

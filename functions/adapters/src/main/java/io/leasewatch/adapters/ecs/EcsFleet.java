@@ -1,0 +1,220 @@
+package io.leasewatch.adapters.ecs;
+
+import io.leasewatch.adapters.aws.AwsErrors;
+import io.leasewatch.adapters.aws.Batches;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Host;
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ecs.EcsClient;
+import software.amazon.awssdk.services.ecs.model.ClusterNotFoundException;
+import software.amazon.awssdk.services.ecs.model.GetTaskProtectionResponse;
+import software.amazon.awssdk.services.ecs.model.ListTasksResponse;
+import software.amazon.awssdk.services.ecs.model.ServiceField;
+import software.amazon.awssdk.services.ecs.model.ServiceNotFoundException;
+import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
+
+/** Reads ECS in the largest batches that each call allows, and remembers what can't change. */
+public final class EcsFleet implements Fleet {
+    private static final int PAGE = 100;
+    private static final int SERVICES_A_CALL = 10;
+    private static final int PROTECTIONS_A_CALL = 10;
+    private static final int MOST_DEFINITIONS = 20_000;
+    /** A role that is deleted and made again has a new id under the same name. */
+    private static final Duration ROLE_ID_LIFE = Duration.ofMinutes(30);
+
+    private record RoleId(String id, Instant until) {}
+
+    private final Supplier<EcsClient> ecs;
+    private final Supplier<IamClient> iam;
+    private final Workers workers;
+    private final Clock clock;
+    private final Map<String, TaskDefinition> definitions = new ConcurrentHashMap<>();
+    private final Map<String, RoleId> roleIds = new ConcurrentHashMap<>();
+
+    public EcsFleet(Supplier<EcsClient> ecs, Supplier<IamClient> iam, Workers workers, Clock clock) {
+        this.ecs = ecs;
+        this.iam = iam;
+        this.workers = workers;
+        this.clock = clock;
+    }
+
+    @Override
+    public List<String> clusters() {
+        return AwsErrors.call(
+                "ecs:ListClusters",
+                () -> ecs.get().listClustersPaginator(request -> request.maxResults(PAGE)).clusterArns().stream()
+                        .map(Task::idOf)
+                        .toList());
+    }
+
+    @Override
+    public Iterable<List<String>> taskPages(String cluster, @Nullable String service) {
+        return () -> {
+            Iterator<ListTasksResponse> pages = ecs.get()
+                    .listTasksPaginator(request ->
+                            request.cluster(cluster).serviceName(service).maxResults(PAGE))
+                    .iterator();
+            return new Iterator<>() {
+                private boolean serviceGone;
+
+                @Override
+                public boolean hasNext() {
+                    return !serviceGone && pages.hasNext();
+                }
+
+                @Override
+                public List<String> next() {
+                    return in(cluster, "ecs:ListTasks", () -> {
+                        try {
+                            return pages.next().taskArns();
+                        } catch (ServiceNotFoundException e) {
+                            serviceGone = true;
+                            return List.of();
+                        }
+                    });
+                }
+            };
+        };
+    }
+
+    @Override
+    public List<Task> tasks(String cluster, List<String> arns) {
+        return Batches.of(arns, PAGE).stream()
+                .flatMap(batch -> in(
+                        cluster,
+                        "ecs:DescribeTasks",
+                        () -> ecs.get()
+                                .describeTasks(
+                                        request -> request.cluster(cluster).tasks(batch)))
+                        .tasks()
+                        .stream())
+                .map(task -> Descriptions.task(cluster, task))
+                .toList();
+    }
+
+    @Override
+    public Map<String, Service> services(String cluster, Collection<String> names) {
+        Map<String, Service> services = new ConcurrentHashMap<>();
+        workers.each(
+                Batches.of(names, SERVICES_A_CALL),
+                4,
+                batch -> in(
+                                cluster,
+                                "ecs:DescribeServices",
+                                () -> ecs.get()
+                                        .describeServices(request -> request.cluster(cluster)
+                                                .services(batch)
+                                                .include(ServiceField.TAGS)))
+                        .services()
+                        // A deleted service lingers beside a new one of the same name.
+                        .forEach(service -> services.merge(
+                                service.serviceName(), Descriptions.service(service), (a, b) -> a.active() ? a : b)));
+        return services;
+    }
+
+    @Override
+    public TaskDefinition definition(String arn) {
+        TaskDefinition definition = definitions.get(arn);
+        if (definition == null) {
+            definition = Descriptions.definition(AwsErrors.call(
+                            "ecs:DescribeTaskDefinition",
+                            () -> ecs.get().describeTaskDefinition(request -> request.taskDefinition(arn)))
+                    .taskDefinition());
+            if (definitions.size() >= MOST_DEFINITIONS) {
+                definitions.clear();
+            }
+            definitions.put(arn, definition);
+        }
+        return definition;
+    }
+
+    @Override
+    public String roleId(String roleArn) {
+        RoleId known = roleIds.get(roleArn);
+        if (known == null || clock.instant().isAfter(known.until())) {
+            String name = Task.idOf(roleArn);
+            String id = AwsErrors.call("iam:GetRole", () -> {
+                try {
+                    return iam.get()
+                            .getRole(request -> request.roleName(name))
+                            .role()
+                            .roleId();
+                } catch (NoSuchEntityException e) {
+                    throw new Unavailable("the task role " + name + " does not exist; create it again, and redeploy");
+                }
+            });
+            known = new RoleId(id, clock.instant().plus(ROLE_ID_LIFE));
+            roleIds.put(roleArn, known);
+        }
+        return known.id();
+    }
+
+    @Override
+    public Map<String, Host> hosts(String cluster, Collection<String> arns) {
+        Map<String, Host> hosts = new HashMap<>();
+        for (List<String> batch : Batches.of(arns, PAGE)) {
+            in(
+                            cluster,
+                            "ecs:DescribeContainerInstances",
+                            () -> ecs.get()
+                                    .describeContainerInstances(
+                                            request -> request.cluster(cluster).containerInstances(batch)))
+                    .containerInstances()
+                    .forEach(instance -> hosts.put(instance.containerInstanceArn(), Descriptions.host(instance)));
+        }
+        return hosts;
+    }
+
+    @Override
+    public Set<String> protectedTasks(String cluster, List<String> arns) {
+        Set<String> unprotected = ConcurrentHashMap.newKeySet();
+        workers.each(Batches.of(arns, PROTECTIONS_A_CALL), 4, batch -> {
+            GetTaskProtectionResponse reply = in(
+                    cluster,
+                    "ecs:GetTaskProtection",
+                    () -> ecs.get()
+                            .getTaskProtection(
+                                    request -> request.cluster(cluster).tasks(batch)));
+            reply.protectedTasks().stream()
+                    .filter(task -> !Boolean.TRUE.equals(task.protectionEnabled())
+                            || Times.reached(task.expirationDate(), clock.instant()))
+                    .forEach(task -> unprotected.add(task.taskArn()));
+            // ECS says so of a task that can't have protection at all.
+            reply.failures().stream()
+                    .filter(failure -> "TASK_NOT_VALID".equals(failure.reason()) && failure.arn() != null)
+                    .forEach(failure -> unprotected.add(failure.arn()));
+        });
+        return arns.stream().filter(arn -> !unprotected.contains(arn)).collect(Collectors.toSet());
+    }
+
+    private static <T> T in(String cluster, String action, Supplier<T> call) {
+        return AwsErrors.call(action, () -> {
+            try {
+                return call.get();
+            } catch (ClusterNotFoundException e) {
+                throw new Unavailable("there is no cluster " + Words.quote(cluster)
+                        + " in this account and Region; check its name, and AWS_REGION");
+            }
+        });
+    }
+}

@@ -1,0 +1,77 @@
+package io.leasewatch.adapters.ecs;
+
+import io.leasewatch.adapters.aws.AwsErrors;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.reload.Outcome;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.function.Supplier;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.ecs.EcsClient;
+
+/** Forces deployments and stops tasks, with the SDK's retries off. */
+public final class EcsRestarter implements Restarter {
+    private static final int LONGEST_REASON = 255;
+
+    private final Supplier<EcsClient> ecs;
+
+    public EcsRestarter(Supplier<EcsClient> ecs) {
+        this.ecs = ecs;
+    }
+
+    @Override
+    public Outcome redeploy(ServiceId service) {
+        return once(
+                "ecs:UpdateService",
+                () -> ecs.get()
+                        .updateService(request -> request.cluster(service.cluster())
+                                .service(service.name())
+                                .forceNewDeployment(true)
+                                .overrideConfiguration(EcsRestarter::noRetries)));
+    }
+
+    @Override
+    public Outcome stop(String cluster, String taskArn, String reason) {
+        String shortReason = reason.substring(0, Math.min(reason.length(), LONGEST_REASON));
+        return once(
+                "ecs:StopTask",
+                () -> ecs.get()
+                        .stopTask(request -> request.cluster(cluster)
+                                .task(taskArn)
+                                .reason(shortReason)
+                                .overrideConfiguration(EcsRestarter::noRetries)));
+    }
+
+    private static void noRetries(AwsRequestOverrideConfiguration.Builder request) {
+        request.addPlugin(client -> client.overrideConfiguration(client.overrideConfiguration().toBuilder()
+                .retryStrategy(AwsRetryStrategy.doNotRetry())
+                .build()));
+    }
+
+    private static Outcome once(String action, Runnable call) {
+        try {
+            call.run();
+            return Outcome.exited(0, "");
+        } catch (AwsServiceException e) {
+            String why = AwsErrors.unavailable(action, e).why();
+            if (e.isThrottlingException()) {
+                return Outcome.neverStarted(why);
+            }
+            return e.statusCode() / 100 == 4
+                    ? new Outcome(Outcome.Status.FAILED, why, null, null, null)
+                    : Outcome.unknown(why);
+        } catch (SdkException e) {
+            String why = AwsErrors.unavailable(action, e).why();
+            boolean neverSent =
+                    e.getCause() instanceof ConnectException || e.getCause() instanceof UnknownHostException;
+            return neverSent ? Outcome.neverStarted(why) : Outcome.unknown(why);
+        } catch (UncheckedIOException e) {
+            return Outcome.unknown("no answer to " + action);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.leasewatch.adapters.events;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.text.Words;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An event's {@code detail}. Fields are only ever added within a schema version, and each is always present. */
+public record EventDetail(
+        int schema,
+        String id,
+        String type,
+        Instant at,
+        @Nullable String stack,
+        String by,
+        @Nullable String cluster,
+        @Nullable String service,
+        List<String> tasks,
+        @Nullable String secret,
+        @Nullable String reason,
+        @Nullable String verdict,
+        @Nullable String action,
+        @Nullable String heldBy,
+        @Nullable Instant deadline,
+        @Nullable Long staleSeconds,
+        String detail) {
+    public static final int SCHEMA = 1;
+
+    public static EventDetail of(Event event, @Nullable String stack) {
+        ServiceId service = event.service();
+        Event.Subject subject = event.subject();
+        Reason reason = subject.reason();
+        return new EventDetail(
+                SCHEMA,
+                event.id(),
+                Words.of(event.type()),
+                event.at(),
+                stack,
+                event.by(),
+                service == null ? null : service.cluster(),
+                service == null || service.standalone() ? null : service.name(),
+                event.tasks(),
+                subject.secret(),
+                reason == null ? null : Words.of(reason),
+                reason == null ? null : Words.of(reason.verdict()),
+                subject.action() == null ? null : Words.of(subject.action()),
+                subject.heldBy(),
+                subject.deadline(),
+                event.staleSeconds(),
+                event.detail());
+    }
+}

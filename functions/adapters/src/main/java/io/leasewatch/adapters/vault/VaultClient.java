@@ -1,0 +1,85 @@
+package io.leasewatch.adapters.vault;
+
+import io.leasewatch.core.Unavailable;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Calls to Vault with a token, which is replaced when it ends. Any method may throw {@link io.leasewatch.core.Unavailable}. */
+public final class VaultClient {
+    /** Older Vaults deny an ended token in the same words as a missing right, so an old token is replaced on any denial. */
+    private static final Duration SUSPECT_AFTER = Duration.ofMinutes(5);
+
+    private record Session(Login.Token token, Instant since) {}
+
+    private final VaultHttp http;
+    private final Login login;
+    private final Clock clock;
+    private @Nullable Session session;
+
+    VaultClient(VaultHttp http, Login login, Clock clock) {
+        this.http = http;
+        this.login = login;
+        this.clock = clock;
+    }
+
+    /** Needs no token. It throws if Vault is sealed or can't be reached. */
+    public Reply health() {
+        return http.health();
+    }
+
+    /** Logs in, unless the present token has life left. */
+    public void logIn() {
+        session(null);
+    }
+
+    public Reply get(String path) {
+        return send(path, null);
+    }
+
+    public Reply post(String path, Object body) {
+        return send(path, body);
+    }
+
+    Reply getWithoutToken(String path) {
+        return http.send(path, null, null);
+    }
+
+    String namespace() {
+        return http.namespace();
+    }
+
+    private Reply send(String path, @Nullable Object body) {
+        Session used = session(null);
+        Reply reply = http.send(path, body, used.token().value());
+        if (reply.status() == 403
+                && (reply.says("invalid token")
+                        || clock.instant().isAfter(used.since().plus(SUSPECT_AFTER)))) {
+            Session next = session(used);
+            return next.token().equals(used.token())
+                    ? reply
+                    : http.send(path, body, next.token().value());
+        }
+        return reply;
+    }
+
+    /** Callers that find the same token ended share one new login. */
+    private synchronized Session session(@Nullable Session refused) {
+        Instant now = clock.instant();
+        Session current = session;
+        Duration life = current == null ? null : current.token().life();
+        if (current == null
+                || current.equals(refused)
+                || (life != null
+                        && now.isAfter(current.since().plus(life.multipliedBy(4).dividedBy(5))))) {
+            try {
+                current = new Session(login.logIn(http), now);
+            } catch (Unavailable e) {
+                throw new VaultHttp.Down(e.why());
+            }
+            session = current;
+        }
+        return current;
+    }
+}

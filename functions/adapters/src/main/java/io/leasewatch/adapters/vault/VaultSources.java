@@ -1,0 +1,148 @@
+package io.leasewatch.adapters.vault;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sources;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a sweep's questions from Vault, and stops asking once Vault as a whole is not answering. */
+public final class VaultSources implements Sources {
+    /** Vault gives its time in whole seconds. */
+    private static final Duration CLOCKS_AGREE = Duration.ofSeconds(1);
+
+    private static final int MOST_FAILURES_IN_A_ROW = 5;
+    private static final Pattern ISSUER = Pattern.compile("(.+?)(?:/issuer/[^/]+)?/(?:issue|sign|sign-verbatim)/[^/]+");
+
+    private final @Nullable VaultClient vault;
+    private final @Nullable Mounts mounts;
+    private final @Nullable Supplier<String> kv1Key;
+    private final Clock clock;
+
+    /**
+     * @param vault absent if none is configured
+     * @param kv1Key absent unless KV v1 was opted in to
+     */
+    public VaultSources(@Nullable VaultClient vault, @Nullable Supplier<String> kv1Key, Clock clock) {
+        this.vault = vault;
+        this.mounts = vault == null ? null : new Mounts(vault, clock);
+        this.kv1Key = kv1Key;
+        this.clock = clock;
+    }
+
+    @Override
+    public Inquiry open() {
+        return vault == null || mounts == null ? new Unconfigured() : new Asking(vault, mounts);
+    }
+
+    private static final class Unconfigured implements Inquiry {
+        @Override
+        public Optional<String> vaultIdentity() {
+            return Optional.empty();
+        }
+
+        @Override
+        public Answer ask(Question question) {
+            return new Answer.Unreachable("no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)");
+        }
+    }
+
+    private final class Asking implements Inquiry {
+        private final VaultClient client;
+        private final Terms terms;
+        private final Paths paths;
+        private final AtomicInteger failures = new AtomicInteger();
+        private volatile Duration shift = Duration.ZERO;
+        private volatile @Nullable Answer down;
+
+        Asking(VaultClient client, Mounts known) {
+            this.client = client;
+            this.terms = new Terms(client, clock);
+            this.paths = new Paths(client, known, kv1Key, () -> shift);
+        }
+
+        /** A Vault that can't say who it is answers nothing else either. */
+        @Override
+        public Optional<String> vaultIdentity() {
+            try {
+                Instant asked = clock.instant();
+                JsonNode health = client.health().body();
+                Instant answered = clock.instant();
+                if (!health.hasNonNull("cluster_id") || !health.hasNonNull("server_time_utc")) {
+                    throw new Unavailable("what answers at VAULT_ADDR is not Vault; correct the address");
+                }
+                Instant onVault = Instant.ofEpochSecond(
+                                health.path("server_time_utc").asLong())
+                        .plusMillis(500);
+                if (onVault.isBefore(asked.minus(CLOCKS_AGREE)) || onVault.isAfter(answered.plus(CLOCKS_AGREE))) {
+                    shift = Duration.between(onVault, answered);
+                }
+                client.logIn();
+                return Optional.of(health.path("cluster_id").asText() + "/" + client.namespace());
+            } catch (Unavailable e) {
+                down = new Answer.Unreachable(e.why());
+                return Optional.empty();
+            }
+        }
+
+        @Override
+        public Answer ask(Question question) {
+            Answer given = down;
+            if (given != null) {
+                return given;
+            }
+            try {
+                Answer answer = lookUp(question);
+                failures.set(0);
+                return answer;
+            } catch (Unavailable e) {
+                var unreachable = new Answer.Unreachable(e.why());
+                if (e instanceof VaultHttp.Down && failures.incrementAndGet() >= MOST_FAILURES_IN_A_ROW) {
+                    down = unreachable;
+                }
+                return unreachable;
+            }
+        }
+
+        private Answer lookUp(Question question) {
+            if (question instanceof Question.OfLease lease) {
+                return terms.lease(lease.lease());
+            }
+            if (question instanceof Question.OfToken token) {
+                return terms.token(token.accessor());
+            }
+            if (question instanceof Question.OfCertificate certificate) {
+                return revocation(certificate);
+            }
+            return paths.at(((Question.AtPath) question).path());
+        }
+
+        /** Asked without our token, so that a path from a receipt can reach only what is public. */
+        private Answer revocation(Question.OfCertificate certificate) {
+            Matcher issuer = ISSUER.matcher(certificate.path());
+            if (!issuer.matches()) {
+                return new Answer.Untold("it is no path that issues certificates; write it like pki/issue/ROLE");
+            }
+            Reply reply = client.getWithoutToken(issuer.group(1) + "/cert/" + certificate.serial());
+            if (reply.status() == 404) {
+                return new Answer.Absent();
+            }
+            if (!reply.ok()) {
+                throw new Unavailable(
+                        "Vault answered " + reply.status() + "; check that " + issuer.group(1) + " is a PKI mount");
+            }
+            long revoked = reply.data().path("revocation_time").asLong();
+            return new Answer.Revocation(
+                    revoked > 0 ? Instant.ofEpochSecond(revoked).plus(shift) : null);
+        }
+    }
+}
