@@ -49,6 +49,11 @@ Parameters:
     Default: ""
     AllowedPattern: '^\S*$'
     Description: The aws auth method's iam_server_id_header_value, if it has one.
+  VaultStsRegion:
+    Type: String
+    Default: us-east-1
+    AllowedPattern: '^[a-z0-9-]+$'
+    Description: The aws auth method's sts_region. Vault's default, the global endpoint, is us-east-1.
   VaultCredentialArn:
     Type: String
     Default: ""
@@ -184,6 +189,7 @@ Globals:
         LEASEWATCH_VAULT_AUTH_MOUNT: !Ref VaultAuthMount
         LEASEWATCH_VAULT_ROLE: !Ref VaultRole
         LEASEWATCH_VAULT_SERVER_ID: !Ref VaultServerId
+        LEASEWATCH_VAULT_STS_REGION: !Ref VaultStsRegion
         LEASEWATCH_VAULT_CREDENTIAL_ARN: !Ref VaultCredentialArn
         LEASEWATCH_VAULT_CA_ARN: !Ref VaultCaArn
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.wake.WakeUp;
 import io.leasewatch.core.wake.Waker;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,6 +25,11 @@ public final class WakeQueue implements Waker {
         queue.send(wakeUps.stream()
                 .map(each -> new Queue.Message(Json.write(new Envelope(FORMAT, each.wakeUp())), each.delay()))
                 .toList());
+    }
+
+    /** Has a wake-up that met the lock come back soon. Sending it anew would count as a hop in Lambda's loop detection. */
+    public void bringBack(String receiptHandle, Duration after) {
+        queue.bringBack(receiptHandle, after);
     }
 
     /** Empty for a message that this release can't read. The schedule covers for it. */

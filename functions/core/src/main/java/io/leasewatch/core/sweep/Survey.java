@@ -13,8 +13,10 @@ import java.util.stream.Stream;
  * The result of looking and planning. Nothing has been done or stored yet.
  *
  * @param plans nearest deadline first
+ * @param full whether every service was looked for, and not only those that a wake-up named
  */
-public record Survey(Observation observation, List<ServicePlan> plans, List<Gap> gaps, Settings settings, Instant at) {
+public record Survey(
+        Observation observation, List<ServicePlan> plans, List<Gap> gaps, Settings settings, Instant at, boolean full) {
     public Stream<JudgedTask> tasks() {
         return plans.stream().flatMap(plan -> plan.standing().judged().tasks().stream());
     }

@@ -99,7 +99,13 @@ public final class Surveyor {
                 .filter(state -> !seen.contains(state.id()))
                 .toList();
         var orders = new Situation.Orders(settings, past.controls(), moment.now());
-        return new Survey(observation, planner.plan(standings, unseen, orders), gaps, settings, moment.now());
+        return new Survey(
+                observation,
+                planner.plan(standings, unseen, orders),
+                gaps,
+                settings,
+                moment.now(),
+                request.scope().only() == null);
     }
 
     /** Judges again those services that need more notice than their labels ask for. */

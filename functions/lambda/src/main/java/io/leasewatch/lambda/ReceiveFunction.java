@@ -1,0 +1,44 @@
+package io.leasewatch.lambda;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.sqs.WakeQueue;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.wake.Intake;
+import io.leasewatch.core.wake.WakeUp;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+
+/** Stores a batch of receipts, and wakes the sweep for those that show drift. */
+@Singleton
+final class ReceiveFunction implements Invocable {
+    private final Intake intake;
+    private final WakeQueue wakeQueue;
+    private final Log log;
+    private final Clock clock;
+
+    ReceiveFunction(Intake intake, WakeQueue wakeQueue, Log log, Clock clock) {
+        this.intake = intake;
+        this.wakeQueue = wakeQueue;
+        this.log = log;
+        this.clock = clock;
+    }
+
+    @Override
+    public Object invoke(JsonNode input, Context context) {
+        Intake.Taken taken = intake.take(Queued.in(input).stream()
+                .map(message -> new Intake.Message(message.id(), message.sender(), message.sentAt(), message.body()))
+                .toList());
+        taken.notes().forEach(log::warn);
+        try {
+            if (!taken.drifted().isEmpty()) {
+                wakeQueue.send(List.of(new WakeUp.Delayed(WakeUp.forTasks(taken.drifted(), clock.instant()), Duration.ZERO)));
+            }
+        } catch (Unavailable e) {
+            log.warn("drift is left to the next scheduled sweep: " + e.why());
+        }
+        return Queued.keeping(taken.retry());
+    }
+}

@@ -1,0 +1,9 @@
+package io.leasewatch.lambda;
+
+
+/** Started by the receipt queue. */
+public final class ReceiveHandler extends Handler {
+    public ReceiveHandler() {
+        super(ReceiveFunction.class);
+    }
+}

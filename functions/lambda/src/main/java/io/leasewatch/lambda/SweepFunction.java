@@ -1,0 +1,81 @@
+package io.leasewatch.lambda;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.sqs.WakeQueue;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.sweep.Sweep;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.Turn;
+import io.leasewatch.core.wake.WakeUp;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Sweeps everything, or the services that a batch of wake-ups names. A request that meets the lock is not lost. */
+@Singleton
+final class SweepFunction implements Invocable {
+    private static final int LONGEST_RETRY_SECONDS = 10;
+
+    private final Sweep sweep;
+    private final Settings settings;
+    private final WakeQueue wakeQueue;
+    private final Log log;
+    private final Clock clock;
+
+    SweepFunction(Sweep sweep, Settings settings, WakeQueue wakeQueue, Log log, Clock clock) {
+        this.sweep = sweep;
+        this.settings = settings;
+        this.wakeQueue = wakeQueue;
+        this.log = log;
+        this.clock = clock;
+    }
+
+    @Override
+    public Object invoke(JsonNode input, Context context) {
+        Instant now = clock.instant();
+        var turn = new Turn(context.getFunctionName(), UUID.randomUUID().toString(), now, now.plusMillis(context.getRemainingTimeInMillis()));
+        return input.has("Records") ? woken(Queued.in(input), turn) : scheduled(turn);
+    }
+
+    private Object scheduled(Turn turn) {
+        WakeUp everything = WakeUp.forEverything(turn.start());
+        Swept swept = run(everything, turn);
+        if (swept.status() == Swept.Status.LOCKED) {
+            wakeQueue.send(List.of(everything.again()));
+        }
+        return SweepLog.write(swept, log);
+    }
+
+    private Object woken(List<Queued> messages, Turn turn) {
+        Optional<WakeUp> wakeUp = messages.stream().flatMap(message -> WakeQueue.read(message.body()).stream()).reduce(WakeUp::and);
+        try {
+            Swept swept = wakeUp.map(request -> run(request, turn)).orElse(null);
+            if (swept != null && swept.status() == Swept.Status.LOCKED) {
+                messages.forEach(message -> wakeQueue.bringBack(message.receiptHandle(), Duration.ofSeconds(Math.min(message.receives(), LONGEST_RETRY_SECONDS))));
+                return Queued.keeping(messages.stream().map(Queued::id).toList());
+            }
+            if (swept != null) {
+                SweepLog.write(swept, log);
+            }
+        } catch (Unavailable e) {
+            log.warn("a wake-up is left to the next scheduled sweep: " + e.why());
+        }
+        return Queued.keeping(List.of());
+    }
+
+    private Swept run(WakeUp wakeUp, Turn turn) {
+        Swept swept = sweep.run(wakeUp, settings, true, turn);
+        try {
+            wakeQueue.send(wakeUp.followUps(swept.lookAgain(), clock.instant()));
+        } catch (Unavailable e) {
+            log.warn("a further look is left to the next scheduled sweep: " + e.why());
+        }
+        return swept;
+    }
+}
