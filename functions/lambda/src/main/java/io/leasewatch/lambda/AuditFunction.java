@@ -34,12 +34,23 @@ final class AuditFunction implements Invocable {
     public Object invoke(JsonNode input, Context context) {
         input.fieldNames().forEachRemaining(field -> Words.choose(List.of("clusters", "after"), field));
         JsonNode named = input.path("clusters");
-        List<String> clusters = (named.isTextual() ? Stream.of(named) : named.valueStream()).map(node -> Task.idOf(node.asText())).toList();
-        clusters.stream().filter(cluster -> !settings.covers(cluster)).findFirst().ifPresent(cluster -> {
-            throw new Mistake("this stack does not watch " + Words.quote(cluster) + "; it watches " + String.join(", ", settings.clusters()));
-        });
-        Settings asked = clusters.isEmpty() ? settings : new Settings(clusters, settings.enforcing(), settings.budget(), settings.routes());
+        List<String> clusters = (named.isTextual() ? Stream.of(named) : named.valueStream())
+                .map(node -> Task.idOf(node.asText()))
+                .toList();
+        clusters.stream()
+                .filter(cluster -> !settings.covers(cluster))
+                .findFirst()
+                .ifPresent(cluster -> {
+                    throw new Mistake("this stack does not watch " + Words.quote(cluster) + "; it watches "
+                            + String.join(", ", settings.clusters()));
+                });
+        Settings asked = clusters.isEmpty()
+                ? settings
+                : new Settings(clusters, settings.enforcing(), settings.budget(), settings.routes());
         Instant deadline = connections.clock().instant().plusMillis(context.getRemainingTimeInMillis() * 9L / 10);
-        return Pages.page(audit.run(asked, false, connections.region(), deadline), input.path("after").asText(null), PAGE_BYTES);
+        return Pages.page(
+                audit.run(asked, false, connections.region(), deadline),
+                input.path("after").asText(null),
+                PAGE_BYTES);
     }
 }

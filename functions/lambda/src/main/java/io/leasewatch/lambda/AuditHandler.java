@@ -1,6 +1,5 @@
 package io.leasewatch.lambda;
 
-
 /** Invoked by hand. */
 public final class AuditHandler extends Handler {
     public AuditHandler() {

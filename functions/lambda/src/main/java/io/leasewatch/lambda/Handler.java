@@ -23,6 +23,7 @@ abstract class Handler implements RequestStreamHandler {
     @Override
     public final void handleRequest(InputStream input, OutputStream output, Context context) throws IOException {
         String text = new String(input.readAllBytes(), StandardCharsets.UTF_8);
-        Json.MAPPER.writeValue(output, function.invoke(Json.tree(text).orElseGet(Json.MAPPER::createObjectNode), context));
+        Json.MAPPER.writeValue(
+                output, function.invoke(Json.tree(text).orElseGet(Json.MAPPER::createObjectNode), context));
     }
 }

@@ -30,8 +30,11 @@ final class Log {
 
     /** The only dimension is the stack, since each combination is billed as a metric of its own. */
     void metrics(Map<String, Long> counts) {
-        List<Map<String, String>> names = counts.keySet().stream().map(name -> Map.of("Name", name, "Unit", "Count")).toList();
-        Map<String, Object> directive = Map.of("Namespace", "leasewatch", "Dimensions", List.of(List.of("Stack")), "Metrics", names);
+        List<Map<String, String>> names = counts.keySet().stream()
+                .map(name -> Map.of("Name", name, "Unit", "Count"))
+                .toList();
+        Map<String, Object> directive =
+                Map.of("Namespace", "leasewatch", "Dimensions", List.of(List.of("Stack")), "Metrics", names);
         Map<String, Object> fields = new LinkedHashMap<>(counts);
         fields.put("Stack", stack);
         fields.put("_aws", Map.of("Timestamp", clock.millis(), "CloudWatchMetrics", List.of(directive)));

@@ -13,7 +13,9 @@ record Queued(JsonNode record) {
 
     /** The reply that has SQS keep these messages and delete the rest of the batch. */
     static Map<String, Object> keeping(List<String> ids) {
-        return Map.of("batchItemFailures", ids.stream().map(id -> Map.of("itemIdentifier", id)).toList());
+        return Map.of(
+                "batchItemFailures",
+                ids.stream().map(id -> Map.of("itemIdentifier", id)).toList());
     }
 
     String id() {
@@ -33,7 +35,8 @@ record Queued(JsonNode record) {
     }
 
     Instant sentAt() {
-        return Instant.ofEpochMilli(record.path("attributes").path("SentTimestamp").asLong());
+        return Instant.ofEpochMilli(
+                record.path("attributes").path("SentTimestamp").asLong());
     }
 
     int receives() {

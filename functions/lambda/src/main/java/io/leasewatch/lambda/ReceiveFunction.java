@@ -34,7 +34,8 @@ final class ReceiveFunction implements Invocable {
         taken.notes().forEach(log::warn);
         try {
             if (!taken.drifted().isEmpty()) {
-                wakeQueue.send(List.of(new WakeUp.Delayed(WakeUp.forTasks(taken.drifted(), clock.instant()), Duration.ZERO)));
+                wakeQueue.send(
+                        List.of(new WakeUp.Delayed(WakeUp.forTasks(taken.drifted(), clock.instant()), Duration.ZERO)));
             }
         } catch (Unavailable e) {
             log.warn("drift is left to the next scheduled sweep: " + e.why());

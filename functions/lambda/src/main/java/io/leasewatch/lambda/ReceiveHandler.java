@@ -1,6 +1,5 @@
 package io.leasewatch.lambda;
 
-
 /** Started by the receipt queue. */
 public final class ReceiveHandler extends Handler {
     public ReceiveHandler() {

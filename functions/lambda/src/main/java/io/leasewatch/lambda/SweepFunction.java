@@ -39,7 +39,11 @@ final class SweepFunction implements Invocable {
     @Override
     public Object invoke(JsonNode input, Context context) {
         Instant now = clock.instant();
-        var turn = new Turn(context.getFunctionName(), UUID.randomUUID().toString(), now, now.plusMillis(context.getRemainingTimeInMillis()));
+        var turn = new Turn(
+                context.getFunctionName(),
+                UUID.randomUUID().toString(),
+                now,
+                now.plusMillis(context.getRemainingTimeInMillis()));
         return input.has("Records") ? woken(Queued.in(input), turn) : scheduled(turn);
     }
 
@@ -53,11 +57,15 @@ final class SweepFunction implements Invocable {
     }
 
     private Object woken(List<Queued> messages, Turn turn) {
-        Optional<WakeUp> wakeUp = messages.stream().flatMap(message -> WakeQueue.read(message.body()).stream()).reduce(WakeUp::and);
+        Optional<WakeUp> wakeUp = messages.stream()
+                .flatMap(message -> WakeQueue.read(message.body()).stream())
+                .reduce(WakeUp::and);
         try {
             Swept swept = wakeUp.map(request -> run(request, turn)).orElse(null);
             if (swept != null && swept.status() == Swept.Status.LOCKED) {
-                messages.forEach(message -> wakeQueue.bringBack(message.receiptHandle(), Duration.ofSeconds(Math.min(message.receives(), LONGEST_RETRY_SECONDS))));
+                messages.forEach(message -> wakeQueue.bringBack(
+                        message.receiptHandle(),
+                        Duration.ofSeconds(Math.min(message.receives(), LONGEST_RETRY_SECONDS))));
                 return Queued.keeping(messages.stream().map(Queued::id).toList());
             }
             if (swept != null) {

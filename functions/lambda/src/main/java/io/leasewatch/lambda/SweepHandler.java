@@ -1,6 +1,5 @@
 package io.leasewatch.lambda;
 
-
 /** Started by the schedule, and by wake-ups. */
 public final class SweepHandler extends Handler {
     public SweepHandler() {

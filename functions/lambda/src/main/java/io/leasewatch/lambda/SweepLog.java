@@ -22,11 +22,18 @@ final class SweepLog {
         }
         survey.gaps().forEach(gap -> log.warn(gap.cluster() + ": " + gap.detail()));
         swept.errors().forEach(log::warn);
-        swept.acted().forEach((service, claim) -> log.info("acted", Map.of(
-                "service", service.toString(),
-                "action", Words.of(claim.action()),
-                "findings", claim.aim().findingKeys(),
-                "outcomes", claim.calls().stream().map(call -> String.valueOf(call.outcome())).distinct().toList())));
+        swept.acted()
+                .forEach((service, claim) -> log.info(
+                        "acted",
+                        Map.of(
+                                "service", service.toString(),
+                                "action", Words.of(claim.action()),
+                                "findings", claim.aim().findingKeys(),
+                                "outcomes",
+                                        claim.calls().stream()
+                                                .map(call -> String.valueOf(call.outcome()))
+                                                .distinct()
+                                                .toList())));
         Arrays.stream(Verdict.values()).forEach(verdict -> summary.put(Words.of(verdict), count(survey, verdict)));
         summary.put("actions", swept.acted().size());
         summary.put("full", survey.full());
@@ -46,16 +53,23 @@ final class SweepLog {
     private static Map<String, Long> gauges(Survey survey, Swept swept) {
         Instant now = survey.at();
         long atRisk = survey.plans().stream()
-                .mapToLong(plan -> plan.standing().judged().tasks().stream().filter(task -> plan.atRisk(task, now)).count())
+                .mapToLong(plan -> plan.standing().judged().tasks().stream()
+                        .filter(task -> plan.atRisk(task, now))
+                        .count())
                 .sum();
         long unknown = survey.tasks()
-                .filter(task -> !task.awaitsReceipt(now) && task.findings().stream().anyMatch(finding -> !finding.stale()))
+                .filter(task ->
+                        !task.awaitsReceipt(now) && task.findings().stream().anyMatch(finding -> !finding.stale()))
                 .count();
         return Map.of(
-                "Sweeps", survey.observation().unfinished() == null ? 1L : 0L,
-                "StaleTasks", count(survey, Verdict.STALE),
-                "AtRiskTasks", atRisk,
-                "Unknowns", unknown + survey.gaps().size() + swept.errors().size());
+                "Sweeps",
+                survey.observation().unfinished() == null ? 1L : 0L,
+                "StaleTasks",
+                count(survey, Verdict.STALE),
+                "AtRiskTasks",
+                atRisk,
+                "Unknowns",
+                unknown + survey.gaps().size() + swept.errors().size());
     }
 
     private static long count(Survey survey, Verdict verdict) {

@@ -33,7 +33,10 @@ final class Wiring {
 
     @Singleton
     Log log(Connections connections) {
-        return new Log(System.out, connections.configuration().get("LEASEWATCH_STACK").orElse("leasewatch"), connections.clock());
+        return new Log(
+                System.out,
+                connections.configuration().get("LEASEWATCH_STACK").orElse("leasewatch"),
+                connections.clock());
     }
 
     @Singleton
