@@ -23,7 +23,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <micronaut.core.version>4.10.15</micronaut.core.version>
-    <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.checks>
+    <!-- A comment says only what the code can't, and often that is one parameter: hence no MissingSummary. -->
+    <errorprone.checks>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.checks>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
   </properties>
 
