@@ -53,6 +53,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/leasewatch-lambda.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
               </transformers>
