@@ -11,6 +11,10 @@
   <artifactId>leasewatch-cli</artifactId>
   <description>The operator's commands.</description>
 
+  <properties>
+    <archive.skip>false</archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.leasewatch</groupId>
@@ -57,9 +61,15 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
+    <finalName>leasewatch-cli</finalName>
     <resources>
       <resource><directory>src/main/resources</directory></resource>
       <!-- onboard fills in the same templates that users and tests run. -->
@@ -69,5 +79,50 @@
         <targetPath>io/leasewatch/cli/onboard</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <!-- The manifest names each jar, so one left in lib/ by an earlier build is never loaded. -->
+            <manifest>
+              <mainClass>io.leasewatch.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <id>unpacked</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <finalName>leasewatch</finalName>
+              <descriptors><descriptor>src/main/assembly/unpacked.xml</descriptor></descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <finalName>leasewatch-${project.version}</finalName>
+              <skipAssembly>${archive.skip}</skipAssembly>
+              <descriptors><descriptor>src/main/assembly/archive.xml</descriptor></descriptors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -136,9 +136,14 @@ public final class Connections {
     }
 
     public Audit audit() {
+        return audit(fleet());
+    }
+
+    /** An audit that reads ECS through this wrapper of {@link #fleet()}. */
+    public Audit audit(Fleet through) {
         Store store = hasTable() ? store() : null;
-        var observer = new Observer(fleet(), hasTable() ? receipts() : null, sources(), workers, clock);
-        return new Audit(new Surveyor(fleet(), observer, store, new Planner(Veto.all()), clock), store);
+        var observer = new Observer(through, hasTable() ? receipts() : null, sources(), workers, clock);
+        return new Audit(new Surveyor(through, observer, store, new Planner(Veto.all()), clock), store);
     }
 
     public Outside outside() {

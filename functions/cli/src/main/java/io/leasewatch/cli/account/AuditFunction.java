@@ -1,0 +1,110 @@
+package io.leasewatch.cli.account;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.Configuration;
+import io.leasewatch.adapters.aws.AwsClients;
+import io.leasewatch.adapters.aws.AwsErrors;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.audit.Pages;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.text.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.services.lambda.LambdaClient;
+import software.amazon.awssdk.services.lambda.LambdaClientBuilder;
+import software.amazon.awssdk.services.lambda.model.InvokeResponse;
+
+/** The deployed audit function, which answers a page at a time. */
+final class AuditFunction {
+    /** Lambda says nothing until the function returns, which may take its whole timeout. */
+    private static final Duration PATIENCE = Duration.ofMinutes(16);
+
+    /** From a request to its reply, both JSON. */
+    private final Function<String, String> invoke;
+
+    private final AtomicInteger received = new AtomicInteger();
+
+    AuditFunction(Function<String, String> invoke) {
+        this.invoke = invoke;
+    }
+
+    static AuditFunction of(Stack stack, Configuration configuration) {
+        String name = stack.output("AuditFunctionName");
+        var aws = new AwsClients(configuration);
+        LambdaClientBuilder builder = LambdaClient.builder()
+                .region(aws.region())
+                .credentialsProvider(aws.credentials())
+                .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(PATIENCE));
+        configuration.address("AWS_ENDPOINT_URL").ifPresent(builder::endpointOverride);
+        LambdaClient lambda = builder.build();
+        return new AuditFunction(request -> {
+            InvokeResponse response = AwsErrors.call(
+                    "lambda:InvokeFunction",
+                    () -> lambda.invoke(call -> call.functionName(name).payload(SdkBytes.fromUtf8String(request))));
+            String reply = response.payload().asUtf8String();
+            if (response.functionError() != null) {
+                throw new Unavailable("the audit function failed: "
+                        + Json.tree(reply)
+                                .map(error -> error.path("errorMessage").asText())
+                                .filter(message -> !message.isBlank())
+                                .orElse("see its log"));
+            }
+            return reply;
+        });
+    }
+
+    Report run(List<String> clusters) {
+        List<Report> pages = new ArrayList<>();
+        Map<String, Object> request = new TreeMap<>(clusters.isEmpty() ? Map.of() : Map.of("clusters", clusters));
+        String after = "";
+        while (true) {
+            Report page = read(invoke.apply(Json.write(request)));
+            pages.add(page);
+            received.addAndGet(page.tasks().size() + page.unwatched().size());
+            String next = page.next();
+            if (next == null) {
+                return Pages.join(pages);
+            }
+            if (next.compareTo(after) <= 0) {
+                throw new Unavailable("the audit function's pages do not advance; use a CLI of the stack's version");
+            }
+            after = next;
+            request.put("after", after);
+        }
+    }
+
+    String status() {
+        return "Waiting for the audit function"
+                + (received.get() == 0 ? "" : ": " + Text.count(received.get(), "task") + " so far");
+    }
+
+    private static Report read(String reply) {
+        var unreadable =
+                new Unavailable("the audit function's reply is not a report; check that the stack is leasewatch's");
+        JsonNode page =
+                Json.tree(reply).filter(json -> json.path("schema").isInt()).orElseThrow(() -> unreadable);
+        if (page.path("schema").asInt() != Report.SCHEMA) {
+            throw new Mistake("the stack reports in schema %s and this CLI reads %d; use a CLI of the stack's version"
+                    .formatted(page.path("schema"), Report.SCHEMA));
+        }
+        if (!Stream.of("generatedAt", "tasks", "unwatched", "gaps").allMatch(page::hasNonNull)) {
+            throw unreadable;
+        }
+        try {
+            return Json.MAPPER.treeToValue(page, Report.class);
+        } catch (JsonProcessingException e) {
+            throw unreadable;
+        }
+    }
+}

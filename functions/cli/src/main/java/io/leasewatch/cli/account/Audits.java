@@ -1,0 +1,46 @@
+package io.leasewatch.cli.account;
+
+import io.leasewatch.adapters.Connections;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.policy.Settings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes an audit, and shows its progress. */
+public final class Audits {
+    private static final Duration LONGEST = Duration.ofHours(1);
+
+    private Audits() {}
+
+    /**
+     * By the stack's function if a stack is named, and otherwise from here.
+     *
+     * @param clusters empty for those that the stack watches, or else all
+     */
+    public static Report take(Account account, List<String> clusters, Terminal terminal) {
+        Optional<Stack> stack = account.stack();
+        if (stack.isPresent()) {
+            var function = AuditFunction.of(stack.get(), account.plain().configuration());
+            return terminal.during(function::status, () -> function.run(clusters));
+        }
+        Settings set = account.connections().configuration().settings();
+        var settings = new Settings(
+                clusters.isEmpty() ? set.clusters() : clusters, set.enforcing(), set.budget(), set.routes());
+        return local(account.connections(), settings, true, LONGEST, terminal);
+    }
+
+    /** @param asDeployed whether to plan as the stack would, and not with these settings */
+    public static Report local(
+            Connections connections, Settings settings, boolean asDeployed, Duration timeout, Terminal terminal) {
+        String region = connections.region();
+        var fleet = new CountingFleet(connections.fleet());
+        return terminal.during(
+                fleet::status,
+                () -> connections
+                        .audit(fleet)
+                        .run(settings, asDeployed, region, Instant.now().plus(timeout)));
+    }
+}

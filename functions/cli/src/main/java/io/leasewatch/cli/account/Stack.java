@@ -1,0 +1,68 @@
+package io.leasewatch.cli.account;
+
+import io.leasewatch.adapters.Configuration;
+import io.leasewatch.adapters.Connections;
+import io.leasewatch.adapters.aws.AwsErrors;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.text.Words;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import software.amazon.awssdk.services.cloudformation.CloudFormationClient;
+import software.amazon.awssdk.services.cloudformation.model.CloudFormationException;
+
+/** A deployed stack, as CloudFormation describes it. */
+public record Stack(String name, String status, Map<String, String> parameters, Map<String, String> outputs) {
+    /** The parameters that a command follows, unless its own environment says otherwise. */
+    private static final Map<String, String> VARIABLES = Map.of(
+            "Clusters",
+            "LEASEWATCH_CLUSTERS",
+            "Budget",
+            "LEASEWATCH_BUDGET",
+            "HistoryDays",
+            "LEASEWATCH_HISTORY_DAYS",
+            "EcsRateShare",
+            "LEASEWATCH_ECS_SHARE");
+
+    static Stack describe(Connections connections, String name) {
+        var found = AwsErrors.call("cloudformation:DescribeStacks", () -> {
+            try (CloudFormationClient client = connections.client(CloudFormationClient.builder())) {
+                return client.describeStacks(request -> request.stackName(name))
+                        .stacks()
+                        .get(0);
+            } catch (CloudFormationException e) {
+                if (AwsErrors.code(e).equals("ValidationError")) {
+                    throw new Mistake("there is no stack %s in %s; check its name, the Region and the account"
+                            .formatted(Words.quote(name), connections.region()));
+                }
+                throw e;
+            }
+        });
+        Map<String, String> parameters = new HashMap<>();
+        Map<String, String> outputs = new HashMap<>();
+        found.parameters()
+                .forEach(each -> parameters.put(each.parameterKey(), Objects.toString(each.parameterValue(), "")));
+        found.outputs().forEach(each -> outputs.put(each.outputKey(), Objects.toString(each.outputValue(), "")));
+        return new Stack(found.stackName(), found.stackStatusAsString(), parameters, outputs);
+    }
+
+    public String output(String key) {
+        String value = outputs.get(key);
+        if (value == null) {
+            throw new Mistake("the stack %s (%s) has no output %s; name a leasewatch stack that has finished deploying"
+                    .formatted(name, status, key));
+        }
+        return value;
+    }
+
+    /** Vault's address is never taken from the stack: the operator's token goes only where the operator points it. */
+    Configuration configure(Configuration given) {
+        Configuration result = given.with(Account.TABLE, output("TableName"));
+        for (var pair : VARIABLES.entrySet()) {
+            if (given.get(pair.getValue()).isEmpty()) {
+                result = result.with(pair.getValue(), parameters.getOrDefault(pair.getKey(), ""));
+            }
+        }
+        return result;
+    }
+}

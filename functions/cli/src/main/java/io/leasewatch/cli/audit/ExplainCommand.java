@@ -1,0 +1,49 @@
+package io.leasewatch.cli.audit;
+
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.Audits;
+import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.report.Explanation;
+import io.leasewatch.cli.report.Selection;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.audit.Report;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The audit of one service or task, in full. */
+@Command(
+        name = "explain",
+        description = {
+            "Say what a service or task holds, and what happens next.",
+            "Shows why it is stale, what holds its remedy, and the command that lifts the hold. Exits as audit does."
+        },
+        footer = "  leasewatch explain prod/api --stack leasewatch")
+public final class ExplainCommand extends AccountCommand {
+    private static final Pattern CLUSTER = Pattern.compile("(?:arn:[^/]+/)?([\\w-]+)/[^/]+");
+
+    @Parameters(
+            paramLabel = "SERVICE|TASK",
+            description = "NAME, CLUSTER/NAME, a task's ARN, or the first 6 or more characters of its id.")
+    private String subject = "";
+
+    @Mixin
+    private Clusters clusters = new Clusters();
+
+    @Option(names = "--all", description = "Show every task, not one for each set of like tasks.")
+    private boolean all;
+
+    @Override
+    protected int run(Account account, Terminal terminal) {
+        Matcher named = CLUSTER.matcher(subject);
+        List<String> where = clusters.names().isEmpty() && named.matches() ? List.of(named.group(1)) : clusters.names();
+        Report report = Selection.ofServiceOrTask(Audits.take(account, where, terminal), subject);
+        new Explanation(report, terminal.out()).print(all);
+        return report.exitCode();
+    }
+}

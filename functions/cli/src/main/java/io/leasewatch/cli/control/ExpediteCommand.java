@@ -1,0 +1,65 @@
+package io.leasewatch.cli.control;
+
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.report.ServiceName;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.state.Control;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Lifts the budget and the vetoes that yield, as after a breach. */
+@Command(
+        name = "expedite",
+        description = {
+            "Fix stale tasks without the usual waits, as after a breach.",
+            "Lifts the budget and the holds that yield to a deadline. Health floors, groups, pauses and breakers still hold."
+        },
+        footer = "  leasewatch expedite --for 1h --reason \"INC-4211: leaked database password\"")
+public final class ExpediteCommand extends ControlCommand {
+    @Parameters(arity = "0..1", paramLabel = "SERVICE", description = "NAME or CLUSTER/NAME. Default: every service.")
+    private @Nullable ServiceName service;
+
+    @Option(names = "--for", paramLabel = "DURATION", description = "How long, such as 30m or 2h.")
+    private @Nullable Duration length;
+
+    @Option(names = "--cancel", description = "End an expedite, in place of --for.")
+    private boolean cancel;
+
+    @Option(names = "--reason", required = true, paramLabel = "WHY", description = "For the history.")
+    private String reason = "";
+
+    @Override
+    protected int run(Account account, Terminal terminal) {
+        var orders = new Orders(account, reason);
+        if (cancel == (length != null)) {
+            throw new Mistake("expedite takes either --for DURATION, to begin, or --cancel, to end");
+        }
+        if (cancel) {
+            orders.end(Control.Kind.EXPEDITE, service, terminal.out());
+            return 0;
+        }
+        String which = checked(service, account);
+        List<String> paused = orders.inForce(Control.Kind.PAUSE).stream()
+                .map(pause -> Orders.inWords(pause.target()))
+                .toList();
+        Control order = orders.give(Control.Kind.EXPEDITE, Orders.target(service), length);
+        terminal.out()
+                .line("Expedited " + which + " until " + Text.when(Objects.requireNonNull(order.until()), order.at())
+                        + ", from the next sweep.");
+        if (!paused.isEmpty()) {
+            terminal.out()
+                    .line("The pause of " + Text.some(paused, 10) + " still holds; see: leasewatch resume --help");
+        }
+        if (account.deployedSettings().filter(settings -> !settings.enforcing()).isPresent()) {
+            terminal.out().line("The stack is in observe mode and will not act. To act from here: leasewatch sweep");
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,145 @@
+package io.leasewatch.cli.control;
+
+import io.leasewatch.cli.terminal.Csv;
+import io.leasewatch.cli.terminal.Grid;
+import io.leasewatch.cli.terminal.Screen;
+import io.leasewatch.cli.terminal.Style;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes events, oldest first. */
+final class History {
+    private History() {}
+
+    /** An event in the words of the public formats. */
+    record Entry(
+            Instant at,
+            String type,
+            @Nullable String cluster,
+            @Nullable String service,
+            @Nullable String secret,
+            @Nullable String reason,
+            @Nullable String action,
+            @Nullable String heldBy,
+            @Nullable Instant deadline,
+            @Nullable Long staleSeconds,
+            List<String> tasks,
+            String by,
+            String detail) {
+        static Entry of(Event event) {
+            ServiceId id = event.service();
+            Event.Subject subject = event.subject();
+            return new Entry(
+                    event.at().truncatedTo(ChronoUnit.SECONDS),
+                    Words.of(event.type()),
+                    id == null ? null : id.cluster(),
+                    id == null ? null : id.name(),
+                    subject.secret(),
+                    word(subject.reason()),
+                    word(subject.action()),
+                    subject.heldBy(),
+                    subject.deadline(),
+                    event.staleSeconds(),
+                    event.tasks(),
+                    event.by(),
+                    event.detail());
+        }
+
+        private static @Nullable String word(@Nullable Enum<?> constant) {
+            return constant == null ? null : Words.of(constant);
+        }
+    }
+
+    static void write(List<Event> events, Listing format, Screen screen) {
+        List<Entry> entries = events.stream()
+                .sorted(Comparator.comparing(Event::at))
+                .map(Entry::of)
+                .toList();
+        switch (format) {
+            case TABLE -> table(entries, screen);
+            case JSON -> screen.writer().println(Text.json(entries));
+            case CSV -> csv(entries, screen.writer());
+        }
+    }
+
+    private static void table(List<Entry> entries, Screen screen) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        var grid = new Grid("TIME", "SERVICE", "EVENT", "ABOUT", "OPEN FOR", "BY");
+        for (Entry entry : entries) {
+            Long seconds = entry.staleSeconds();
+            grid.row(
+                    Style.PLAIN.of(Times.format(entry.at())),
+                    Style.PLAIN.of(entry.service() == null ? "*" : entry.cluster() + "/" + entry.service()),
+                    style(entry.type()).of(entry.type()),
+                    Style.PLAIN.of(Stream.of(entry.secret(), entry.reason(), entry.action(), entry.heldBy())
+                            .filter(Objects::nonNull)
+                            .collect(Collectors.joining(" "))),
+                    Style.PLAIN.of(seconds == null ? "" : Times.format(Duration.ofSeconds(seconds))),
+                    Style.PLAIN.of(entry.by()));
+            entry.detail().lines().forEach(grid::note);
+        }
+        grid.print(screen);
+    }
+
+    private static Style style(String type) {
+        return switch (Words.parse(Event.Type.class, type)) {
+            case ACTION_FAILED, BREAKER_OPENED -> Style.BAD;
+            case FINDING_OPENED, ACTION_HELD -> Style.DOUBTFUL;
+            case FINDING_CLOSED, ACTION_VERIFIED -> Style.GOOD;
+            default -> Style.PLAIN;
+        };
+    }
+
+    private static void csv(List<Entry> entries, PrintWriter out) {
+        Csv.print(
+                Stream.of(
+                        "at",
+                        "type",
+                        "cluster",
+                        "service",
+                        "secret",
+                        "reason",
+                        "action",
+                        "held_by",
+                        "deadline",
+                        "stale_seconds",
+                        "tasks",
+                        "by",
+                        "detail"),
+                out);
+        for (Entry each : entries) {
+            Csv.print(
+                    Stream.<@Nullable Object>of(
+                                    each.at(),
+                                    each.type(),
+                                    each.cluster(),
+                                    each.service(),
+                                    each.secret(),
+                                    each.reason(),
+                                    each.action(),
+                                    each.heldBy(),
+                                    each.deadline(),
+                                    each.staleSeconds(),
+                                    String.join(" ", each.tasks()),
+                                    each.by(),
+                                    each.detail())
+                            .map(cell -> Objects.toString(cell, "")),
+                    out);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.leasewatch.cli.control;
+
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.report.ServiceName;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.state.Control;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Holds every remedy for a while. */
+@Command(
+        name = "pause",
+        description = {
+            "Stop acting on one service, or on all, for a while.",
+            "Findings and alarms go on, and a remedy that has begun is not undone. A pause holds even when a credential is about to fail."
+        },
+        footer = "  leasewatch pause prod/api --for 2h --reason \"database migration\"")
+public final class PauseCommand extends ControlCommand {
+    @Parameters(arity = "0..1", paramLabel = "SERVICE", description = "NAME or CLUSTER/NAME. Default: every service.")
+    private @Nullable ServiceName service;
+
+    @Option(names = "--for", required = true, paramLabel = "DURATION", description = "How long, such as 30m, 2h or 1d.")
+    private Duration length = Duration.ZERO;
+
+    @Option(names = "--reason", paramLabel = "WHY", description = "For the history, and for whoever meets the hold.")
+    private String reason = Orders.NO_REASON;
+
+    @Override
+    protected int run(Account account, Terminal terminal) {
+        var orders = new Orders(account, reason);
+        String which = checked(service, account);
+        Control pause = orders.give(Control.Kind.PAUSE, Orders.target(service), length);
+        terminal.out()
+                .line("Paused " + which + " until " + Text.when(Objects.requireNonNull(pause.until()), pause.at())
+                        + ".");
+        terminal.out().line("To end it sooner: leasewatch resume" + (service == null ? "" : " " + service));
+        return 0;
+    }
+}

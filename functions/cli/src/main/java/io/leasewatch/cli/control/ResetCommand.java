@@ -1,0 +1,52 @@
+package io.leasewatch.cli.control;
+
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.report.ServiceName;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.state.Control;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Clears a breaker, or the remembered Vault cluster. */
+@Command(
+        name = "reset",
+        description = {
+            "Close a service's breaker, or accept a new Vault cluster.",
+            "Mend the cause first: the next sweep tries again."
+        },
+        footer = {
+            "  leasewatch reset prod/api --reason \"fixed the Agent template\"",
+            "  leasewatch reset --vault --reason \"failed over to the standby\""
+        })
+public final class ResetCommand extends ControlCommand {
+    @Parameters(arity = "0..1", paramLabel = "SERVICE", description = "NAME or CLUSTER/NAME.")
+    private @Nullable ServiceName service;
+
+    @Option(
+            names = "--vault",
+            description = "Believe the next Vault that answers. Tasks whose leases it does not know will be restarted.")
+    private boolean vault;
+
+    @Option(names = "--reason", paramLabel = "WHY", description = "For the history.")
+    private String reason = Orders.NO_REASON;
+
+    @Override
+    protected int run(Account account, Terminal terminal) {
+        var orders = new Orders(account, reason);
+        if (vault == (service != null)) {
+            throw new Mistake("reset takes either a SERVICE, to close its breaker, or --vault, after a failover");
+        }
+        if (vault) {
+            orders.give(Control.Kind.RESET_VAULT, Control.EVERYTHING, null);
+            terminal.out().line("The next sweep believes the Vault that answers it, and remembers that one.");
+        } else {
+            String which = checked(service, account);
+            orders.give(Control.Kind.RESET, Orders.target(service), null);
+            terminal.out().line("The next sweep forgets what has failed in " + which + ", and may try again.");
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,33 @@
+package io.leasewatch.cli.control;
+
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.report.ServiceName;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.state.Control;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Ends a pause. */
+@Command(
+        name = "resume",
+        description = "End a pause.",
+        footer = "  leasewatch resume prod/api --reason \"migration done\"")
+public final class ResumeCommand extends AccountCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SERVICE",
+            description = "As it was given to pause. Default: the pause of every service.")
+    private @Nullable ServiceName service;
+
+    @Option(names = "--reason", paramLabel = "WHY", description = "For the history.")
+    private String reason = Orders.NO_REASON;
+
+    @Override
+    protected int run(Account account, Terminal terminal) {
+        new Orders(account, reason).end(Control.Kind.PAUSE, service, terminal.out());
+        return 0;
+    }
+}

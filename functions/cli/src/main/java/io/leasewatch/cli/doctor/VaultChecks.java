@@ -1,0 +1,85 @@
+package io.leasewatch.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.vault.VaultClient;
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.terminal.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Vault as it is reached from here, with this environment's login. */
+record VaultChecks(Account account, Checklist list) {
+    private static final String POLICY = "vault policy";
+
+    /**
+     * @param sources the paths of watched secrets
+     * @param kv1 whether reading KV v1 values was opted in to
+     */
+    void run(Set<String> sources, boolean kv1) {
+        if (account.plain().configuration().get("VAULT_ADDR").isEmpty()) {
+            list.add(
+                    Check.skip(
+                            "vault",
+                            "VAULT_ADDR is not set; to check the policy, set it, and VAULT_TOKEN to a token that has that policy"));
+            return;
+        }
+        if (list.one("vault", this::health) && list.one("vault login", this::login)) {
+            list.several(POLICY, () -> policy(new VaultRights(vault()), sources, kv1));
+        }
+    }
+
+    private VaultClient vault() {
+        return account.plain().vault().orElseThrow();
+    }
+
+    private Check health() {
+        JsonNode health = vault().health().body();
+        return health.has("sealed")
+                ? Check.ok("vault", "version " + health.path("version").asText() + " answers, and is unsealed")
+                : Check.fail("vault", "what answers at VAULT_ADDR is not Vault; correct the address");
+    }
+
+    /** A token is not checked until it is used. Any live one may list the mounts that it has rights under. */
+    private Check login() {
+        String method = account.plain().configuration().choice("LEASEWATCH_VAULT_AUTH", "token", "aws", "approle");
+        return vault().get(VaultRights.MOUNTS).ok()
+                ? Check.ok("vault login", "by " + method)
+                : Check.fail(
+                        "vault login", "Vault does not accept the token; get a new one, and check VAULT_NAMESPACE");
+    }
+
+    private static List<Check> policy(VaultRights rights, Set<String> sources, boolean kv1) {
+        List<Check> checks = new ArrayList<>();
+        if (!rights.mayPost("sys/leases/lookup")) {
+            checks.add(Check.fail(POLICY, "too narrow: no lease can be judged; grant update on sys/leases/lookup"));
+        }
+        if (!rights.mayPost("auth/token/lookup-accessor")) {
+            checks.add(
+                    Check.warn(
+                            POLICY,
+                            "a lease that ends with its token will give no warning; grant update on auth/token/lookup-accessor"));
+        }
+        List<String> values = rights.values(sources, kv1);
+        if (!values.isEmpty()) {
+            checks.add(Check.fail(
+                    POLICY,
+                    "too wide: it can read or mint secrets at " + Text.some(values, 4)
+                            + "; give leasewatch only infra/vault/policy.hcl"));
+        }
+        List<String> ending = Stream.of("sys/leases/renew", "sys/leases/revoke")
+                .filter(rights::mayPost)
+                .toList();
+        if (!ending.isEmpty()) {
+            checks.add(Check.fail(
+                    POLICY,
+                    "too wide: it can end leases by " + String.join(" and ", ending)
+                            + "; remove that, and set token_no_default_policy=true on its role"));
+        }
+        return checks.isEmpty()
+                ? List.of(Check.ok(
+                        POLICY, "it can look up leases and tokens; no right to read, mint, renew or revoke was found"))
+                : checks;
+    }
+}

@@ -1,0 +1,87 @@
+package io.leasewatch.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.vault.Reply;
+import io.leasewatch.adapters.vault.VaultClient;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/**
+ * Finds out what a token may do. The right policy can't call {@code sys/capabilities-self}, so where that is denied it
+ * makes requests that name nothing that exists: Vault checks the policy first, and anything but 403 means allowed.
+ */
+final class VaultRights {
+    static final String MOUNTS = "sys/internal/ui/mounts";
+    private static final Set<String> ISSUE_CREDS =
+            Set.of("aws", "azure", "consul", "ldap", "mongodbatlas", "nomad", "openldap", "rabbitmq");
+
+    private final VaultClient vault;
+    private final String nothing = "leasewatch-doctor-" + UUID.randomUUID();
+    private final boolean tells;
+
+    VaultRights(VaultClient vault) {
+        this.vault = vault;
+        this.tells = capabilities(MOUNTS).ok();
+    }
+
+    /** With an empty body, none of the paths that this is asked about has anything to act on. */
+    boolean mayPost(String path) {
+        return tells ? told(path, "update") : vault.post(path, Map.of()).status() != 403;
+    }
+
+    /** Where the token can read a secret's value or be issued one. A watched path is asked about, but never tried. */
+    List<String> values(Set<String> sources, boolean kv1) {
+        Set<String> open = new TreeSet<>();
+        for (var mount : vault.get(MOUNTS).data().path("secret").properties()) {
+            boolean issues = mount.getValue().path("type").asText().equals("pki");
+            for (String prefix : valuePrefixes(mount.getValue(), kv1)) {
+                String under = mount.getKey() + prefix;
+                if (issues ? mayPost(under + nothing) : mayRead(under + nothing)) {
+                    open.add(under + "*");
+                } else if (tells) {
+                    sources.stream()
+                            .filter(source -> source.startsWith(mount.getKey()))
+                            .map(source -> source.startsWith(under)
+                                    ? source
+                                    : under + source.substring(mount.getKey().length()))
+                            .filter(path -> told(path, issues ? "update" : "read"))
+                            .forEach(open::add);
+                }
+            }
+        }
+        return List.copyOf(open);
+    }
+
+    private static List<String> valuePrefixes(JsonNode mount, boolean kv1) {
+        String type = mount.path("type").asText();
+        return switch (type) {
+            case "kv", "generic" ->
+                mount.path("options").path("version").asText().equals("2")
+                        ? List.of("data/")
+                        : kv1 ? List.of() : List.of("");
+            case "database" -> List.of("creds/", "static-creds/");
+            case "pki" -> List.of("issue/");
+            default -> ISSUE_CREDS.contains(type) ? List.of("creds/") : List.of();
+        };
+    }
+
+    private boolean mayRead(String path) {
+        return tells ? told(path, "read") : vault.get(path).status() != 403;
+    }
+
+    private boolean told(String path, String capability) {
+        for (JsonNode held : capabilities(path).data().path("capabilities")) {
+            if (held.asText().equals(capability) || held.asText().equals("root")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Reply capabilities(String path) {
+        return vault.post("sys/capabilities-self", Map.of("paths", List.of(path)));
+    }
+}

@@ -1,0 +1,84 @@
+package io.leasewatch.cli.report;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.samskivert.mustache.Mustache;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.text.Json;
+import io.leasewatch.core.text.Times;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One page that needs no other file. The report goes in as JSON and the page's script draws only what is in view,
+ * always as text. Its content security policy lets nothing else run or load.
+ */
+final class AuditPage {
+    private AuditPage() {}
+
+    static void write(Report report, PrintWriter out) {
+        String style = resource("audit.css");
+        String script = resource("audit.js");
+        Mustache.compiler()
+                .compile(resource("audit.html"))
+                .execute(
+                        Map.of(
+                                "at", Times.format(report.generatedAt()),
+                                "where",
+                                        Text.clean(Stream.of(report.account(), report.region())
+                                                .filter(Objects::nonNull)
+                                                .collect(Collectors.joining(" / "))),
+                                "stale", report.summary().stale(),
+                                "unknown", report.summary().unknown(),
+                                "fresh", report.summary().fresh(),
+                                "unwatched", report.unwatched().size(),
+                                "style", style,
+                                "script", script,
+                                "policy",
+                                        "default-src 'none'; base-uri 'none'; style-src %s; script-src %s"
+                                                .formatted(hash(style), hash(script)),
+                                "report", data(report)),
+                        out);
+    }
+
+    /** With no {@code <} in it, nothing can end the element that holds it. */
+    private static String data(Report report) {
+        try {
+            return Json.MAPPER
+                    .writer()
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(report)
+                    .replace("<", "\\u003c");
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String hash(String text) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(AuditPage.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

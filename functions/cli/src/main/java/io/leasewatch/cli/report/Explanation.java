@@ -1,0 +1,136 @@
+package io.leasewatch.cli.report;
+
+import static io.leasewatch.cli.terminal.Style.DIM;
+import static io.leasewatch.cli.terminal.Style.PLAIN;
+
+import io.leasewatch.cli.terminal.Screen;
+import io.leasewatch.cli.terminal.Style;
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells in full what tasks hold, why they are not fresh, and what happens next. */
+public final class Explanation {
+    private final Report report;
+    private final Screen screen;
+
+    public Explanation(Report report, Screen screen) {
+        this.report = report;
+        this.screen = screen;
+    }
+
+    /** @param everyTask false to let the most urgent of tasks that are alike speak for the rest */
+    public void print(boolean everyTask) {
+        Groups.byService(report.tasks()).forEach((name, tasks) -> {
+            Report.Summary counts = Report.Summary.of(tasks);
+            screen.line(
+                    Style.BOLD.of(name),
+                    PLAIN.of(": %d stale, %d unknown, %d fresh"
+                            .formatted(counts.stale(), counts.unknown(), counts.fresh())));
+            (everyTask ? tasks.stream().map(List::of).toList() : Groups.alike(tasks)).forEach(this::tasks);
+            screen.blank();
+        });
+        Groups.by(report.unwatched(), task -> Groups.name(task.cluster(), task.service()))
+                .forEach((name, tasks) -> {
+                    screen.line(
+                            Style.BOLD.of(name), PLAIN.of(": " + Text.count(tasks.size(), "task") + " not watched"));
+                    field(
+                            "  ",
+                            "To watch",
+                            "add to container " + tasks.get(0).container() + " the label "
+                                    + Groups.labels(tasks.get(0)));
+                    screen.blank();
+                });
+        AuditTable.gaps(report, screen);
+    }
+
+    private void tasks(List<TaskReport> alike) {
+        TaskReport task = alike.get(0);
+        screen.blank();
+        screen.line(
+                PLAIN.of("Task " + Text.taskId(task.taskArn()) + " is "),
+                Style.verdict(task.verdict()),
+                Style.BAD.of(task.atRisk() ? " and at risk" : ""),
+                DIM.of("  (created " + Text.relative(task.createdAt(), report.generatedAt()) + ")"));
+        if (alike.size() > 1) {
+            field("  ", "Likewise", Groups.ids(alike.subList(1, alike.size())));
+        }
+        task.secrets().forEach(this::secret);
+        task.findings().forEach(this::finding);
+        task.warnings().forEach(warning -> field("  ", "Warning", warning));
+        plan(task);
+    }
+
+    private void secret(TaskReport.SecretReport secret) {
+        screen.line(
+                DIM.of("  Secret    "),
+                Style.BOLD.of(secret.name()),
+                PLAIN.of(" in container " + secret.container() + " is "),
+                Style.verdict(secret.verdict()),
+                PLAIN.of(" (" + secret.evidence() + ")"));
+        for (TaskReport.SourceReport source : secret.sources()) {
+            field("    ", "source", source.source() + ": " + source.state());
+            field("    ", "holds", source.held());
+            if (source.ceiling() != null) {
+                field("    ", "ends by", when(source.ceiling()));
+            }
+        }
+        if (secret.file() != null) {
+            field("    ", "rendered", secret.file() + ": " + render(secret.rendered()));
+            field("    ", "loaded", render(secret.loaded()));
+        }
+    }
+
+    private String render(TaskReport.@Nullable RenderReport render) {
+        return render == null ? "not reported" : render.digest() + " at " + when(render.at());
+    }
+
+    private void finding(TaskReport.FindingReport finding) {
+        field("  ", "Why", finding.reason() + " (" + finding.secret() + "): " + finding.detail());
+        if (finding.deadline() != null) {
+            field("    ", "fails", when(finding.deadline()));
+        }
+        if (finding.actBy() != null) {
+            field("    ", "act by", when(finding.actBy()));
+        }
+    }
+
+    private void plan(TaskReport task) {
+        TaskReport.PlanReport plan = task.plan();
+        if (plan.heldBy() == null) {
+            field(
+                    "  ",
+                    "Next",
+                    plan.action().equals("none")
+                            ? "nothing: " + whyNothing(task)
+                            : plan.action() + ", on the next sweep");
+            return;
+        }
+        field(
+                "  ",
+                "Next",
+                plan.action() + (plan.until() == null ? ", once the hold ends" : ", held until " + when(plan.until())));
+        field("  ", "Held by", plan.heldBy() + ": " + plan.why());
+        field("  ", "To do", String.valueOf(plan.advice()));
+    }
+
+    private static String whyNothing(TaskReport task) {
+        return switch (task.verdict()) {
+            case "fresh" -> "it holds what its sources have";
+            case "stale" ->
+                task.optedIn() ? "its labels ask for no remedy" : "it has no leasewatch label, so it is only reported";
+            default -> "what is unknown never causes an action";
+        };
+    }
+
+    private String when(Instant time) {
+        return Text.when(time, report.generatedAt());
+    }
+
+    private void field(String indent, String name, String value) {
+        screen.line(DIM.of(indent + "%-10s".formatted(name)), PLAIN.of(value));
+    }
+}

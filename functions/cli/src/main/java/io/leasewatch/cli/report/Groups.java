@@ -1,0 +1,59 @@
+package io.leasewatch.cli.report;
+
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers tasks without changing their order, so that the most urgent still come first. */
+final class Groups {
+    private Groups() {}
+
+    static String name(String cluster, @Nullable String service) {
+        return cluster + "/" + Objects.requireNonNullElse(service, "(standalone)");
+    }
+
+    static Map<String, List<TaskReport>> byService(List<TaskReport> tasks) {
+        return by(tasks, task -> name(task.cluster(), task.service()));
+    }
+
+    /** Tasks with the same verdict, reasons and plan. */
+    static Collection<List<TaskReport>> alike(List<TaskReport> tasks) {
+        return by(
+                        tasks,
+                        task -> List.of(
+                                task.verdict(),
+                                task.atRisk(),
+                                task.findings().stream()
+                                        .map(finding -> List.of(finding.secret(), finding.reason()))
+                                        .toList(),
+                                task.plan().action(),
+                                String.valueOf(task.plan().heldBy())))
+                .values();
+    }
+
+    static <T, K> Map<K, List<T>> by(List<T> items, Function<T, K> key) {
+        return items.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    static String ids(List<TaskReport> tasks) {
+        return (tasks.size() == 1 ? "task " : "tasks ")
+                + Text.some(
+                        tasks.stream().map(task -> Text.shortId(task.taskArn())).toList(), 4);
+    }
+
+    static String labels(Report.Unwatched task) {
+        return new TreeMap<>(task.labels())
+                .entrySet().stream()
+                        .map(label -> label.getKey() + "=" + label.getValue())
+                        .collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,117 @@
+package io.leasewatch.cli.report;
+
+import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.text.Words;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows a report. */
+public final class Selection {
+    private Selection() {}
+
+    /**
+     * Only these services, with the summary counted again.
+     *
+     * @throws Mistake if one of them has no task in the report
+     */
+    public static Report ofServices(Report report, List<ServiceName> names) {
+        if (names.isEmpty()) {
+            return report;
+        }
+        Set<ServiceId> known = services(report);
+        for (ServiceName name : names) {
+            if (known.stream().noneMatch(id -> name.matches(id.cluster(), id.name()))) {
+                throw report.gaps().isEmpty()
+                        ? name.notAmong(
+                                known, "only those with a running task are audited; check the Region and --cluster")
+                        : new Mistake("found no service %s, but not all could be read: %s"
+                                .formatted(name, report.gaps().get(0).detail()));
+            }
+        }
+        return only(
+                report,
+                task -> names.stream().anyMatch(name -> name.matches(task.cluster(), task.service())),
+                task -> names.stream().anyMatch(name -> name.matches(task.cluster(), task.service())));
+    }
+
+    /** The tasks whose ARN this is, or whose id begins so; else the service of that name. */
+    public static Report ofServiceOrTask(Report report, String typed) {
+        Predicate<String> meant = arn ->
+                arn.equals(typed) || (typed.length() >= 6 && Text.taskId(arn).startsWith(typed));
+        Report tasks = only(report, task -> meant.test(task.taskArn()), task -> meant.test(task.taskArn()));
+        boolean isService = services(report).stream().anyMatch(id -> id.name().equals(typed));
+        if (!isService && !(tasks.tasks().isEmpty() && tasks.unwatched().isEmpty())) {
+            return tasks;
+        }
+        if (!isService && typed.matches("arn:.*:task/.*|[0-9a-f]{8,32}")) {
+            throw new Mistake(
+                    "found no running task " + Words.quote(typed) + "; if it has stopped, see: leasewatch history");
+        }
+        return ofServices(report, List.of(ServiceName.parse(typed)));
+    }
+
+    /** Lists only these verdicts. The summary still counts every task, so that hiding a task hides no problem. */
+    public static Report showing(Report report, Collection<Verdict> verdicts) {
+        if (verdicts.isEmpty()) {
+            return report;
+        }
+        List<String> words = verdicts.stream().map(Words::of).toList();
+        return with(
+                report,
+                report.summary(),
+                report.tasks().stream()
+                        .filter(task -> words.contains(task.verdict()))
+                        .toList(),
+                List.of());
+    }
+
+    /** Only the tasks that a sweep looks at. */
+    public static Report optedIn(Report report) {
+        return only(report, TaskReport::optedIn, task -> false);
+    }
+
+    private static Report only(Report report, Predicate<TaskReport> watched, Predicate<Report.Unwatched> unwatched) {
+        List<TaskReport> tasks = report.tasks().stream().filter(watched).toList();
+        return with(
+                report,
+                Report.Summary.of(tasks),
+                tasks,
+                report.unwatched().stream().filter(unwatched).toList());
+    }
+
+    private static Report with(
+            Report report, Report.Summary summary, List<TaskReport> tasks, List<Report.Unwatched> unwatched) {
+        return new Report(
+                report.schema(),
+                report.generatedAt(),
+                report.account(),
+                report.region(),
+                summary,
+                tasks,
+                unwatched,
+                report.gaps(),
+                null);
+    }
+
+    private static Set<ServiceId> services(Report report) {
+        return Stream.concat(
+                        report.tasks().stream().flatMap(task -> id(task.cluster(), task.service())),
+                        report.unwatched().stream().flatMap(task -> id(task.cluster(), task.service())))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static Stream<ServiceId> id(String cluster, @Nullable String service) {
+        return service == null ? Stream.empty() : Stream.of(new ServiceId(cluster, service));
+    }
+}

@@ -1,0 +1,117 @@
+package io.leasewatch.cli.sweep;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.state.Watch;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store, for a sweep that a person may interrupt. Every remedy follows a save of its claim, so a sweep that has
+ * saved nothing can be barred from writing and give up its lock at once. One that has must be left to finish.
+ */
+final class Interlock implements Store {
+    private final Store store;
+    private @Nullable String holder;
+    private boolean saving;
+    private boolean abandoned;
+
+    Interlock(Store store) {
+        this.store = store;
+    }
+
+    /** Frees the lock and bars all writes, unless it is too late for that. Returns whether it did. */
+    synchronized boolean abandon() {
+        if (saving) {
+            return false;
+        }
+        abandoned = true;
+        if (holder != null) {
+            store.unlock(holder);
+        }
+        return true;
+    }
+
+    @Override
+    public synchronized boolean lock(String owner, Instant now, Instant until) {
+        check();
+        holder = owner;
+        return store.lock(owner, now, until);
+    }
+
+    @Override
+    public Optional<Stored> save(Stored prior, ServiceState next) {
+        synchronized (this) {
+            check();
+            saving = true;
+        }
+        return store.save(prior, next);
+    }
+
+    @Override
+    public synchronized void remember(Memory memory) {
+        check();
+        store.remember(memory);
+    }
+
+    @Override
+    public synchronized void sighted(Sighting sighting) {
+        check();
+        store.sighted(sighting);
+    }
+
+    @Override
+    public synchronized void watch(Watch watch) {
+        check();
+        store.watch(watch);
+    }
+
+    @Override
+    public synchronized void unwatch(Watch watch) {
+        check();
+        store.unwatch(watch);
+    }
+
+    private void check() {
+        if (abandoned) {
+            throw new Unavailable("the sweep was interrupted");
+        }
+    }
+
+    @Override
+    public void unlock(String owner) {
+        store.unlock(owner);
+    }
+
+    @Override
+    public List<Stored> services() {
+        return store.services();
+    }
+
+    @Override
+    public List<Control> controls() {
+        return store.controls();
+    }
+
+    @Override
+    public Memory memory() {
+        return store.memory();
+    }
+
+    @Override
+    public Map<String, Sighting> sightings() {
+        return store.sightings();
+    }
+
+    @Override
+    public List<Watch> watches() {
+        return store.watches();
+    }
+}

@@ -1,0 +1,97 @@
+package io.leasewatch.cli.sweep;
+
+import io.leasewatch.cli.account.CountingFleet;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.sweep.Outside;
+import io.leasewatch.core.sweep.Sweep;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.Turn;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.wake.WakeUp;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Waits its turn for the lock, sweeps once, and leaves no lock behind on Ctrl-C. */
+final class LockedSweep {
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private final Interlock interlock;
+    private final CountingFleet fleet;
+    private final Sweep sweep;
+    private final Terminal terminal;
+    private final CountDownLatch finished = new CountDownLatch(1);
+
+    LockedSweep(Outside outside, Terminal terminal) {
+        this.terminal = terminal;
+        this.interlock = new Interlock(outside.table().store());
+        this.fleet = new CountingFleet(outside.fleet());
+        var table = new Outside.Table(
+                interlock, outside.table().receipts(), outside.table().journal());
+        this.sweep = new Sweep(
+                new Outside(
+                        fleet,
+                        outside.sources(),
+                        table,
+                        outside.restarter(),
+                        outside.courier(),
+                        outside.announcer(),
+                        outside.workers(),
+                        outside.clock()),
+                new Planner(Veto.all()));
+    }
+
+    /** The status is {@code LOCKED} if the lock was still held after the wait. */
+    Swept run(Settings settings, String by, Duration timeout, Duration wait) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted(timeout)));
+        try {
+            Instant giveUp = Instant.now().plus(wait);
+            for (boolean first = true; ; first = false) {
+                Instant now = Instant.now();
+                var turn = new Turn(by, UUID.randomUUID().toString(), now, now.plus(timeout));
+                Swept swept = terminal.during(
+                        fleet::status, () -> sweep.run(WakeUp.forEverything(now), settings, false, turn));
+                if (swept.status() != Swept.Status.LOCKED || !Instant.now().isBefore(giveUp)) {
+                    return swept;
+                }
+                if (first) {
+                    terminal.remark("Another sweep holds the lock. Waiting up to " + Times.format(wait) + " for it.");
+                }
+                Thread.sleep(RETRY.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Unavailable("the sweep was interrupted");
+        } finally {
+            finished.countDown();
+        }
+    }
+
+    private void interrupted(Duration timeout) {
+        if (finished.getCount() == 0) {
+            return;
+        }
+        try {
+            if (interlock.abandon()) {
+                terminal.remark("Interrupted. Nothing was done, and this sweep holds no lock.");
+                return;
+            }
+            terminal.remark(
+                    "Interrupted. Finishing what has begun, to record it and free the lock; see: leasewatch history");
+            if (!finished.await(timeout.toSeconds(), TimeUnit.SECONDS)) {
+                terminal.remark("It did not finish. The lock expires by itself, and the next sweep settles the rest.");
+            }
+        } catch (Unavailable e) {
+            terminal.remark("Interrupted. The lock could not be freed, and expires within " + Times.format(timeout)
+                    + ": " + e.why());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

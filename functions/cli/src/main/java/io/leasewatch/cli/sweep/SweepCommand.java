@@ -1,0 +1,156 @@
+package io.leasewatch.cli.sweep;
+
+import io.leasewatch.adapters.Configuration;
+import io.leasewatch.adapters.Connections;
+import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.Audits;
+import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.core.Mistake;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.reload.Route;
+import io.leasewatch.core.sweep.Survey;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Sweeps once. */
+@Command(
+        name = "sweep",
+        description = {
+            "Restart or signal the stale tasks, once, from here.",
+            "It acts with your rights, even if the stack is in observe mode. It needs only the table, shares the stack's lock, and obeys every hold. A later sweep verifies what this one does.",
+            "Exits 0 if it finished, 3 if it met the lock or left something unread or undone, and 2 on an error."
+        },
+        footer = "  leasewatch sweep --stack leasewatch --cluster prod --dry-run")
+public final class SweepCommand extends AccountCommand {
+    private static final int UNFINISHED = 3;
+
+    @Mixin
+    private Clusters clusters = new Clusters();
+
+    @Option(names = "--dry-run", description = "Say what would be done. Takes no lock, and writes nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "N",
+            description = "How many services may be restarting at once. Default: LEASEWATCH_BUDGET, the stack's, or 5.")
+    private @Nullable Integer budget;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "The longest that it may take and hold the lock, from 15s to 1h. Default: 2m.")
+    private Duration timeout = Duration.ofMinutes(2);
+
+    @Option(
+            names = "--wait",
+            paramLabel = "DURATION",
+            description = "How long to wait for another sweep's lock. Default: 30s.")
+    private Duration wait = Duration.ofSeconds(30);
+
+    @Option(
+            names = "--exec",
+            description = "Send signals and scripts by ECS Exec. Default: LEASEWATCH_EXEC, or as the stack does.")
+    private boolean exec;
+
+    @Option(
+            names = "--run-command",
+            paramLabel = "DOCUMENT",
+            description =
+                    "Send them by Run Command, with the stack's SSM document. Default: LEASEWATCH_RUN_COMMAND_DOCUMENT.")
+    private @Nullable String document;
+
+    @Override
+    protected int run(Account given, Terminal terminal) {
+        check();
+        Account account = document == null ? given : given.with("LEASEWATCH_RUN_COMMAND_DOCUMENT", document);
+        Connections connections = account.connections();
+        Settings settings = settings(account, terminal);
+        var results = new Results(terminal.out());
+        if (dryRun) {
+            Report report = Audits.local(connections, settings, false, timeout, terminal);
+            return results.planned(report) ? 0 : UNFINISHED;
+        }
+        Swept swept = new LockedSweep(connections.outside(), terminal).run(settings, by(account), timeout, wait);
+        Survey survey = swept.survey();
+        if (survey == null) {
+            terminal.remark(
+                    "Another sweep holds the lock, so nothing was done. Try again, or raise --wait; a lock whose holder has died expires after its timeout.");
+            return UNFINISHED;
+        }
+        if (!survey.gaps().isEmpty()
+                && survey.observation().services().stream()
+                        .allMatch(service -> service.tasks().isEmpty())) {
+            throw new Unavailable(survey.gaps().get(0).detail());
+        }
+        return results.done(Audit.report(survey, connections.region()), swept) ? 0 : UNFINISHED;
+    }
+
+    private void check() {
+        if (budget != null && (budget < 1 || budget > 1000)) {
+            throw new Mistake(
+                    "--budget is " + budget + "; give a number from 1 to 1000, or --dry-run to restart nothing");
+        }
+        if (timeout.toSeconds() < 15 || timeout.toSeconds() > 3600) {
+            throw new Mistake("--timeout is " + Times.format(timeout) + "; give one from 15s to 1h");
+        }
+    }
+
+    /** Where it is not told otherwise it keeps to the stack's clusters and budget: the table's lock covers no others. */
+    private Settings settings(Account account, Terminal terminal) {
+        Configuration configuration = account.connections().configuration();
+        Settings set = configuration.settings();
+        Optional<Settings> deployed = account.deployedSettings();
+        int usualBudget = configuration.get("LEASEWATCH_BUDGET").isPresent()
+                ? set.budget()
+                : deployed.map(Settings::budget).orElse(set.budget());
+        var settings = new Settings(
+                clusters.names().isEmpty() ? account.watchedClusters() : clusters.names(),
+                set.enforcing(),
+                Objects.requireNonNullElse(budget, usualBudget),
+                routes(configuration, deployed.map(Settings::routes).orElse(Set.of())));
+        if (!set.enforcing()) {
+            terminal.remark("LEASEWATCH_MODE is observe, so this sweep only records what it finds.");
+        }
+        return settings;
+    }
+
+    /** A sweep that lacked one of the stack's routes would restart the services that the stack only signals. */
+    private Set<Route> routes(Configuration configuration, Set<Route> ofStack) {
+        Set<Route> routes = EnumSet.noneOf(Route.class);
+        routes.addAll(configuration.settings().routes());
+        if (exec
+                || (ofStack.contains(Route.EXEC)
+                        && configuration.get("LEASEWATCH_EXEC").isEmpty())) {
+            routes.add(Route.EXEC);
+        }
+        if (ofStack.contains(Route.RUN_COMMAND) && routes.add(Route.RUN_COMMAND) && !dryRun) {
+            throw new Mistake("the stack sends signals by Run Command, and without it this sweep would restart instead;"
+                    + " pass --run-command with the name of the stack's ReloadDocument resource");
+        }
+        return routes;
+    }
+
+    /** A sweep needs only the table, so it goes on if STS is out of reach. */
+    private static String by(Account account) {
+        try {
+            return account.caller();
+        } catch (Unavailable e) {
+            return "command line of " + System.getProperty("user.name");
+        }
+    }
+}

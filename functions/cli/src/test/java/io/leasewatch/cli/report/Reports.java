@@ -1,0 +1,149 @@
+package io.leasewatch.cli.report;
+
+import io.leasewatch.cli.terminal.Screen;
+import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
+import io.leasewatch.core.observe.Gap;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Reports for the renderers to draw. */
+public final class Reports {
+    public static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
+    static final TaskReport.PlanReport NOTHING = new TaskReport.PlanReport("none", null, null, null, null);
+
+    private Reports() {}
+
+    public static Report of(TaskReport... tasks) {
+        return of(List.of(tasks), List.of(), List.of());
+    }
+
+    public static Report of(List<TaskReport> tasks, List<Report.Unwatched> unwatched, List<Gap> gaps) {
+        return new Report(
+                1,
+                NOW,
+                "123456789012",
+                "us-east-1",
+                Report.Summary.of(tasks),
+                tasks.stream().sorted(Audit.URGENCY).toList(),
+                unwatched,
+                gaps,
+                null);
+    }
+
+    public static TaskReport fresh(String service, String id) {
+        return task(service, id, "fresh", List.of(), NOTHING);
+    }
+
+    public static TaskReport expiring(String service, String id, int minutes) {
+        var finding = new TaskReport.FindingReport(
+                "db",
+                "lease-expiring",
+                "confirmed",
+                NOW.plusSeconds(minutes * 60L),
+                NOW,
+                "the lease is at its ceiling");
+        return task(
+                service, id, "stale", List.of(finding), new TaskReport.PlanReport("redeploy", null, null, null, null));
+    }
+
+    public static TaskReport paused(String service, String id) {
+        var plan = new TaskReport.PlanReport(
+                "redeploy",
+                "paused",
+                NOW.plusSeconds(7200),
+                "paused by ann: migration",
+                "leasewatch resume " + service);
+        return task(service, id, "stale", expiring(service, id, 30).findings(), plan);
+    }
+
+    public static TaskReport unknown(String service, String id, String reason, String detail) {
+        return task(
+                service,
+                id,
+                "unknown",
+                List.of(new TaskReport.FindingReport("db", reason, "inferred", null, null, detail)),
+                NOTHING);
+    }
+
+    static Report.Unwatched unwatched(String service, String id, boolean usesVault) {
+        return new Report.Unwatched(
+                "prod", service, arn(id), usesVault, "app", Map.of("leasewatch.secret.NAME.vault", "VAULT_PATH"));
+    }
+
+    /** The text is in every field that a label, a receipt or an operator can fill. */
+    static Report filledWith(String text) {
+        var render = new TaskReport.RenderReport(text, NOW);
+        var source = new TaskReport.SourceReport("lease", text, text, text, NOW, NOW);
+        var task = new TaskReport(
+                text,
+                text,
+                text,
+                NOW,
+                true,
+                "stale",
+                true,
+                List.of(new TaskReport.FindingReport(text, "lease-gone", "confirmed", NOW, NOW, text)),
+                new TaskReport.PlanReport("stop", "paused", NOW, text, text),
+                List.of(new TaskReport.SecretReport(
+                        text, text, "stale", "confirmed", text, render, render, List.of(source))),
+                List.of(text));
+        var unwatched = new Report.Unwatched(text, text, text, true, text, Map.of(text, text));
+        return new Report(
+                1,
+                NOW,
+                text,
+                text,
+                new Report.Summary(0, 1, 0),
+                List.of(task),
+                List.of(unwatched),
+                List.of(new Gap(text, text)),
+                null);
+    }
+
+    public static String printed(Consumer<Screen> print) {
+        var text = new StringWriter();
+        print.accept(new Screen(new PrintWriter(text), false));
+        return text.toString();
+    }
+
+    static String printed(Format format, Report report) {
+        return printed(screen -> format.write(report, screen));
+    }
+
+    static String arn(String id) {
+        return "arn:aws:ecs:us-east-1:123456789012:task/prod/" + id;
+    }
+
+    private static TaskReport task(
+            String service,
+            String id,
+            String verdict,
+            List<TaskReport.FindingReport> findings,
+            TaskReport.PlanReport plan) {
+        var loaded = new TaskReport.RenderReport("aaaa11112222", NOW.minusSeconds(3600));
+        var rendered =
+                verdict.equals("stale") ? new TaskReport.RenderReport("bbbb33334444", NOW.minusSeconds(60)) : loaded;
+        var source = new TaskReport.SourceReport(
+                "lease", "database/creds/" + service, "valid", "a lease", NOW.plusSeconds(600), NOW.plusSeconds(1800));
+        var secret = new TaskReport.SecretReport(
+                "db", "app", verdict, "confirmed", "/secrets/db.env", rendered, loaded, List.of(source));
+        return new TaskReport(
+                "prod",
+                service,
+                arn(id),
+                NOW.minusSeconds(3600),
+                true,
+                verdict,
+                false,
+                findings,
+                plan,
+                List.of(secret),
+                List.of());
+    }
+}
