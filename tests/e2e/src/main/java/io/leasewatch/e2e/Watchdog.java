@@ -9,6 +9,7 @@ import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.aws.BusEvent;
 import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.ecs.Cluster;
+import io.leasewatch.sandbox.ecs.Service;
 import io.leasewatch.sandbox.ecs.Task;
 import io.leasewatch.sandbox.lambda.LambdaFunction;
 import io.leasewatch.sandbox.process.Launch;
@@ -71,6 +72,14 @@ public final class Watchdog implements AutoCloseable {
                 .label("leasewatch.secret.db.env", "true");
     }
 
+    /** Starts the functions' JVMs, which on a busy machine takes longer than a short lease can spare. */
+    public Watchdog warm() {
+        stack.function("ReceiveFunction").invoke("{}").json();
+        sweep();
+        audit();
+        return this;
+    }
+
     /** Starts the schedule, at this pace in place of each minute, and the wake-ups. */
     public void start(Duration period) {
         stack.trigger("WakeQueue").start();
@@ -114,7 +123,7 @@ public final class Watchdog implements AutoCloseable {
         Wait.until(() -> "another audit of this task than " + entry.get(), () -> {
             JsonNode next = audit(task);
             entry.set(next);
-            return condition.test(next) || !Wait.pause(Duration.ofMillis(500));
+            return condition.test(next) || !Wait.pause(Duration.ofSeconds(1));
         });
         return Objects.requireNonNull(entry.get());
     }
@@ -124,6 +133,12 @@ public final class Watchdog implements AutoCloseable {
         return stack.events().stream()
                 .filter(event -> event.detailType().equals(type))
                 .map(BusEvent::detail)
+                .toList();
+    }
+
+    public List<JsonNode> events(String type, Service service) {
+        return events(type).stream()
+                .filter(event -> event.path("service").asText().equals(service.name()))
                 .toList();
     }
 
