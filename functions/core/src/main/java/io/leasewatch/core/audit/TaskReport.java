@@ -70,6 +70,8 @@ public record TaskReport(
     public record RenderReport(String digest, Instant at) {}
 
     /**
+     * One credential beside its source.
+     *
      * @param expiresAt when the credential ends if nobody renews it
      * @param ceiling when it ends whatever is done
      */

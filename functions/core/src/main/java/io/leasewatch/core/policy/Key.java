@@ -25,6 +25,8 @@ public enum Key {
     /** A tag only: which container the service's tags are about. */
     CONTAINER;
 
+    private final String word = Words.of(this);
+
     /** Whether it describes one secret, and so makes no sense without a name. */
     public boolean needsSecret() {
         return this == VAULT || this == FILE || this == ENV;
@@ -32,6 +34,6 @@ public enum Key {
 
     /** The whole label, for one secret or, with an empty name, for all. */
     public String label(String secret) {
-        return "leasewatch." + (secret.isEmpty() ? "" : "secret." + secret + ".") + Words.of(this);
+        return "leasewatch." + (secret.isEmpty() ? "" : "secret." + secret + ".") + word;
     }
 }

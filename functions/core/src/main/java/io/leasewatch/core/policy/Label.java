@@ -17,34 +17,37 @@ record Label(String secret, Key key, String value, boolean tag) {
     private static final String PREFIX = "leasewatch";
     private static final List<String> KEYS =
             Arrays.stream(Key.values()).map(Words::of).toList();
+    private static final Pattern SPACE = Pattern.compile("[\\s\\h]");
     private static final Pattern NAME = Pattern.compile("[a-z0-9_][a-z0-9_.-]{0,127}");
 
     /** Empty for someone else's label. One that is a slip away from ours is ours, so that it is not ignored. */
     static Optional<Label> parse(String typedName, String value, boolean tag) {
-        String name = typedName.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h]", "");
+        String name = SPACE.matcher(typedName.toLowerCase(Locale.ROOT)).replaceAll("");
         return afterPrefix(name)
                 .map(rest -> understand(typedName, name, rest))
                 .map(label -> label.checked(typedName, value, tag));
     }
 
     private static Optional<String> afterPrefix(String name) {
+        if (name.startsWith(PREFIX + ".")) {
+            return Optional.of(name.substring(PREFIX.length() + 1));
+        }
         String[] headAndRest = name.replaceFirst("^(com|io|org)\\.", "").split("[.:/]", 2);
         String head = headAndRest[0];
         if (headAndRest.length == 2 && head.length() <= PREFIX.length() + 1 && Words.distance(head, PREFIX) <= 1) {
             return Optional.of(headAndRest[1]);
         }
-        // With a dash or an underscore it may be anyone's, such as leasewatch-owner, unless it ends as ours do.
+        // Without the dot it may be anyone's, such as leasewatch-owner, unless it ends as ours do.
         String dashed = name.replace('_', '-');
-        boolean ours = dashed.startsWith(PREFIX + "-")
-                && KEYS.stream().anyMatch(key -> dashed.endsWith("-" + key) || dashed.endsWith("." + key));
-        return ours ? Optional.of(dashed.substring(PREFIX.length() + 1)) : Optional.empty();
+        boolean ours = dashed.startsWith(PREFIX) && KEYS.stream().anyMatch(dashed::endsWith);
+        return ours ? Optional.of(dashed.substring(PREFIX.length()).replaceFirst("^-", "")) : Optional.empty();
     }
 
     /** The label without its value, if the name is exactly a valid one. */
     private static Label understand(String typedName, String name, String rest) {
         List<String> parts = List.of(rest.split("\\.", -1));
         String last = parts.get(parts.size() - 1);
-        Key key = Words.parse(Key.class, Words.nearest(last, KEYS));
+        Key key = Key.valueOf(Words.nearest(last, KEYS).replace('-', '_').toUpperCase(Locale.ROOT));
         if (parts.size() == 2) {
             boolean nameless = parts.get(0).matches("secrets?");
             if (nameless && !KEYS.contains(last)) {

@@ -114,13 +114,7 @@ public final class Labels {
         if (chosen == null) {
             return labelled.stream().findFirst().orElse(definition.app().name());
         }
-        if (names.contains(chosen.value())) {
-            return chosen.value();
-        }
-        String nearest = names.stream()
-                .filter(chosen.value()::equalsIgnoreCase)
-                .findFirst()
-                .orElseGet(() -> Words.nearest(chosen.value(), names));
+        String nearest = Words.nearest(chosen.value(), names);
         if (!nearest.equalsIgnoreCase(chosen.value())) {
             problems.add("tag %s: there is no container %s; did you mean %s?"
                     .formatted(chosen.name(), Words.quote(chosen.value()), nearest));

@@ -36,13 +36,16 @@ public final class Words {
     }
 
     public static String nearest(String word, Collection<String> choices) {
+        if (choices.contains(word)) {
+            return word;
+        }
         String start = start(word);
         return Collections.min(choices, Comparator.comparingInt(choice -> distance(start, start(choice))));
     }
 
     /** The cost of a distance is the product of two lengths that someone else chose. */
     private static String start(String word) {
-        return word.substring(0, Math.min(word.length(), COMPARED));
+        return word.substring(0, Math.min(word.length(), COMPARED)).toLowerCase(Locale.ROOT);
     }
 
     /** Edits from one word to the other, where swapping two neighbours is one edit. */

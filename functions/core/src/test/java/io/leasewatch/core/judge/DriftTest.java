@@ -44,6 +44,7 @@ class DriftTest {
                         new Due(null, null, ago(minutes(1)), null, false),
                         null));
         assertThat(secret.renderBy()).isNull();
+        assertThat(secret.reissued()).isFalse();
         assertThat(secret.deferrable()).isFalse();
     }
 

@@ -264,6 +264,17 @@ class KvTest {
         }
 
         @Test
+        void soIsItForAFileWithoutSourcesWhoseLabelsNameOnePath() {
+            var file =
+                    aFile().option("vault", "kv/app").renderedAgain(minutes(2)).signalled(minutes(1));
+
+            assertThat(taskOf(aService().holding(file, aKv1Secret().written(minutes(5))))
+                            .findings())
+                    .extracting(Finding::secret)
+                    .containsExactly("legacy");
+        }
+
+        @Test
         void aRenderThatAnotherSourceCouldHaveCausedProvesNothing() {
             var file = aFile(aKv1Secret().written(minutes(5)), aLease().renderedAgain(minutes(2)));
 

@@ -1,0 +1,146 @@
+package io.leasewatch.core.audit;
+
+import static io.leasewatch.core.fixture.Fixtures.NOW;
+import static io.leasewatch.core.fixture.Fixtures.in;
+import static io.leasewatch.core.fixture.Fixtures.minutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fixture.ServiceFixture;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Host;
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.observe.ObservedService;
+import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.observe.Observer;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.receipt.Sender;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.sweep.Surveyor;
+import java.lang.reflect.Proxy;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs the real audit, with no table for state, over services that are given whole. */
+final class Audits {
+    private Audits() {}
+
+    static Report of(ServiceFixture... services) {
+        return of(Set.of(), services);
+    }
+
+    /** ECS refuses to list the denied clusters. */
+    static Report of(Set<String> denied, ServiceFixture... services) {
+        Map<Question, Answer> answers = new HashMap<>();
+        Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
+        var fleet =
+                new GivenFleet(Stream.of(services).map(ServiceFixture::observed).toList(), denied);
+        Sources sources = () -> new Sources.Inquiry() {
+            @Override
+            public Optional<String> vaultIdentity() {
+                return Optional.of("vault");
+            }
+
+            @Override
+            public Answer ask(Question question) {
+                return answers.get(question);
+            }
+        };
+        Clock clock = Clock.fixed(NOW, ZoneOffset.UTC);
+        var observer = new Observer(fleet, fleet.receipts(), sources, Workers.SERIAL, clock);
+        return new Audit(new Surveyor(fleet, observer, null, new Planner(Veto.all()), clock), null)
+                .run(new Settings(List.of(), true, 5, Set.of()), true, "us-east-1", in(minutes(1)));
+    }
+
+    private record GivenFleet(List<ObservedService> all, Set<String> denied) implements Fleet {
+        Stream<ObservedTask> everyTask() {
+            return all.stream().flatMap(service -> service.tasks().stream());
+        }
+
+        /** Fails the test if the audit does anything with the table but read receipts. */
+        Receipts receipts() {
+            Map<Sender, Filing> filings = everyTask()
+                    .collect(Collectors.toMap(
+                            task -> new Sender("AROA", task.task().id()), ObservedTask::filing));
+            return (Receipts) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Receipts.class}, (proxy, method, arguments) -> {
+                        assertThat(method.getName()).isEqualTo("filings");
+                        return filings;
+                    });
+        }
+
+        @Override
+        public List<String> clusters() {
+            return all.stream().map(service -> service.id().cluster()).toList();
+        }
+
+        @Override
+        public Iterable<List<String>> taskPages(String cluster, String service) {
+            if (denied.contains(cluster)) {
+                throw new Unavailable("ecs:ListTasks is denied");
+            }
+            return List.of(everyTask()
+                    .map(ObservedTask::task)
+                    .filter(task -> task.service().cluster().equals(cluster))
+                    .map(Task::arn)
+                    .toList());
+        }
+
+        @Override
+        public List<Task> tasks(String cluster, List<String> arns) {
+            return everyTask()
+                    .map(ObservedTask::task)
+                    .filter(task -> arns.contains(task.arn()))
+                    .toList();
+        }
+
+        @Override
+        public Map<String, Service> services(String cluster, Collection<String> names) {
+            return all.stream()
+                    .filter(service ->
+                            service.service() != null && service.id().cluster().equals(cluster))
+                    .collect(Collectors.toMap(service -> service.id().name(), ObservedService::service));
+        }
+
+        @Override
+        public TaskDefinition definition(String arn) {
+            return everyTask()
+                    .map(ObservedTask::definition)
+                    .filter(each -> each.arn().equals(arn))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
+        @Override
+        public String roleId(String roleArn) {
+            return "AROA";
+        }
+
+        @Override
+        public Map<String, Host> hosts(String cluster, Collection<String> arns) {
+            return Map.of();
+        }
+
+        @Override
+        public Set<String> protectedTasks(String cluster, List<String> arns) {
+            return Set.of();
+        }
+    }
+}
