@@ -6,7 +6,7 @@ import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.policy.Labels;
+import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,6 @@ final class ClusterScan {
     private final Fleet fleet;
     private final Map<String, ObservedTask> tasks = new ConcurrentHashMap<>();
     private final Map<String, Optional<Service>> services = new HashMap<>();
-    private final Memo<List<Object>, Policy> policies = new Memo<>();
     private final Set<String> gaps = ConcurrentHashMap.newKeySet();
 
     ClusterScan(String cluster, Fleet fleet, Observer.Pass pass) {
@@ -92,13 +91,10 @@ final class ClusterScan {
     }
 
     private ObservedTask withPolicy(Task task) {
-        Policy policy = policies.get(List.of(task.service(), task.definitionArn()), unused -> {
-            Policy parsed = Labels.parse(
-                    pass.definition(task),
-                    service(task.service()).map(Service::tags).orElse(Map.of()));
-            return parsed.optedIn() || pass.scope().audit() ? parsed : Policy.NONE;
-        });
-        return new ObservedTask(task, pass.definition(task), policy, ReceiptLookup.NOT_NEEDED, List.of(), null);
+        TaskDefinition definition = pass.definition(task);
+        Policy policy = pass.policy(
+                definition, service(task.service()).map(Service::tags).orElse(Map.of()));
+        return new ObservedTask(task, definition, policy, ReceiptLookup.NOT_NEEDED, List.of(), null);
     }
 
     private Map<String, Host> hosts(List<ObservedTask> page) {

@@ -20,6 +20,9 @@ final class Inquiries {
             new Answer.Unreachable("this is not the Vault cluster or namespace that was"
                     + " seen before; correct the address, or after a failover run: leasewatch reset --vault");
 
+    private static final Answer UNIDENTIFIED =
+            new Answer.Unreachable("Vault did not say which cluster it is, so its answers are not believed");
+
     private final Sources.Inquiry inquiry;
     private final @Nullable String knownVault;
     private final Workers workers;
@@ -60,14 +63,19 @@ final class Inquiries {
     }
 
     private Answer answer(Question question) {
-        if (!(question instanceof Question.OfInjected)) {
-            Optional<String> vault = identity.get("", unused -> inquiry.vaultIdentity());
-            vault.ifPresent(id -> seenVault = id);
-            if (knownVault != null && vault.isPresent() && !vault.get().equals(knownVault)) {
-                return OTHER_CLUSTER;
-            }
+        if (question instanceof Question.OfInjected) {
+            return inquiry.ask(question);
         }
-        return inquiry.ask(question);
+        Optional<String> vault = identity.get("", unused -> inquiry.vaultIdentity());
+        vault.ifPresent(id -> seenVault = id);
+        if (knownVault == null || knownVault.equals(vault.orElse(null))) {
+            return inquiry.ask(question);
+        }
+        if (vault.isPresent()) {
+            return OTHER_CLUSTER;
+        }
+        // It is asked only for its own reason, such as a seal, which tells an operator more than ours.
+        return inquiry.ask(question) instanceof Answer.Unreachable reason ? reason : UNIDENTIFIED;
     }
 
     private static Stream<Question> raisedBy(ObservedTask task) {

@@ -4,6 +4,7 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.source.Sources;
@@ -11,6 +12,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class Observer {
     private final Sources sources;
     private final Workers workers;
     private final Clock clock;
+    private final Policies policies = new Policies();
 
     /** @param receipts absent when there is no table */
     public Observer(Fleet fleet, @Nullable Receipts receipts, Sources sources, Workers workers, Clock clock) {
@@ -97,6 +100,11 @@ public final class Observer {
                 checkTime();
                 return fleet.definition(arn);
             });
+        }
+
+        Policy policy(TaskDefinition definition, Map<String, String> tags) {
+            Policy policy = policies.of(definition, tags);
+            return policy.optedIn() || scope.audit() ? policy : Policy.NONE;
         }
 
         void checkTime() {

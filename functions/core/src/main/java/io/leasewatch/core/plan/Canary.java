@@ -1,8 +1,6 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.source.Change;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Holds a changed source back from other services until the first to take it is healthy and fresh. */
 final class Canary implements Veto {
@@ -18,11 +16,8 @@ final class Canary implements Veto {
 
     @Override
     public Optional<Hold> check(Remedy remedy, Situation situation) {
-        // Any restart takes every change, whichever secret it is for.
-        Stream<Change> changes = remedy.replacesTasks()
-                ? remedy.task().secrets().stream().flatMap(secret -> secret.changes().stream())
-                : remedy.changes();
-        return changes.flatMap(change -> situation.neighbours().canary(change).stream()
+        return remedy.changes()
+                .flatMap(change -> situation.neighbours().canary(change).stream()
                         .filter(canary -> !canary.equals(situation.id()))
                         .map(canary -> "until " + canary + " is healthy and fresh with " + change.source()))
                 .findFirst()

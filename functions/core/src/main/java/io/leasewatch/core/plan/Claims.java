@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 public final class Claims {
     private static final int MOST_TARGETS = 50;
     /** Run Command's delivery timeout, and time for its result to come back. */
-    private static final Duration DELIVERY = Duration.ofSeconds(90);
+    static final Duration DELIVERY = Duration.ofSeconds(90);
     /** How long a signal takes to kill a process that has no handler, and for ECS to say so. */
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(5);
 
@@ -148,7 +148,8 @@ public final class Claims {
                 changes.collect(Collectors.toCollection(LinkedHashSet::new)),
                 attempts + 1,
                 service == null ? null : service.primaryId(),
-                first.action() == Action.REDEPLOY
+                // A task that was not seen would otherwise pass for the replacement when it shows again.
+                first.action() == Action.REDEPLOY || !judged.observed().complete()
                         ? judged.desired()
                         : judged.healthy().size() + (int) unhealthy,
                 plan.disrupts(),
@@ -158,7 +159,8 @@ public final class Claims {
     }
 
     private static Claim.Probe probe(Remedy remedy, JudgedService judged, Instant now) {
-        if (judged.observed().tasks().size() == 1) {
+        // A lone task has no sibling to speak for, but may be the canary of other services.
+        if (judged.observed().tasks().size() == 1 && remedy.changes().findAny().isEmpty()) {
             return new Claim.Probe(remedy.fingerprint(), Duration.ZERO);
         }
         Duration watch = remedy.task()

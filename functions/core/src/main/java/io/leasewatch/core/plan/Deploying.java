@@ -14,12 +14,12 @@ final class Deploying implements Veto {
     @Override
     public Optional<Hold> check(Remedy remedy, Situation situation) {
         Service service = situation.judged().service();
+        if (service != null && !service.active()) {
+            return hold(null, "the service is being deleted", "wait");
+        }
         // A deployment can be stuck for days. A reload does not disturb it, and keeps the old tasks alive meanwhile.
         if (service == null || (!remedy.replacesTasks() && remedy.due(situation.now()))) {
             return Optional.empty();
-        }
-        if (!service.active()) {
-            return hold(null, "the service is being deleted", "wait");
         }
         if (service.halted() && remedy.action() == Action.STOP) {
             return hold(

@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** Holds a restart that would leave too few healthy tasks. StopTask ignores the service's own minimum, so we keep one. */
 final class HealthFloor implements Veto {
+    static final String REDEPLOY_ADVICE = "raise that, or set leasewatch.restart=stop";
+
     @Override
     public String name() {
         return "health-floor";
@@ -20,13 +22,7 @@ final class HealthFloor implements Veto {
         JudgedService judged = situation.judged();
         int allowed = remedy.maxUnavailable(judged.desired());
         if (remedy.action() == Action.REDEPLOY) {
-            Service service = judged.service();
-            return service != null && service.counts().floor() == 0 && judged.desired() > allowed
-                    ? hold(
-                            null,
-                            "its minimumHealthyPercent is 0, so ECS could stop every task at once",
-                            "raise that, or set leasewatch.restart=stop")
-                    : Optional.empty();
+            return againstRedeploy(judged, allowed).flatMap(why -> hold(null, why, REDEPLOY_ADVICE));
         }
         long stopping =
                 situation.approved().stream().filter(situation::disrupts).count() + 1;
@@ -36,6 +32,13 @@ final class HealthFloor implements Veto {
                         null,
                         "until more tasks are healthy: %d of %d must stay so".formatted(floor, judged.desired()),
                         "mend the unhealthy tasks, or raise leasewatch.max-unavailable")
+                : Optional.empty();
+    }
+
+    static Optional<String> againstRedeploy(JudgedService judged, int allowed) {
+        Service service = judged.service();
+        return service != null && service.counts().floor() == 0 && judged.desired() > allowed
+                ? Optional.of("its minimumHealthyPercent is 0, so ECS could stop every task at once")
                 : Optional.empty();
     }
 }

@@ -8,6 +8,7 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.Filing;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Moment;
@@ -121,8 +122,10 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
         Claim.Probe probe = claim.aim().probe();
         Duration watch = probe == null ? Duration.ZERO : probe.watch();
         if (call.is(Outcome.Status.UNKNOWN)) {
-            watch = Times.max(
-                    watch, Objects.requireNonNull(call.reload()).command().timeout());
+            // The command may still be running, or may not even have reached its host.
+            Call.Reload reload = Objects.requireNonNull(call.reload());
+            Duration underWay = reload.destination().route() == Route.RUN_COMMAND ? Claims.DELIVERY : Duration.ZERO;
+            watch = Times.max(watch, underWay.plus(reload.command().timeout()));
         }
         boolean seen = judged.observed().complete()
                 && task(call)
@@ -162,7 +165,7 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
                 "the " + Words.of(claim.action()) + " " + what);
     }
 
-    /** Findings that the delivery should have ended, and that no later change explains. */
+    /** Findings that the delivery should have ended, and that neither a later change nor a file that is behind explains. */
     private Stream<Finding> stillStale(Call call) {
         List<Delivery> deliveries = Objects.requireNonNull(call.reload()).deliveries();
         return task(call).stream()
@@ -173,7 +176,7 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
                                         secret.policy().name())
                                 && Objects.equals(
                                         sent.render(), secret.holding().rendered())))
-                .filter(secret -> !Attempts.changedSince(secret, claim))
+                .filter(secret -> secret.renderBy() == null && !Attempts.changedSince(secret, claim))
                 .flatMap(secret -> secret.staleFindings().stream())
                 .filter(finding -> claim.aim().findingKeys().contains(finding.key()));
     }

@@ -38,7 +38,7 @@ final class Remedies {
             } else if (options.onFailure() == Options.OnFailure.RESTART && cannotReload(task, secret, situation)) {
                 restart.add(secret);
             } else {
-                (behind ? waiting : reload).add(secret);
+                (behind && !outpaced(secret, situation) ? waiting : reload).add(secret);
             }
         }
         List<Remedy> remedies = new ArrayList<>();
@@ -83,6 +83,13 @@ final class Remedies {
 
     static boolean renderOverdue(JudgedSecret secret, Situation situation) {
         return situation.expedited() || Times.reached(renderDeadline(secret), situation.now());
+    }
+
+    /** A source that changes faster than the Agent renders leaves the file behind for ever, though newer than what is loaded. */
+    private static boolean outpaced(JudgedSecret secret, Situation situation) {
+        Instant since = situation.heldSince(AwaitingRender.NAME);
+        return secret.holding().drifted()
+                && Times.reached(since.plus(secret.policy().options().timing().renderTimeout()), situation.now());
     }
 
     private static boolean cannotReload(JudgedTask task, JudgedSecret secret, Situation situation) {

@@ -42,8 +42,9 @@ public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets,
         return all().map(secret -> secret.policy().options());
     }
 
+    /** The changes that the task takes with it. A restart takes them all, whichever secret it is for. */
     Stream<Change> changes() {
-        return secrets.stream().flatMap(secret -> secret.changes().stream());
+        return (replacesTasks() ? task.secrets() : secrets).stream().flatMap(secret -> secret.changes().stream());
     }
 
     Stream<Finding> findings() {

@@ -6,6 +6,7 @@ import io.leasewatch.core.judge.Verdict;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Moment;
 import io.leasewatch.core.state.ServiceState;
@@ -29,28 +30,32 @@ public final class Review {
 
     private Review() {}
 
+    /** @param lookedAt when the look began; it shows nothing of a claim's later course, however long it took */
     public static ServiceState review(
-            ServiceState before, JudgedService judged, List<Control> controls, Moment moment) {
-        if (judged.observed().gone() && !mayBeLag(before, judged, moment.now())) {
-            return ServiceState.empty(before.id())
-                    .withUnsent(Stream.concat(
-                                    before.unsent().stream(),
-                                    before.findings().stream()
-                                            .map(open -> OpenFindings.closed(open, before.id(), moment)))
-                            .toList());
+            ServiceState before, JudgedService judged, List<Control> controls, Instant lookedAt, Moment moment) {
+        if (judged.observed().gone() && !mayBeLag(before, judged, lookedAt)) {
+            return forgotten(before, moment);
         }
         ServiceState state = reset(before, controls);
         Claim claim = state.claim();
         if (claim != null) {
+            var look = new Moment(lookedAt, moment.by());
             state = claim.action().replacesTasks()
-                    ? new RestartCheck(judged, claim, moment).settle(state)
-                    : new ReloadCheck(judged, claim, moment).settle(state);
+                    ? new RestartCheck(judged, claim, look).settle(state)
+                    : new ReloadCheck(judged, claim, look).settle(state);
         }
         if (judged.steady()) {
             state = state.withSetbacks(state.setbacks().withUnsettled(false));
         }
         state = OpenFindings.update(state, judged, moment);
         return state.withSetbacks(recovered(state, judged)).withLearned(learned(state, judged));
+    }
+
+    /** What is left of a service that is gone: the news that its findings have closed. */
+    public static ServiceState forgotten(ServiceState state, Moment moment) {
+        Stream<Event> closed = state.findings().stream().map(open -> OpenFindings.closed(open, state.id(), moment));
+        return ServiceState.empty(state.id())
+                .withUnsent(Stream.concat(state.unsent().stream(), closed).toList());
     }
 
     /** One "missing" from ECS is no proof that a service has been deleted under a restart. */

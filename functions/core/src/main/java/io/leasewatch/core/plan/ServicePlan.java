@@ -62,7 +62,8 @@ public record ServicePlan(Standing standing, Map<String, Decision> decisions, Li
                 .min(Comparator.comparing(each ->
                         Objects.requireNonNull(decisionFor(each).hold()).by().equals(NotDue.NAME)))
                 .orElse(null);
-        if (task == null) {
+        // Nothing is remembered of a deleted service, so each sweep would tell of its hold anew.
+        if (task == null || standing.judged().observed().gone()) {
             return state.withHeld(null);
         }
         Hold hold = Objects.requireNonNull(decisionFor(task).hold());

@@ -4,7 +4,6 @@ import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,8 +27,7 @@ final class Settling implements Veto {
 
     @Override
     public Optional<Hold> check(Remedy remedy, Situation situation) {
-        ServiceState.Held held = situation.state().held();
-        Instant since = held != null && held.by().equals(NAME) ? held.since() : situation.now();
+        Instant since = situation.heldSince(NAME);
         return remedy.task().secrets().stream()
                 .flatMap(secret ->
                         secret.findings().stream().flatMap(finding -> quietAt(secret, finding, since).stream()))

@@ -41,6 +41,12 @@ public record Situation(Standing standing, List<Remedy> approved, Neighbours nei
         return Control.inForce(orders.controls(), kind, id(), now());
     }
 
+    /** Since when this veto has held the service; now, if it has not. */
+    Instant heldSince(String veto) {
+        ServiceState.Held held = state().held();
+        return held != null && held.by().equals(veto) ? held.since() : now();
+    }
+
     boolean expedited() {
         return order(Control.Kind.EXPEDITE).isPresent();
     }

@@ -2,6 +2,7 @@ package io.leasewatch.core.plan;
 
 import io.leasewatch.core.judge.Finding;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Holds a restart while a new task could not fetch its secrets: the old task is the only one that works. */
 final class SourceUnavailable implements Veto {
@@ -12,13 +13,17 @@ final class SourceUnavailable implements Veto {
 
     @Override
     public Optional<Hold> check(Remedy remedy, Situation situation) {
-        if (!remedy.replacesTasks()
-                && (situation.judged().service() != null || situation.id().standalone())) {
-            return Optional.empty();
-        }
-        return remedy.task().findings().stream()
-                .filter(Finding::sourceUnavailable)
+        // Tags that could not be read might forbid a reload. An app with no file reads its sources itself.
+        boolean tagsUnknown =
+                situation.judged().service() == null && !situation.id().standalone();
+        Stream<Finding> findings = remedy.replacesTasks() || tagsUnknown
+                ? remedy.task().findings().stream()
+                : remedy.task().secrets().stream()
+                        .filter(secret -> secret.policy().file() == null
+                                && secret.policy().options().command() != null)
+                        .flatMap(secret -> secret.findings().stream());
+        return findings.filter(Finding::sourceUnavailable)
                 .findFirst()
-                .flatMap(finding -> hold(null, "until a new task could start", finding.detail()));
+                .flatMap(finding -> hold(null, "until all of its secrets can be read again", finding.detail()));
     }
 }

@@ -52,6 +52,9 @@ public final class Warnings {
                     .ifPresent(why -> obstacles.add("it can't be restarted: " + why + "; " + Unsupported.ADVICE));
             FloatingImage.why(task, List.of(options))
                     .ifPresent(why -> obstacles.add("it won't be restarted: " + why + "; " + FloatingImage.ADVICE));
+            HealthFloor.againstRedeploy(judged, options.maxUnavailable().of(judged.desired()))
+                    .ifPresent(
+                            why -> obstacles.add("it won't be restarted: " + why + "; " + HealthFloor.REDEPLOY_ADVICE));
         }
         return obstacles;
     }

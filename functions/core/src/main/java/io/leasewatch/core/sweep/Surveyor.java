@@ -74,6 +74,7 @@ public final class Surveyor {
 
     public Survey survey(Request request, Recollection past) {
         Settings settings = request.settings();
+        Instant lookedAt = clock.instant();
         Observation observation = observer.observe(
                 request.scope(), settings.routes(), past.memory().knownVault(past.controls()), request.deadline());
         Answers answers = withSightings(observation.answers(), request.keepsSightings());
@@ -90,7 +91,7 @@ public final class Surveyor {
         }
         List<Standing> standings = new ArrayList<>();
         for (JudgedService judged : judge(readable, answers, past, settings, moment.now())) {
-            ServiceState state = Review.review(past.of(judged.id()).state(), judged, past.controls(), moment);
+            ServiceState state = Review.review(past.of(judged.id()).state(), judged, past.controls(), lookedAt, moment);
             standings.add(new Standing(judged, state, protectedTasks(judged, state, request.deadline())));
         }
         Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());

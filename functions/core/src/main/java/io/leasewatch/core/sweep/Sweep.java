@@ -8,6 +8,7 @@ import io.leasewatch.core.observe.Workers;
 import io.leasewatch.core.plan.Claims;
 import io.leasewatch.core.plan.NextLook;
 import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Review;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Claim;
@@ -15,6 +16,7 @@ import io.leasewatch.core.state.Memory;
 import io.leasewatch.core.state.Moment;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.core.wake.WakeUp;
 import java.time.Clock;
 import java.time.Instant;
@@ -122,6 +124,7 @@ public final class Sweep {
                     () -> Watches.update(
                             store, survey, full && deployed && survey.gaps().isEmpty()));
             if (full && deployed) {
+                states.forEach((id, stored) -> attempt(id, () -> forgetIfAbandoned(stored, scope.get())));
                 attempt("deferred events", herald::retryDeferred);
                 attempt(
                         "the record of this sweep",
@@ -172,7 +175,7 @@ public final class Sweep {
                 throw new Unavailable("the sweep ran out of time");
             }
             ServiceState state = plan.noted(new Moment(clock.instant(), turn.by()));
-            boolean acts = !plan.approved().isEmpty() && actor.unchanged(plan);
+            boolean acts = !plan.approved().isEmpty() && unchanged(plan);
             if (acts) {
                 state = Claims.claim(plan, state, settings, clock.instant(), turn.answerBy());
             }
@@ -187,6 +190,28 @@ public final class Sweep {
             NextLook.of(plan, stored.state(), clock.instant())
                     .ifPresent(at -> lookAgain.put(plan.standing().id(), at));
             herald.flush(stored);
+        }
+
+        /** What was found is stored and told even if ECS won't answer now. */
+        private boolean unchanged(ServicePlan plan) {
+            try {
+                return actor.unchanged(plan);
+            } catch (Unavailable e) {
+                errors.add(plan.standing().id() + ": " + e.why());
+                return false;
+            }
+        }
+
+        /** No look will settle a service whose cluster is deleted or no longer watched, so it would hold others for good. */
+        private void forgetIfAbandoned(Store.Stored stored, Scope scope) {
+            Claim claim = stored.state().claim();
+            var moment = new Moment(clock.instant(), turn.by());
+            if (!scope.clusters().contains(stored.state().id().cluster())
+                    && stored.problem() == null
+                    && (claim == null || Times.reached(claim.verifyBy(), moment.now()))
+                    && moment.now().isBefore(turn.actUntil())) {
+                store.save(stored, Review.forgotten(stored.state(), moment)).ifPresent(herald::flush);
+            }
         }
 
         private void rememberVault(Survey survey, Recollection past) {

@@ -1,0 +1,23 @@
+package io.leasewatch.core.observe;
+
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.policy.Labels;
+import io.leasewatch.core.policy.Policy;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Parsed labels, kept from one look to the next. A task definition never changes, and a service's tags seldom do. */
+final class Policies {
+    private static final int MOST_KEPT = 10_000;
+
+    private record Key(String definitionArn, Map<String, String> tags) {}
+
+    private final Map<Key, Policy> parsed = new ConcurrentHashMap<>();
+
+    Policy of(TaskDefinition definition, Map<String, String> tags) {
+        if (parsed.size() > MOST_KEPT) {
+            parsed.clear();
+        }
+        return parsed.computeIfAbsent(new Key(definition.arn(), tags), unused -> Labels.parse(definition, tags));
+    }
+}

@@ -1,0 +1,181 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Host;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.Route;
+import io.leasewatch.core.state.Action;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** ECS and Systems Manager, as the watchdog sees them. */
+public final class Ecs implements Fleet, Restarter, Courier {
+    private static final int PAGE = 6;
+
+    public final List<Act> acts = new ArrayList<>();
+    public final Set<String> deletedClusters = new HashSet<>();
+
+    /** From Run Command's acceptance to its result. */
+    public Duration runCommandDelay = ofSeconds(5);
+
+    private final World world;
+    private final Map<ServiceId, EcsService> services = new LinkedHashMap<>();
+    private final Map<String, TaskDefinition> definitions = new HashMap<>();
+    private final Map<String, EcsTask> tasks = new HashMap<>();
+    private final Map<String, Outcome> results = new HashMap<>();
+    private final List<EcsTask> awaitingCommand = new ArrayList<>();
+
+    Ecs(World world) {
+        this.world = world;
+    }
+
+    void add(EcsService service) {
+        services.put(service.spec.id, service);
+        definitions.put(service.definition.arn(), service.definition);
+    }
+
+    void add(EcsTask task) {
+        tasks.put(task.arn, task);
+        tasks.put(task.id, task);
+    }
+
+    public Collection<EcsService> all() {
+        return services.values();
+    }
+
+    public boolean commandOnItsWayTo(EcsTask task) {
+        return awaitingCommand.contains(task);
+    }
+
+    @Override
+    public List<String> clusters() {
+        return services.keySet().stream()
+                .map(ServiceId::cluster)
+                .filter(cluster -> !deletedClusters.contains(cluster))
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public Iterable<List<String>> taskPages(String cluster, String service) {
+        List<String> arns = new ArrayList<>();
+        services.forEach((id, each) -> {
+            if (id.cluster().equals(cluster) && (service == null || id.name().equals(service))) {
+                each.tasks().forEach(task -> arns.add(task.arn));
+            }
+        });
+        List<List<String>> pages = new ArrayList<>();
+        for (int from = 0; from < arns.size(); from += PAGE) {
+            pages.add(arns.subList(from, Math.min(arns.size(), from + PAGE)));
+        }
+        return pages;
+    }
+
+    @Override
+    public List<Task> tasks(String cluster, List<String> arns) {
+        return arns.stream().map(arn -> tasks.get(arn).describe()).toList();
+    }
+
+    @Override
+    public Map<String, Service> services(String cluster, Collection<String> names) {
+        Map<String, Service> found = new HashMap<>();
+        names.forEach(name ->
+                found.put(name, services.get(new ServiceId(cluster, name)).describe()));
+        return found;
+    }
+
+    @Override
+    public TaskDefinition definition(String arn) {
+        return definitions.get(arn);
+    }
+
+    @Override
+    public String roleId(String roleArn) {
+        return Table.ROLE_ID;
+    }
+
+    @Override
+    public Map<String, Host> hosts(String cluster, Collection<String> arns) {
+        return Map.of("host", new Host("i-1", true));
+    }
+
+    @Override
+    public Set<String> protectedTasks(String cluster, List<String> arns) {
+        return arns.stream().filter(arn -> tasks.get(arn).scaleInProtected).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Outcome redeploy(ServiceId id) {
+        EcsService service = services.get(id);
+        if (service.deleted()) {
+            return refusal();
+        }
+        act(Action.REDEPLOY, service, null);
+        if (!service.ignoresRestarts) {
+            service.deploy();
+        }
+        return Outcome.exited(0, "");
+    }
+
+    @Override
+    public Outcome stop(String cluster, String taskArn, String reason) {
+        EcsTask task = tasks.get(taskArn);
+        act(Action.STOP, task.service, task);
+        if (!task.service.ignoresRestarts && !task.stopped()) {
+            task.stoppedByWatchdog = true;
+            task.stop(reason);
+            task.service.schedule();
+        }
+        return Outcome.exited(0, "");
+    }
+
+    @Override
+    public Outcome send(Destination destination, Command command, Duration patience) {
+        EcsTask task = tasks.get(destination.taskArn());
+        act(command instanceof Command.Signal ? Action.SIGNAL : Action.SCRIPT, task.service, task);
+        if (destination.route() == Route.EXEC) {
+            return task.command();
+        }
+        String ticket = destination.instanceId() + "/" + acts.size();
+        awaitingCommand.add(task);
+        world.time.after(runCommandDelay, () -> {
+            awaitingCommand.remove(task);
+            results.put(ticket, task.command());
+        });
+        return Outcome.pending(ticket);
+    }
+
+    @Override
+    public Outcome collect(Destination destination, String ticket) {
+        return results.getOrDefault(ticket, Outcome.pending(ticket));
+    }
+
+    static Outcome refusal() {
+        return new Outcome(Outcome.Status.FAILED, "was refused", null, null, null);
+    }
+
+    private void act(Action action, EcsService service, EcsTask task) {
+        var act = new Act(world.time.now(), action, service, task);
+        world.time.note("WATCHDOG:", act.toString());
+        acts.add(act);
+        world.beforeAct.accept(act);
+    }
+}

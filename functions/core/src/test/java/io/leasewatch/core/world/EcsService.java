@@ -1,0 +1,188 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.TaskDefinition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A service and its scheduler. It replaces a task that stops, but leaves an unhealthy one running. */
+public final class EcsService {
+    public final Spec spec;
+
+    /** Every task that it has had. */
+    public final List<EcsTask> history = new ArrayList<>();
+
+    /** Whether a redeploy or a stop is accepted and then comes to nothing. */
+    public boolean ignoresRestarts;
+
+    final TaskDefinition definition;
+    private final World world;
+    private final List<EcsTask> live = new ArrayList<>();
+    private final Map<Instant, Integer> earlierCounts = new HashMap<>();
+    private String primary = "d0";
+    private String completed = "d0";
+    private Service.Rollout rollout = Service.Rollout.COMPLETED;
+    private Instant deployingSince;
+    private int deployments;
+    private int crashes;
+    private boolean deleted;
+
+    EcsService(World world, Spec spec) {
+        this.world = world;
+        this.spec = spec;
+        this.definition = spec.definition();
+    }
+
+    /** Those that ECS wants running, oldest first. */
+    public List<EcsTask> tasks() {
+        live.removeIf(EcsTask::stopped);
+        return List.copyOf(live);
+    }
+
+    public EcsTask task(int index) {
+        return tasks().get(index);
+    }
+
+    public int serving() {
+        return (int) live.stream().filter(EcsTask::serving).count();
+    }
+
+    /** Whether it is at full strength, and every task holds what it should. */
+    public boolean current() {
+        return steady() && tasks().stream().allMatch(EcsTask::current);
+    }
+
+    public boolean steady() {
+        return deployingSince == null && serving() >= spec.tasks;
+    }
+
+    /** Absent when no deployment is running. */
+    public Instant deployingSince() {
+        return deployingSince;
+    }
+
+    public int fewestDesiredSince(Instant then) {
+        return earlierCounts.entrySet().stream()
+                .filter(change -> !change.getKey().isBefore(then))
+                .map(Map.Entry::getValue)
+                .reduce(spec.tasks, Math::min);
+    }
+
+    public boolean halted() {
+        return rollout == Service.Rollout.FAILED;
+    }
+
+    public boolean deleted() {
+        return deleted;
+    }
+
+    public void deploy() {
+        world.time.note(this, "is deployed");
+        primary = "d" + ++deployments;
+        rollout = Service.Rollout.IN_PROGRESS;
+        deployingSince = deployingSince == null ? world.time.now() : deployingSince;
+        crashes = 0;
+        schedule();
+    }
+
+    public void scale(int count) {
+        world.time.note(this, "is scaled to " + count);
+        earlierCounts.merge(world.time.now(), spec.tasks, Math::min);
+        spec.tasks = count;
+        schedule();
+    }
+
+    public void delete() {
+        world.time.note(this, "is deleted");
+        deleted = true;
+        spec.tasks = 0;
+        deployingSince = null;
+        world.time.after(ofSeconds(90), () -> tasks().forEach(task -> task.stop("its service is deleted")));
+        schedule();
+    }
+
+    void crashed(EcsTask task) {
+        boolean tripped = deployingSince != null
+                && task.deployment.equals(primary)
+                && !primary.equals(completed)
+                && ++crashes >= 3;
+        if (tripped && spec.circuitBreaker == Spec.CircuitBreaker.HALTS) {
+            world.time.note(this, "has its deployment halted");
+            rollout = Service.Rollout.FAILED;
+            deployingSince = null;
+        } else if (tripped && spec.circuitBreaker == Spec.CircuitBreaker.ROLLS_BACK) {
+            world.time.note(this, "is rolled back");
+            primary = completed;
+        }
+        world.time.after(ofSeconds(20), this::schedule);
+    }
+
+    void schedule() {
+        if (!deleted && !halted() && !spec.id.standalone()) {
+            converge();
+        } else if (history.isEmpty()) {
+            IntStream.range(0, spec.tasks).forEach(unused -> launch());
+        }
+        world.afterScheduling.accept(this);
+    }
+
+    private void converge() {
+        int floor = (int) Math.ceil(spec.tasks * spec.minimumPercent / 100.0);
+        for (EcsTask task : tasks()) {
+            boolean spare = !task.serving() || serving() > floor;
+            if (!task.deployment.equals(primary) && spare && !task.scaleInProtected) {
+                task.stop("a deployment replaces it");
+            }
+        }
+        List<EcsTask> current =
+                tasks().stream().filter(task -> task.deployment.equals(primary)).toList();
+        current.stream().skip(spec.tasks).forEach(task -> task.stop("scaled in"));
+        int room = spec.tasks * spec.maximumPercent / 100 - tasks().size();
+        for (int i = 0; i < Math.min(room, spec.tasks - current.size()); i++) {
+            launch();
+        }
+        if (deployingSince != null
+                && tasks().stream()
+                        .allMatch(task -> task.deployment.equals(primary) && task.readyBy(world.time.now()))) {
+            world.time.note(this, "ends its deployment");
+            rollout = Service.Rollout.COMPLETED;
+            completed = primary;
+            deployingSince = null;
+        }
+    }
+
+    private void launch() {
+        var task = new EcsTask(world, this, spec.id.name().replace(':', '-') + "-" + (history.size() + 1), primary);
+        history.add(task);
+        live.add(task);
+        world.ecs.add(task);
+    }
+
+    Service describe() {
+        List<Service.Deployment> all = new ArrayList<>(List.of(new Service.Deployment(primary, true, rollout)));
+        if (tasks().stream().anyMatch(task -> !task.deployment.equals(primary))) {
+            all.add(new Service.Deployment("older", false, Service.Rollout.COMPLETED));
+        }
+        int running = (int) history.stream().filter(EcsTask::counted).count();
+        return new Service(
+                !deleted,
+                !spec.codeDeploy,
+                spec.daemon,
+                new Service.Counts(spec.tasks, running, spec.minimumPercent, spec.maximumPercent),
+                Duration.ZERO,
+                Map.of(),
+                all);
+    }
+
+    @Override
+    public String toString() {
+        return spec.id.name();
+    }
+}

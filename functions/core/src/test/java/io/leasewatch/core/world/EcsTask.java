@@ -1,0 +1,299 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.reload.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A task with its Agent, its reporter and its app. */
+public final class EcsTask {
+    private static final Duration PROVISIONING = ofSeconds(10);
+    private static final Duration DRAINING = ofSeconds(15);
+
+    public final EcsService service;
+    public final String id;
+    public final String arn;
+    public final Instant createdAt;
+    public final List<SecretFile> files = new ArrayList<>();
+    public boolean scaleInProtected;
+    public boolean takesCommands = true;
+    public boolean stoppedByWatchdog;
+    public int reloads;
+
+    /** Its receipts so far. */
+    public long sequence;
+
+    final String deployment;
+    private final World world;
+    private final Timeline time;
+    private final Duration skew;
+    private Instant startedAt;
+    private Instant readyAt;
+    private Instant sickAt;
+    private Instant stoppedAt;
+    private boolean containerStopped;
+
+    EcsTask(World world, EcsService service, String id, String deployment) {
+        this.world = world;
+        this.time = world.time;
+        this.service = service;
+        this.id = id;
+        this.arn = "task/" + id;
+        this.deployment = deployment;
+        this.createdAt = time.now();
+        this.skew = world.skew.get();
+        time.after(PROVISIONING, this::start);
+    }
+
+    private void start() {
+        Spec spec = service.spec;
+        if (stopped()) {
+            return;
+        }
+        if (spec.secrets.stream().anyMatch(secret -> world.vault.unreadableSince(secret) != null)) {
+            crash("can't fetch its secrets");
+            return;
+        }
+        startedAt = time.now();
+        for (Secret secret : spec.secrets) {
+            var file = new SecretFile(secret, read(secret), ownTime());
+            files.add(file);
+            replaceNearItsEnd(file);
+        }
+        heartbeat();
+        if (!crashesOnBadValue()) {
+            time.after(spec.boot, () -> {
+                readyAt = time.now();
+                service.schedule();
+            });
+        }
+    }
+
+    public boolean stopped() {
+        return stoppedAt != null;
+    }
+
+    public boolean running() {
+        return startedAt != null && !stopped();
+    }
+
+    /** ECS counts a task as running until it has drained. */
+    boolean counted() {
+        return startedAt != null && !(stopped() && time.reached(stoppedAt.plus(DRAINING)));
+    }
+
+    public boolean serving() {
+        return servedSince(time.now());
+    }
+
+    /** Whether it has been up at any time from then until now. */
+    public boolean servedSince(Instant then) {
+        Instant sick = sickSince();
+        return readyAt != null
+                && (stoppedAt == null || stoppedAt.isAfter(then))
+                && (sick == null || sick.isAfter(then));
+    }
+
+    public boolean readyBy(Instant then) {
+        return readyAt != null && !readyAt.isAfter(then);
+    }
+
+    /** A health check fails once a credential is dead. */
+    private Instant sickSince() {
+        Instant since = sickAt;
+        for (SecretFile file : files) {
+            if (service.spec.healthCheck && file.loaded.dead(time.now())) {
+                Instant end = file.loaded.end(time.now());
+                since = since == null || end.isBefore(since) ? end : since;
+            }
+        }
+        return since;
+    }
+
+    /** Whether all that the app holds is alive, and the newest version there is. */
+    public boolean current() {
+        return files.stream()
+                .allMatch(file -> file.secret.minted()
+                        ? !file.loaded.dead(time.now())
+                        : file.loaded.number == world.vault.current(file.secret).number);
+    }
+
+    public void sicken() {
+        time.note(this, "fails its health check");
+        sickAt = sickAt == null ? time.now() : sickAt;
+    }
+
+    public void crash(String why) {
+        if (!stopped()) {
+            stop(why);
+            service.crashed(this);
+        }
+    }
+
+    void stop(String why) {
+        if (!stopped()) {
+            world.beforeStop.accept(this);
+            time.note(this, "stops: " + why);
+            stoppedAt = time.now();
+        }
+    }
+
+    public void revoke() {
+        time.note(this, "has its credentials revoked");
+        files.stream()
+                .filter(file -> file.secret.minted() && !file.loaded.dead(time.now()))
+                .forEach(file -> file.loaded.revokedAt = time.now());
+    }
+
+    /** The new Agent reads everything again, and so takes new leases and renews the old ones no more. */
+    public void restartAgent() {
+        time.note(this, "has its Agent restarted");
+        files.forEach(this::render);
+    }
+
+    void render(SecretFile file) {
+        if (!running()) {
+            return;
+        }
+        if (world.vault.unreadableSince(file.secret) != null) {
+            time.after(ofSeconds(30), () -> render(file));
+            return;
+        }
+        Value value = read(file.secret);
+        if (!value.equals(file.rendered)) {
+            if (file.secret.minted()) {
+                file.rendered.abandonedAt = time.now();
+            }
+            file.render(value, ownTime());
+            time.note(this, "renders " + file.secret + " " + value.number);
+            replaceNearItsEnd(file);
+            report();
+        }
+    }
+
+    private void replaceNearItsEnd(SecretFile file) {
+        Value value = file.rendered;
+        if (file.secret.kind() == Secret.Kind.LEASE) {
+            time.after(Duration.between(time.now(), value.ceiling).minus(world.vault.leaseTtl.dividedBy(4)), () -> {
+                if (file.rendered.equals(value)) {
+                    render(file);
+                }
+            });
+        }
+    }
+
+    private Value read(Secret secret) {
+        return service.spec.staleAtBirth && !secret.minted() ? world.vault.first(secret) : world.vault.read(secret);
+    }
+
+    /** Runs a signal or script. */
+    Outcome command() {
+        if (!running() || containerStopped) {
+            return Outcome.neverStarted("the container is not running");
+        }
+        switch (service.spec.reaction) {
+            case FAILS -> {
+                return Outcome.exited(3, "password hunter2 refused");
+            }
+            case HANGS -> {
+                return Outcome.timedOut("");
+            }
+            case DIES -> time.after(ofSeconds(2), () -> crash("has no handler for the signal"));
+            case STOPS_ITS_CONTAINER -> containerStopped = true;
+            case KEEPS_THE_OLD -> confirm();
+            case RELOADS -> reload();
+            case SICKENS -> {
+                reload();
+                time.after(ofSeconds(20), this::sicken);
+            }
+        }
+        return Outcome.exited(0, "");
+    }
+
+    /** Without receipts there is no file: the app reads Vault itself, and tries until it can. */
+    public void reload() {
+        if (!service.spec.receipts
+                && files.stream().anyMatch(file -> world.vault.unreadableSince(file.secret) != null)) {
+            time.after(ofSeconds(10), this::reload);
+            return;
+        }
+        reloads++;
+        time.note(this, "reloads");
+        for (SecretFile file : files) {
+            if (!service.spec.receipts) {
+                render(file);
+            }
+            file.loaded = file.rendered;
+        }
+        if (service.spec.confirms) {
+            confirm();
+        }
+        crashesOnBadValue();
+        service.schedule();
+    }
+
+    private void confirm() {
+        files.forEach(file -> file.note(ownTime()));
+        report();
+    }
+
+    private boolean crashesOnBadValue() {
+        boolean bad = files.stream().anyMatch(file -> file.loaded.bad);
+        if (bad) {
+            time.after(ofSeconds(2), () -> crash("read a bad secret"));
+        }
+        return bad;
+    }
+
+    private void heartbeat() {
+        if (running()) {
+            report();
+            time.after(ofHours(1), this::heartbeat);
+        }
+    }
+
+    private void report() {
+        if (service.spec.receipts) {
+            world.watchdog.post(
+                    id,
+                    "{\"v\":1,\"seq\":" + ++sequence + ",\"heartbeat\":3600,\"cluster\":\""
+                            + service.spec.id.cluster() + "\",\"files\":["
+                            + files.stream().map(SecretFile::json).collect(Collectors.joining(",")) + "]}");
+        }
+    }
+
+    private Instant ownTime() {
+        return time.now().plus(skew);
+    }
+
+    Task describe() {
+        Spec spec = service.spec;
+        Task.Health health = Task.Health.UNKNOWN;
+        if (spec.healthCheck && readyAt != null) {
+            health = sickSince() == null ? Task.Health.HEALTHY : Task.Health.UNHEALTHY;
+        }
+        return new Task(
+                arn,
+                spec.id,
+                service.definition.arn(),
+                stopped() ? Task.Status.STOPPING : running() ? Task.Status.RUNNING : Task.Status.STARTING,
+                health,
+                createdAt,
+                startedAt,
+                null,
+                spec.onEc2 ? "host" : null,
+                spec.exec,
+                List.of(new Task.Container("app", running() ? id : null, containerStopped, takesCommands)));
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+}

@@ -1,0 +1,179 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.wake.Waker;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One invocation of a function. Every outside call goes through it. Once it has crashed or timed out, it makes no more. */
+public final class Run {
+    /** The function is killed. No handler in the product may catch this. */
+    static final class Killed extends Error {
+        private static final long serialVersionUID = 1L;
+
+        Killed() {
+            super("killed", null, false, false);
+        }
+    }
+
+    public final Instant start;
+    final Instant end;
+    final Duration skew;
+    private final World world;
+    private final String name;
+    private boolean dead;
+
+    Run(World world, String name, Duration timeout) {
+        this.world = world;
+        this.name = name;
+        this.start = world.time.now();
+        this.end = start.plus(timeout);
+        this.skew = world.skew.get();
+    }
+
+    /** A port whose calls are those of whichever run is executing. */
+    static <T> T through(World world, Class<T> port, T target) {
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(),
+                new Class<?>[] {port},
+                (proxy, method, arguments) -> world.caller.call(target, method, arguments)));
+    }
+
+    /** Empty if the function failed or was killed. */
+    <T> Optional<T> execute(Supplier<T> function) {
+        Run overtaken = world.caller;
+        world.caller = this;
+        try {
+            return Optional.of(function.get());
+        } catch (Killed | Unavailable e) {
+            return Optional.empty();
+        } finally {
+            world.caller = overtaken;
+        }
+    }
+
+    private Object call(Object target, Method method, Object[] arguments) {
+        if (dead) {
+            throw new Killed();
+        }
+        String call = Calls.NAMES.get(method);
+        Fault fault = world.faults.apply(call);
+        if (fault != Fault.NONE) {
+            world.time.note(name, "meets " + fault + " at " + call);
+        }
+        world.time.pass(fault == Fault.STALL ? ofSeconds(30) : world.latency);
+        if (fault == Fault.CRASH_BEFORE || world.time.reached(end)) {
+            throw kill();
+        }
+        boolean remedy = method.getReturnType() == Outcome.class;
+        Object answer = switch (fault) {
+            case ERROR, THROTTLED, LOST_REQUEST -> null;
+            case LANDS_LATE -> {
+                if (remedy) {
+                    world.time.after(ofSeconds(4), () -> execute(() -> invoke(target, method, arguments)));
+                }
+                yield null;
+            }
+            default -> invoke(target, method, arguments);
+        };
+        return switch (fault) {
+            case NONE, STALL -> answer;
+            case MISSING -> withoutTheFirst(call, answer);
+            case CRASH_AFTER -> throw kill();
+            default -> failure(call, fault, arguments);
+        };
+    }
+
+    private static Object invoke(Object target, Method method, Object[] arguments) {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof AssertionError breach ? breach : new AssertionError(e.getCause());
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(method.toString(), e);
+        }
+    }
+
+    private Killed kill() {
+        dead = true;
+        world.time.note(name, "is killed");
+        return new Killed();
+    }
+
+    private static Object withoutTheFirst(String call, Object answer) {
+        return switch (call) {
+            case "Fleet.tasks" -> ((List<?>) answer).stream().skip(1).toList();
+            case "Fleet.services", "Fleet.hosts" -> {
+                var rest = new TreeMap<>((Map<?, ?>) answer);
+                rest.pollFirstEntry();
+                yield rest;
+            }
+            case "Fleet.taskPages" -> {
+                List<List<?>> pages = new ArrayList<>();
+                for (Object page : (List<?>) answer) {
+                    pages.add(((List<?>) page)
+                            .stream().skip(pages.isEmpty() ? 1 : 0).toList());
+                }
+                yield pages;
+            }
+            default -> answer;
+        };
+    }
+
+    /** Each port fails in the way that its contract gives. */
+    private static Object failure(String call, Fault fault, Object[] arguments) {
+        return switch (call) {
+            case "Restarter.redeploy", "Restarter.stop", "Courier.send" ->
+                switch (fault) {
+                    case ERROR -> Ecs.refusal();
+                    case THROTTLED -> Outcome.neverStarted("throttled");
+                    default -> Outcome.unknown("no reply came");
+                };
+            case "Courier.collect" -> Outcome.pending((String) arguments[1]);
+            case "Inquiry.ask" -> new Answer.Unreachable("Vault did not answer");
+            case "Inquiry.vaultIdentity" -> Optional.empty();
+            case "Announcer.publish" -> arguments[0];
+            default -> throw new Unavailable(call + " failed");
+        };
+    }
+
+    private static final class Calls {
+        static final Map<Method, String> NAMES = Stream.of(
+                        Fleet.class,
+                        Restarter.class,
+                        Courier.class,
+                        Sources.Inquiry.class,
+                        Store.class,
+                        Receipts.class,
+                        Journal.class,
+                        Announcer.class,
+                        Waker.class)
+                .flatMap(port -> Stream.of(port.getMethods()))
+                .collect(Collectors.toMap(
+                        method -> method,
+                        method -> method.getDeclaringClass().getSimpleName() + "." + method.getName()));
+    }
+}

@@ -1,0 +1,131 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.TaskDefinition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** What a service is made of, and how its app behaves. A test may change the behaviour as it goes. */
+public final class Spec {
+    /** What the app does with a signal or script. */
+    public enum Reaction {
+        RELOADS,
+        /** It exits with 3. */
+        FAILS,
+        HANGS,
+        /** The script exits with 0, and the app notes a load of what it already had. */
+        KEEPS_THE_OLD,
+        DIES,
+        /** Its container stops, and is not essential. */
+        STOPS_ITS_CONTAINER,
+        /** It reloads, and fails its health check 20 seconds later. */
+        SICKENS
+    }
+
+    /** What ECS does when a deployment's tasks keep crashing. */
+    public enum CircuitBreaker {
+        OFF,
+        HALTS,
+        ROLLS_BACK
+    }
+
+    public final ServiceId id;
+    public final List<Secret> secrets = new ArrayList<>();
+    public final Map<String, String> labels = new TreeMap<>();
+    public int tasks = 2;
+    public int minimumPercent = 100;
+    public int maximumPercent = 200;
+    public String image = "app:1.0";
+    public boolean daemon;
+    public boolean codeDeploy;
+    public boolean healthCheck = true;
+    public boolean receipts = true;
+    public boolean onEc2;
+    public boolean exec = true;
+    public boolean sharesPids;
+
+    /** Whether the app tells the hook of its reloads. */
+    public boolean confirms;
+
+    /** Whether its Agent is stuck on each secret's first version, as behind a stale cache. */
+    public boolean staleAtBirth;
+
+    public Reaction reaction = Reaction.RELOADS;
+    public CircuitBreaker circuitBreaker = CircuitBreaker.OFF;
+
+    /** From running to serving. */
+    public Duration boot = ofSeconds(20);
+
+    /** From a write to the Agent's render. */
+    public Duration agentDelay = ofSeconds(30);
+
+    private final World world;
+
+    Spec(World world, ServiceId id) {
+        this.world = world;
+        this.id = id;
+    }
+
+    public Spec tasks(int count) {
+        tasks = count;
+        return this;
+    }
+
+    public Spec reads(Secret... more) {
+        secrets.addAll(List.of(more));
+        return this;
+    }
+
+    /** Each is {@code KEY=VALUE}, without the prefix. */
+    public Spec labelled(String... pairs) {
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            labels.put(parts[0], parts[1]);
+        }
+        return this;
+    }
+
+    public Spec with(Consumer<Spec> change) {
+        change.accept(this);
+        return this;
+    }
+
+    public EcsService start() {
+        secrets.forEach(world.vault::mount);
+        var service = new EcsService(world, this);
+        world.ecs.add(service);
+        service.schedule();
+        return service;
+    }
+
+    TaskDefinition definition() {
+        Map<String, String> all = new TreeMap<>();
+        Map<String, String> injected = new TreeMap<>();
+        labels.forEach((key, value) -> all.put("leasewatch." + key, value));
+        for (Secret secret : secrets) {
+            String prefix = "leasewatch.secret." + secret.name();
+            if (secret.kind() != Secret.Kind.CONSUL) {
+                all.put(prefix + ".vault", secret.path());
+            }
+            if (secret.kind() == Secret.Kind.INJECTED) {
+                injected.put(secret.name(), "copy:" + secret.path());
+            } else if (receipts) {
+                all.put(prefix + ".file", secret.file());
+            }
+        }
+        var app = new ContainerDefinition(
+                "app", image, true, all, Set.of(), injected, healthCheck ? ofSeconds(30) : null);
+        var reporter = new ContainerDefinition(
+                "reporter", "hook:1", false, Map.of(), Set.of("LEASEWATCH_QUEUE_URL"), Map.of(), null);
+        return new TaskDefinition(
+                "definition/" + id, "role/app", sharesPids, receipts ? List.of(app, reporter) : List.of(app));
+    }
+}

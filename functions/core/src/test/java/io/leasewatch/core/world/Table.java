@@ -1,0 +1,197 @@
+package io.leasewatch.core.world;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.receipt.Delivery;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.receipt.Sender;
+import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.state.Watch;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The table, with its conditional writes. */
+public final class Table implements Store, Receipts, Journal {
+    static final String ROLE_ID = "AROAAPP";
+
+    public final List<Control> controls = new ArrayList<>();
+    public final Set<Event> history = new LinkedHashSet<>();
+    public final Map<ServiceId, Stored> states = new TreeMap<>();
+    public int saves;
+
+    private final Map<String, Filing> filings = new HashMap<>();
+    private final Map<String, Long> sequences = new HashMap<>();
+    private final Map<String, List<Delivery>> deliveries = new HashMap<>();
+    private final Map<String, Sighting> sightings = new HashMap<>();
+    private final Map<String, Watch> watches = new TreeMap<>();
+    private final Set<Event> deferred = new LinkedHashSet<>();
+    private Memory memory = Memory.BLANK;
+    private String lockOwner;
+    private Instant lockedUntil;
+
+    public ServiceState stateOf(EcsService service) {
+        return states.getOrDefault(service.spec.id, Stored.nothing(service.spec.id))
+                .state();
+    }
+
+    public long sequenceOf(EcsTask task) {
+        return sequences.getOrDefault(task.id, 0L);
+    }
+
+    @Override
+    public boolean lock(String owner, Instant now, Instant until) {
+        if (lockOwner != null && !lockOwner.equals(owner) && now.isBefore(lockedUntil)) {
+            return false;
+        }
+        lockOwner = owner;
+        lockedUntil = until;
+        return true;
+    }
+
+    @Override
+    public void unlock(String owner) {
+        if (owner.equals(lockOwner)) {
+            lockOwner = null;
+        }
+    }
+
+    @Override
+    public List<Stored> services() {
+        return List.copyOf(states.values());
+    }
+
+    @Override
+    public Optional<Stored> save(Stored prior, ServiceState next) {
+        ServiceId id = next.id();
+        if (!Objects.equals(states.getOrDefault(id, Stored.nothing(id)).revision(), prior.revision())) {
+            return Optional.empty();
+        }
+        saves++;
+        if (next.equals(ServiceState.empty(id))) {
+            states.remove(id);
+            return Optional.of(Stored.nothing(id));
+        }
+        states.put(id, new Stored(next, "r" + saves, null));
+        return Optional.of(states.get(id));
+    }
+
+    @Override
+    public List<Control> controls() {
+        return List.copyOf(controls);
+    }
+
+    @Override
+    public Memory memory() {
+        return memory;
+    }
+
+    @Override
+    public void remember(Memory next) {
+        memory = next;
+    }
+
+    @Override
+    public Map<String, Sighting> sightings() {
+        return Map.copyOf(sightings);
+    }
+
+    @Override
+    public void sighted(Sighting sighting) {
+        sightings.put(sighting.current().name(), sighting);
+    }
+
+    @Override
+    public List<Watch> watches() {
+        return List.copyOf(watches.values());
+    }
+
+    @Override
+    public void watch(Watch watch) {
+        watches.put(watch.seen().source(), watch);
+    }
+
+    @Override
+    public void unwatch(Watch watch) {
+        watches.remove(watch.seen().source());
+    }
+
+    @Override
+    public boolean file(Sender sender, long sequence, String body, Instant sentAt) {
+        if (sequence <= sequences.getOrDefault(sender.taskId(), -1L)) {
+            return false;
+        }
+        sequences.put(sender.taskId(), sequence);
+        filings.put(sender.taskId(), Filing.of(body, sentAt, null));
+        return true;
+    }
+
+    @Override
+    public void reject(Sender sender, String problem, Instant sentAt) {
+        filings.put(
+                sender.taskId(),
+                filings.get(sender.taskId()) instanceof Filing.Filed filed
+                        ? new Filing.Filed(filed.receipt(), filed.sentAt(), problem)
+                        : new Filing.Rejected(problem));
+    }
+
+    @Override
+    public Map<Sender, Filing> filings(Collection<Sender> senders) {
+        return senders.stream()
+                .filter(sender -> filings.containsKey(sender.taskId()))
+                .collect(Collectors.toMap(sender -> sender, sender -> filings.get(sender.taskId())));
+    }
+
+    @Override
+    public Set<String> rolesOf(String taskId) {
+        return filings.containsKey(taskId) ? Set.of(ROLE_ID) : Set.of();
+    }
+
+    @Override
+    public Map<String, List<Delivery>> deliveries(Collection<String> taskIds) {
+        return taskIds.stream().filter(deliveries::containsKey).collect(Collectors.toMap(id -> id, deliveries::get));
+    }
+
+    @Override
+    public void deliver(String taskId, List<Delivery> latest) {
+        Stream<Delivery> others = deliveries.getOrDefault(taskId, List.of()).stream()
+                .filter(old -> latest.stream().noneMatch(each -> each.secret().equals(old.secret())));
+        deliveries.put(taskId, Stream.concat(others, latest.stream()).toList());
+    }
+
+    @Override
+    public void keep(Event event) {
+        history.add(event);
+    }
+
+    @Override
+    public void defer(Event event) {
+        deferred.add(event);
+    }
+
+    @Override
+    public List<Event> deferred() {
+        return List.copyOf(deferred);
+    }
+
+    @Override
+    public void published(Event event) {
+        deferred.remove(event);
+    }
+}

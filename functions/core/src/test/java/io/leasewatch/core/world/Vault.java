@@ -1,0 +1,184 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sources;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The sources. Vault's own clock, which its stamps show, is two hours ahead. */
+public final class Vault implements Sources, Sources.Inquiry {
+    public Duration leaseTtl = ofMinutes(30);
+    public Duration maxTtl = ofHours(24);
+    public Duration certificateLife = ofDays(30);
+
+    /** The cluster that the watchdog reaches. Any but the first knows none of the leases. */
+    public String identity = "primary";
+
+    public int questions;
+
+    private final Timeline time;
+    private final Consumer<Secret> written;
+    private final Map<String, Secret> secrets = new HashMap<>();
+    private final Map<Secret, List<Value>> versions = new HashMap<>();
+    private final Map<String, Value> synced = new HashMap<>();
+    private final List<Value> minted = new ArrayList<>();
+    private Instant sealedAt;
+
+    Vault(Timeline time, Consumer<Secret> written) {
+        this.time = time;
+        this.written = written;
+    }
+
+    void mount(Secret secret) {
+        if (secrets.putIfAbsent(secret.path(), secret) == null && !secret.minted()) {
+            var first = new Value(1, time.now().minus(ofDays(1)), false, null, null);
+            versions.put(secret, new ArrayList<>(List.of(first)));
+            synced.put(secret.path(), first);
+        }
+    }
+
+    public void write(Secret secret) {
+        write(secret, false);
+    }
+
+    public void writeBad(Secret secret) {
+        write(secret, true);
+    }
+
+    private void write(Secret secret, boolean bad) {
+        List<Value> all = versions.get(secret);
+        all.add(new Value(all.size() + 1, time.now(), bad, null, null));
+        time.note(secret, "is written, version " + all.size() + (bad ? ", which is bad" : ""));
+        written.accept(secret);
+    }
+
+    public void sync(Secret secret) {
+        synced.put(secret.path(), new Value(current(secret).number, time.now(), false, null, null));
+    }
+
+    public void delete(Secret secret) {
+        time.note(secret, "is deleted");
+        if (current(secret).deletedAt == null) {
+            current(secret).deletedAt = time.now();
+        }
+    }
+
+    public void seal() {
+        time.note("Vault", "is sealed");
+        sealedAt = sealedAt == null ? time.now() : sealedAt;
+    }
+
+    public void unseal() {
+        time.note("Vault", "is unsealed");
+        sealedAt = null;
+    }
+
+    public Value current(Secret secret) {
+        List<Value> all = versions.get(secret);
+        return all.get(all.size() - 1);
+    }
+
+    /** Since when nobody has been able to read it; absent if they can. */
+    public Instant unreadableSince(Secret secret) {
+        return sealedAt != null || secret.minted() ? sealedAt : current(secret).deletedAt;
+    }
+
+    Value read(Secret secret) {
+        if (!secret.minted()) {
+            return secret.kind() == Secret.Kind.INJECTED ? synced.get(secret.path()) : current(secret);
+        }
+        boolean lease = secret.kind() == Secret.Kind.LEASE;
+        Instant now = time.now();
+        var value = new Value(
+                minted.size(), now, false, now.plus(lease ? maxTtl : certificateLife), lease ? leaseTtl : null);
+        minted.add(value);
+        return value;
+    }
+
+    Value first(Secret secret) {
+        return versions.get(secret).get(0);
+    }
+
+    /** What a template writes in the sources file. */
+    static String sourceLine(Secret secret, Value value) {
+        String path = secret.path();
+        return switch (secret.kind()) {
+            case LEASE -> "lease " + path + "/" + value.number;
+            case CERTIFICATE -> "cert %s %08d %d".formatted(path, value.number, value.ceiling.getEpochSecond());
+            case KV2 -> "kv2 " + path + " " + value.number + " " + stamp(value);
+            case KV1 -> "kv1 " + path;
+            case INJECTED, CONSUL -> "";
+        };
+    }
+
+    private static Instant stamp(Value value) {
+        return value.createdAt.plus(ofHours(2));
+    }
+
+    @Override
+    public Inquiry open() {
+        return this;
+    }
+
+    @Override
+    public Optional<String> vaultIdentity() {
+        return sealedAt == null ? Optional.of(identity) : Optional.empty();
+    }
+
+    @Override
+    public Answer ask(Question question) {
+        questions++;
+        if (question instanceof Question.OfInjected injected) {
+            Value copy = synced.get(injected.valueFrom().substring("copy:".length()));
+            return new Answer.Current(
+                    injected.valueFrom(), "v" + copy.number, "", copy.createdAt, copy.createdAt, false);
+        }
+        if (sealedAt != null) {
+            return new Answer.Unreachable("Vault is sealed");
+        }
+        if (question instanceof Question.OfLease lease) {
+            return term(minted.get(Integer.parseInt(
+                    lease.lease().value().substring(Secret.DB.path().length() + 1))));
+        }
+        if (question instanceof Question.OfCertificate certificate) {
+            return new Answer.Revocation(
+                    minted.get(Integer.parseInt(certificate.serial().replace(":", ""))).revokedAt);
+        }
+        return at(secrets.get(((Question.AtPath) question).path()));
+    }
+
+    private Answer term(Value lease) {
+        Instant now = time.now();
+        return lease.dead(now) || !identity.equals("primary")
+                ? new Answer.Absent()
+                : new Answer.Term(now, lease.createdAt, lease.renewedAt(now), lease.end(now), true, null, null);
+    }
+
+    private Answer at(Secret secret) {
+        return switch (secret.kind()) {
+            case LEASE -> new Answer.Role(false, leaseTtl, maxTtl);
+            case CERTIFICATE -> new Answer.Role(true, certificateLife, certificateLife);
+            case KV1 -> new Answer.Current(secret.path(), "v" + current(secret).number, "key", null, null, false);
+            case CONSUL -> new Answer.Absent();
+            case KV2, INJECTED ->
+                new Answer.Kv2(
+                        secret.path(),
+                        current(secret).number,
+                        versions.get(secret).stream()
+                                .map(each -> new Answer.Kv2.Version(
+                                        each.number, stamp(each), each.createdAt, each.deletedAt, false))
+                                .toList());
+        };
+    }
+}

@@ -1,0 +1,154 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.Route;
+import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.sweep.Outside;
+import io.leasewatch.core.sweep.Sweep;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.Turn;
+import io.leasewatch.core.wake.Intake;
+import io.leasewatch.core.wake.Pulse;
+import io.leasewatch.core.wake.WakeUp;
+import io.leasewatch.core.wake.Waker;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The product's sweep, intake and pulse, wired to the world as the stack wires them to AWS. */
+public final class Watchdog {
+    public Settings settings = new Settings(List.of(), true, 5, Set.of(Route.RUN_COMMAND, Route.EXEC));
+    public Duration timeout = ofMinutes(2);
+    public List<Veto> vetoes = Veto.all();
+    public Store store;
+
+    /** False for a sweep from a command line. */
+    public boolean deployed = true;
+
+    /** Whether wake-ups are delivered, or lost. */
+    public boolean wakeUps;
+
+    /** How long each copy of the next receipt takes to arrive. */
+    public Supplier<List<Duration>> receiptDelays = () -> List.of(ofSeconds(1));
+
+    /** The last full sweep that got to look. */
+    public Swept last;
+
+    public final List<Event> published = new ArrayList<>();
+    public int sweeps;
+
+    private final World world;
+    private Sweep sweep;
+
+    Watchdog(World world) {
+        this.world = world;
+        this.store = world.table;
+    }
+
+    /** A scheduled sweep. Empty if it failed or was killed. */
+    public Optional<Swept> sweep() {
+        return sweep(WakeUp.forEverything(world.time.now()));
+    }
+
+    public Optional<Swept> sweep(WakeUp wakeUp) {
+        String name = "sweep " + ++sweeps;
+        var run = new Run(world, name, timeout);
+        var turn = new Turn("sweep", name, run.start.plus(run.skew), run.end.plus(run.skew));
+        world.beforeSweep.run();
+        return run.execute(() -> {
+            Swept swept = warmSweep().run(wakeUp, settings, deployed, turn);
+            if (swept.survey() != null && wakeUp.everything()) {
+                last = swept;
+            }
+            if (swept.status() == Swept.Status.LOCKED && !world.time.reached(wakeUp.horizon())) {
+                send(List.of(new WakeUp.Delayed(wakeUp.again().wakeUp(), ofSeconds(15))));
+            }
+            send(wakeUp.followUps(swept.lookAgain(), clock().instant()));
+            return swept;
+        });
+    }
+
+    /** Returns the services that it woke. */
+    public Set<ServiceId> pulse() {
+        var pulse =
+                new Pulse(port(Store.class, store), sources(), port(Waker.class, this::send), Workers.SERIAL, clock());
+        return new Run(world, "the pulse", timeout).execute(pulse::beat).orElse(Set.of());
+    }
+
+    private Sweep warmSweep() {
+        if (sweep == null) {
+            var table = new Outside.Table(
+                    port(Store.class, store), port(Receipts.class, world.table), port(Journal.class, world.table));
+            var outside = new Outside(
+                    port(Fleet.class, world.ecs),
+                    sources(),
+                    table,
+                    port(Restarter.class, world.ecs),
+                    port(Courier.class, world.ecs),
+                    port(Announcer.class, this::publish),
+                    Workers.SERIAL,
+                    clock());
+            sweep = new Sweep(outside, new Planner(vetoes));
+        }
+        return sweep;
+    }
+
+    private Sources sources() {
+        return () -> port(Sources.Inquiry.class, world.vault);
+    }
+
+    private Clock clock() {
+        return world.time.clock(() -> world.caller.skew);
+    }
+
+    private <T> T port(Class<T> type, T target) {
+        return Run.through(world, type, target);
+    }
+
+    void post(String taskId, String body) {
+        var message = new Intake.Message("m", Table.ROLE_ID + ":" + taskId, world.time.now(), body);
+        receiptDelays.get().forEach(delay -> world.time.after(delay, () -> receive(message)));
+    }
+
+    private void receive(Intake.Message message) {
+        var intake = new Intake(port(Receipts.class, world.table));
+        Optional<Intake.Taken> taken =
+                new Run(world, "the intake", timeout).execute(() -> intake.take(List.of(message)));
+        if (taken.isEmpty() || !taken.get().retry().isEmpty()) {
+            world.time.after(ofSeconds(30), () -> receive(message));
+        } else if (!taken.get().drifted().isEmpty()) {
+            send(List.of(new WakeUp.Delayed(WakeUp.forTasks(taken.get().drifted(), world.time.now()), Duration.ZERO)));
+        }
+    }
+
+    private void send(List<WakeUp.Delayed> messages) {
+        if (wakeUps) {
+            messages.forEach(message -> world.time.after(message.delay(), () -> sweep(message.wakeUp())));
+        }
+    }
+
+    private List<Event> publish(List<Event> events) {
+        events.forEach(event -> world.time.note(event.service(), event.type() + ": " + event.detail()));
+        published.addAll(events);
+        return List.of();
+    }
+}

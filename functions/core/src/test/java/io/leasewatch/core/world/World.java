@@ -1,0 +1,59 @@
+package io.leasewatch.core.world;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.state.Control;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Everything that the watchdog can see and touch, and the places where a test can interfere. */
+public final class World {
+    public final Timeline time = new Timeline();
+    public final Vault vault = new Vault(time, this::written);
+    public final Table table = new Table();
+    public final Ecs ecs = new Ecs(this);
+    public final Watchdog watchdog = new Watchdog(this);
+
+    /** Asked at each outside call, which is named like {@code Fleet.tasks}. */
+    public Function<String, Fault> faults = call -> Fault.NONE;
+
+    public Duration latency = Duration.ZERO;
+
+    /** Asked once for each task's clock, and each sweep's. */
+    public Supplier<Duration> skew = () -> Duration.ZERO;
+
+    /** Whose call is being served. */
+    public Run caller;
+
+    public Runnable beforeSweep = () -> {};
+    public Consumer<Act> beforeAct = act -> {};
+    public Consumer<EcsTask> beforeStop = task -> {};
+    public Consumer<EcsService> afterScheduling = service -> {};
+
+    /** The name may be {@code CLUSTER/SERVICE}. */
+    public Spec service(String name) {
+        int slash = name.indexOf('/');
+        return new Spec(this, new ServiceId(slash < 0 ? "prod" : name.substring(0, slash), name.substring(slash + 1)));
+    }
+
+    /** An operator's order, for one service or, with none, for all. */
+    public void order(Control.Kind kind, EcsService service, Duration length) {
+        String target = service == null ? Control.EVERYTHING : service.spec.id.toString();
+        time.note("an operator", "orders " + kind + " of " + target + " for " + length);
+        table.controls.add(new Control(
+                kind, target, time.now(), length == null ? null : time.now().plus(length), "ada", "a drill"));
+    }
+
+    /** Agents poll KV v2. They never read KV v1 again, and a test says when one reads Consul. */
+    private void written(Secret secret) {
+        for (EcsService service : ecs.all()) {
+            for (EcsTask task : service.tasks()) {
+                task.files.stream()
+                        .filter(file -> file.secret.equals(secret) && secret.kind() == Secret.Kind.KV2)
+                        .filter(file -> service.spec.receipts)
+                        .forEach(file -> time.after(service.spec.agentDelay, () -> task.render(file)));
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.leasewatch.simulation;
+
+/** A broken promise. */
+final class Breach extends AssertionError {
+    private static final long serialVersionUID = 1L;
+
+    final String promise;
+
+    Breach(String promise, String what) {
+        super(promise + ": " + what);
+        this.promise = promise;
+    }
+}

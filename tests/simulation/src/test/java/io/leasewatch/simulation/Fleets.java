@@ -1,0 +1,102 @@
+package io.leasewatch.simulation;
+
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Spec;
+import io.leasewatch.core.world.World;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes a random fleet. */
+final class Fleets {
+    static final List<Secret> SHARED = List.of(Secret.kv("a"), Secret.kv("b"));
+
+    /** A misspelt label, which might have forbidden a restart. */
+    static final String MISSPELT = "windwo";
+
+    private Fleets() {}
+
+    static List<EcsService> start(World world, Dice dice) {
+        List<EcsService> services = new ArrayList<>();
+        int count = dice.between(2, 4);
+        for (int i = 0; i < count; i++) {
+            Spec spec = world.service((dice.percent(25) ? "edge/" : "prod/") + "s" + i);
+            secrets(spec, dice);
+            deployment(spec, dice);
+            remedy(spec, dice);
+            world.time.note(spec.id, describe(spec));
+            services.add(spec.start());
+            world.time.pass(dice.seconds(0, 900));
+        }
+        return services;
+    }
+
+    private static void secrets(Spec spec, Dice dice) {
+        spec.receipts = dice.percent(75);
+        boolean lease = spec.receipts && dice.percent(55);
+        if (lease) {
+            spec.reads(Secret.DB);
+        }
+        if (!lease || dice.percent(50)) {
+            spec.reads(dice.oneOf(SHARED));
+        }
+        spec.agentDelay = dice.seconds(1, 290);
+        spec.staleAtBirth = spec.receipts && dice.percent(4);
+    }
+
+    private static void deployment(Spec spec, Dice dice) {
+        spec.tasks = dice.between(1, 4);
+        spec.healthCheck = dice.percent(75);
+        spec.boot = spec.healthCheck && dice.percent(20) ? dice.seconds(120, 600) : dice.seconds(5, 35);
+        spec.circuitBreaker = dice.oneOf(List.of(Spec.CircuitBreaker.values()));
+        spec.daemon = dice.percent(12);
+        spec.minimumPercent = spec.daemon || dice.percent(5) ? 0 : dice.percent(25) ? 50 : 100;
+        spec.maximumPercent = spec.daemon ? 100 : 200;
+        spec.codeDeploy = !spec.daemon && dice.percent(5);
+        spec.image = dice.percent(5) ? "app:latest" : "app:1.0";
+    }
+
+    private static void remedy(Spec spec, Dice dice) {
+        if (dice.percent(35)) {
+            spec.labelled("change-mode=" + (dice.percent(50) ? "signal" : "script"), "change-script=reload");
+            spec.onEc2 = dice.percent(50);
+            spec.exec = dice.percent(90);
+            spec.confirms = dice.percent(40);
+            spec.reaction = dice.percent(70) ? Spec.Reaction.RELOADS : dice.oneOf(reactions(spec));
+            label(spec, dice, 20, "on-failure=alert");
+        }
+        label(spec, dice, 40, "restart=stop");
+        label(spec, dice, 20, "max-unavailable=2");
+        label(spec, dice, 35, "group=g");
+        label(spec, dice, 15, "rollout-timeout=5m");
+        label(spec, dice, 10, "when=changed");
+        label(spec, dice, 3, MISSPELT + "=Sun 01:00-02:00");
+    }
+
+    /** Only a health check can tell that an app has sickened. */
+    private static List<Spec.Reaction> reactions(Spec spec) {
+        return List.of(
+                Spec.Reaction.FAILS,
+                Spec.Reaction.HANGS,
+                Spec.Reaction.DIES,
+                spec.healthCheck ? Spec.Reaction.SICKENS : Spec.Reaction.DIES);
+    }
+
+    private static void label(Spec spec, Dice dice, int percent, String pair) {
+        if (dice.percent(percent)) {
+            spec.labelled(pair);
+        }
+    }
+
+    private static String describe(Spec spec) {
+        return spec.tasks + " tasks of " + spec.image + " at " + spec.minimumPercent + "%, reading " + spec.secrets
+                + ", " + spec.labels + ", up in " + spec.boot.toSeconds() + "s, " + spec.reaction
+                + (spec.receipts ? "" : ", no receipts")
+                + (spec.healthCheck ? "" : ", no health check")
+                + (spec.confirms ? ", confirms" : "")
+                + (spec.daemon ? ", daemon" : "")
+                + (spec.codeDeploy ? ", CodeDeploy" : "")
+                + (spec.onEc2 ? ", EC2" : "")
+                + (spec.staleAtBirth ? ", stale at birth" : "");
+    }
+}

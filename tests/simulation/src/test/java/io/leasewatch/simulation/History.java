@@ -1,0 +1,79 @@
+package io.leasewatch.simulation;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.Watchdog;
+import io.leasewatch.core.world.World;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** One seeded history: a fleet, a storm, and the calm after it. */
+final class History {
+    private static final Duration STORM = ofMinutes(15);
+    private static final Duration LONGEST_CALM = ofHours(6);
+
+    final World world = new World();
+    private final long seed;
+
+    History(long seed) {
+        this.seed = seed;
+    }
+
+    /** @throws AssertionError that gives the seed and the story, and has the breach as its cause */
+    void run() {
+        try {
+            play(new Dice(seed));
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "seed " + seed + ", " + e + "\nreplay it with -Dseed=" + seed + " -Dhistories=1\n"
+                            + world.time.story(),
+                    e);
+        }
+    }
+
+    private void play(Dice dice) {
+        Watchdog watchdog = world.watchdog;
+        watchdog.settings = new Settings(List.of(), true, dice.between(1, 3), watchdog.settings.routes());
+        world.time.note("the budget", "is " + watchdog.settings.budget());
+        world.vault.maxTtl = dice.percent(40) ? ofMinutes(100) : ofMinutes(1420);
+        world.skew = () -> dice.seconds(-1, 1);
+        world.ecs.runCommandDelay = dice.percent(30) ? dice.seconds(15, 60) : dice.seconds(1, 5);
+        List<EcsService> services = Fleets.start(world, dice);
+        world.time.pass(dice.seconds(700, 3000));
+
+        var unused = new Referee(world);
+        world.latency = ofMillis(15);
+        watchdog.wakeUps = dice.percent(20);
+        new Mishaps(world, dice, services).storm(STORM);
+        for (int minute = 0; minute < STORM.toMinutes(); minute++) {
+            world.time.after(ofMinutes(minute), watchdog::sweep);
+            if (watchdog.wakeUps) {
+                world.time.after(ofMinutes(minute).plusSeconds(30), watchdog::pulse);
+            }
+        }
+        world.time.pass(STORM);
+        calm();
+    }
+
+    private void calm() {
+        Instant start = world.time.now();
+        Optional<String> unsettled = Optional.of("no sweep got through");
+        while (unsettled.isPresent()) {
+            if (world.time.reached(start.plus(LONGEST_CALM))) {
+                throw new Breach("never-fixed", unsettled.get());
+            }
+            // Sweeps may come further apart, which only makes it harder.
+            world.time.pass(world.time.reached(start.plus(ofMinutes(15))) ? ofMinutes(3) : ofMinutes(1));
+            if (world.watchdog.sweep().map(Swept::survey).isPresent()) {
+                unsettled = Outcomes.unsettled(world, start);
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.leasewatch.simulation;
+
+import static java.time.Duration.ofMinutes;
+
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Spec;
+import io.leasewatch.core.world.World;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Whether every stale task has become fresh, or is held for a lasting reason and has been alerted on. */
+final class Outcomes {
+    /** The holds that only a person can end. */
+    private static final Set<String> LASTING =
+            Set.of("bad-config", "unsupported", "floating-image", "no-route", "reload-failed", "breaker", "protected");
+
+    /** The holds that last only while something else is wrong. */
+    private static final Set<String> QUEUED = Set.of("deploying", "health-floor", "canary", "group", "budget");
+
+    private Outcomes() {}
+
+    /** A task for which that is not yet so, and what holds it. */
+    static Optional<String> unsettled(World world, Instant calmSince) {
+        Map<String, String> holds = new HashMap<>();
+        world.watchdog
+                .last
+                .survey()
+                .plans()
+                .forEach(plan -> plan.decisions().forEach((arn, decision) -> {
+                    if (decision.hold() != null) {
+                        holds.put(arn, decision.hold().by());
+                    }
+                }));
+        boolean stuck = holds.values().stream().anyMatch(LASTING::contains)
+                || world.ecs.all().stream().anyMatch(service -> crippled(service, world, calmSince));
+        for (EcsService service : world.ecs.all()) {
+            for (EcsTask task : service.tasks()) {
+                String hold = holds.getOrDefault(task.arn, "nothing");
+                boolean unpaced =
+                        hold.equals("health-floor") && service.spec.minimumPercent == 0 && !service.spec.daemon;
+                boolean excused = LASTING.contains(hold) || unpaced || (stuck && QUEUED.contains(hold));
+                if (!task.current() && !(excused && alerted(world, service))) {
+                    return Optional.of(task + " is stale, and held by " + hold);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether it will stay short of full strength until someone steps in. */
+    private static boolean crippled(EcsService service, World world, Instant calmSince) {
+        Spec spec = service.spec;
+        Instant longAgo = world.time.now().minus(ofMinutes(45));
+        boolean sick = service.tasks().stream().anyMatch(task -> task.readyBy(world.time.now()) && !task.serving());
+        return service.halted()
+                || (sick
+                        && (spec.reaction == Spec.Reaction.SICKENS
+                                || world.time.reached(calmSince.plus(ofMinutes(45)))))
+                || (service.deployingSince() != null && service.deployingSince().isBefore(longAgo));
+    }
+
+    private static boolean alerted(World world, EcsService service) {
+        return world.watchdog.published.stream()
+                .anyMatch(event -> event.type() == Event.Type.ACTION_HELD && service.spec.id.equals(event.service()));
+    }
+}

@@ -1,0 +1,182 @@
+package io.leasewatch.simulation;
+
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.world.Act;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Spec;
+import io.leasewatch.core.world.Value;
+import io.leasewatch.core.world.World;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Checks each of the watchdog's calls against the world as it really is. A sweep is not blamed for what others did
+ * after it began, since no look can be newer than that.
+ */
+final class Referee {
+    /** A restart of ours that has taken serving tasks down, until as many serve again. */
+    private final Map<EcsService, Integer> disrupted = new HashMap<>();
+
+    private final Map<Value, EcsService> firstToTake = new HashMap<>();
+    private final Set<List<Object>> issued = new HashSet<>();
+    private final Map<EcsTask, Instant> protectedSince = new HashMap<>();
+    private final World world;
+    private final Staleness staleness;
+
+    Referee(World world) {
+        this.world = world;
+        this.staleness = new Staleness(world);
+        world.beforeSweep = this::beforeSweep;
+        world.beforeStop = task -> staleness.note(task.service);
+        world.afterScheduling = this::recovered;
+        world.beforeAct = act -> check(act, world.caller.start);
+    }
+
+    private void beforeSweep() {
+        for (EcsService service : world.ecs.all()) {
+            staleness.note(service);
+            recovered(service);
+            service.tasks().stream()
+                    .filter(task -> task.scaleInProtected)
+                    .forEach(task -> protectedSince.putIfAbsent(task, world.time.now()));
+        }
+    }
+
+    private void recovered(EcsService service) {
+        Integer before = disrupted.get(service);
+        if (before != null
+                && service.deployingSince() == null
+                && service.serving() >= Math.min(before, service.spec.tasks)) {
+            disrupted.remove(service);
+        }
+    }
+
+    private void check(Act act, Instant began) {
+        EcsService service = act.service();
+        require(staleness.suspectSince(service, began), "no-stale-task", act + " in a service with no stale task");
+        checkIssuedOnce(act);
+        require(!service.spec.labels.containsKey(Fleets.MISSPELT), "bad-config", act + " despite a bad label");
+        require(!paused(service, began), "paused", act + " during a pause");
+        if (!act.action().replacesTasks()) {
+            return;
+        }
+        checkRestartCanWork(act, began);
+        checkCanary(act, began);
+        if (act.task() == null ? service.serving() > 0 : act.task().serving()) {
+            checkFloor(act, began);
+            checkNeighbours(act, began);
+        }
+    }
+
+    private void checkIssuedOnce(Act act) {
+        Claim claim = world.table.stateOf(act.service()).claim();
+        require(
+                claim == null || issued.add(List.of(claim.at(), act.toString())),
+                "twice",
+                act + " a second time for one claim");
+        require(
+                act.task() == null || !world.ecs.commandOnItsWayTo(act.task()),
+                "twice",
+                act + " while the last command is on its way");
+    }
+
+    private boolean paused(EcsService service, Instant began) {
+        return world.table.controls.stream()
+                .anyMatch(order -> order.kind() == Control.Kind.PAUSE
+                        && List.of("*", service.spec.id.toString()).contains(order.target())
+                        && order.at().isBefore(began)
+                        && order.until().isAfter(world.time.now().plusSeconds(2)));
+    }
+
+    private void checkRestartCanWork(Act act, Instant began) {
+        Spec spec = act.service().spec;
+        require(
+                spec.secrets.stream().noneMatch(secret -> before(world.vault.unreadableSince(secret), began)),
+                "source-unavailable",
+                act + " while no new task can start");
+        require(!before(act.service().deployingSince(), began), "deploying", act + " during a deployment");
+        if (act.action() == Action.STOP) {
+            require(
+                    !before(protectedSince.get(act.task()), began.plusNanos(1)),
+                    "protected",
+                    act + " despite protection");
+        } else {
+            require(!spec.codeDeploy, "unsupported", act + " under CodeDeploy");
+            require(!spec.image.endsWith(":latest"), "floating-image", act + ", which pulls new code");
+        }
+    }
+
+    /** A service with a lease is left out, as a lease that is due may overrule the canary. */
+    private void checkCanary(Act act, Instant began) {
+        List<Secret> secrets = act.service().spec.secrets;
+        if (!secrets.contains(Secret.DB)) {
+            Value value = world.vault.current(secrets.get(0));
+            if (value.bad && value.createdAt.isBefore(began)) {
+                EcsService first = firstToTake.put(value, act.service());
+                require(
+                        first == null || first.equals(act.service()) || first.spec.tasks == 0 || wasReset(first),
+                        "canary",
+                        act + " for a bad secret that " + first + " has already taken");
+            }
+        }
+    }
+
+    private boolean wasReset(EcsService service) {
+        return world.table.controls.stream()
+                .anyMatch(order ->
+                        order.kind() == Control.Kind.RESET && order.target().equals(service.spec.id.toString()));
+    }
+
+    private void checkFloor(Act act, Instant began) {
+        EcsService service = act.service();
+        int allowed = Integer.parseInt(service.spec.labels.getOrDefault("max-unavailable", "1"));
+        int desired = service.fewestDesiredSince(began);
+        long left = act.task() == null
+                ? service.spec.minimumPercent == 0 ? 0 : desired
+                : service.history.stream()
+                                .filter(task -> !task.stoppedByWatchdog && task.servedSince(began))
+                                .count()
+                        - 1;
+        require(left >= desired - allowed, "floor", act + " leaves " + left + " of " + desired + " serving");
+    }
+
+    private void checkNeighbours(Act act, Instant began) {
+        EcsService service = act.service();
+        world.ecs.all().forEach(this::recovered);
+        // A task that has only just come up may not have been seen to.
+        int established = (int) service.tasks().stream()
+                .filter(task -> task.serving() && task.readyBy(began.minusSeconds(45)))
+                .count();
+        List<EcsService> others = world.ecs.all().stream()
+                .filter(other -> disrupted.containsKey(other) && !other.equals(service) && !wasReset(other))
+                .toList();
+        require(others.size() < world.watchdog.settings.budget(), "budget", act + " while " + others + " are down");
+        require(
+                !grouped(service) || others.stream().noneMatch(Referee::grouped),
+                "group",
+                act + " while one of " + others + ", in its group, is down");
+        disrupted.merge(service, established, Math::max);
+    }
+
+    private static boolean grouped(EcsService service) {
+        return service.spec.labels.containsKey("group");
+    }
+
+    private static boolean before(Instant time, Instant other) {
+        return time != null && time.isBefore(other);
+    }
+
+    private static void require(boolean kept, String promise, String what) {
+        if (!kept) {
+            throw new Breach(promise, what);
+        }
+    }
+}
