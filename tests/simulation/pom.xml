@@ -11,6 +11,11 @@
   <artifactId>leasewatch-simulation</artifactId>
   <description>Drives the real sweep on virtual time, over random fleets and faults.</description>
 
+  <properties>
+    <!-- Unlike the other tests, these run long enough to gain from the optimising compiler. -->
+    <test.jvm>-XX:+UseSerialGC -Xmn128m</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.leasewatch</groupId>
