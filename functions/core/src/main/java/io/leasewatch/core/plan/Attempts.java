@@ -6,11 +6,12 @@ import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Moment;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** Counts the remedies that left a finding stale, and opens the breaker. */
 final class Attempts {
@@ -37,12 +38,16 @@ final class Attempts {
         return counted(state.telling(event), claim, keys, moment);
     }
 
+    /** A reason that joins in, as drift follows a write, takes on its secret's count, so that one fault opens one breaker. */
     static ServiceState counted(ServiceState state, Claim claim, Set<String> keys, Moment moment) {
+        Map<String, Integer> bySecret = new HashMap<>();
+        keys.forEach(key -> bySecret.merge(secretOf(key), state.setbacks().attemptsAt(key) + 1, Math::max));
         Map<String, Integer> attempts = new TreeMap<>(state.setbacks().attempts());
-        List<String> opened = new TreeSet<>(keys)
-                .stream()
-                        .filter(key -> attempts.merge(key, 1, Integer::sum) == Setbacks.MOST_ATTEMPTS)
-                        .toList();
+        keys.forEach(key -> attempts.put(key, Objects.requireNonNull(bySecret.get(secretOf(key)))));
+        List<String> opened = keys.stream()
+                .filter(key -> Objects.equals(attempts.get(key), Setbacks.MOST_ATTEMPTS))
+                .sorted()
+                .toList();
         ServiceState next =
                 state.withSetbacks(state.setbacks().withAttempts(attempts)).withClaim(null);
         if (opened.isEmpty()) {
@@ -56,6 +61,10 @@ final class Attempts {
                 Event.Subject.of(claim.action()),
                 claim.aim().targets(),
                 detail));
+    }
+
+    private static String secretOf(String findingKey) {
+        return findingKey.substring(0, findingKey.lastIndexOf(' '));
     }
 
     /** Whether the secret is stale from a change that came after the claim, which is no fault of the remedy. */

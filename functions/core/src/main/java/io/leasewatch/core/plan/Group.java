@@ -1,6 +1,9 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.policy.Options;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Holds a restart while another service of the same group is down, for whatever reason. */
 final class Group implements Veto {
@@ -14,7 +17,16 @@ final class Group implements Veto {
         if (!situation.disrupts(remedy)) {
             return Optional.empty();
         }
-        return situation.state().learned().groups().stream()
+        Set<String> groups = situation.state().learned().groups();
+        if (!situation
+                .judged()
+                .options()
+                .map(Options::group)
+                .filter(Objects::nonNull)
+                .allMatch(groups::contains)) {
+            return hold(null, "until a full sweep has found the other members of its group", "wait");
+        }
+        return groups.stream()
                 .sorted()
                 .flatMap(group -> situation.neighbours().peerDown(group, situation.id()).stream())
                 .findFirst()

@@ -49,7 +49,7 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
         List<Call> delivered = claim.calls().stream()
                 .filter(call -> call.is(Outcome.Status.DELIVERED))
                 .toList();
-        if (delivered.isEmpty()) {
+        if (delivered.isEmpty() || !delivered.stream().allMatch(this::seen)) {
             return next.withClaim(null);
         }
         Set<String> stale =
@@ -127,12 +127,15 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
             Duration underWay = reload.destination().route() == Route.RUN_COMMAND ? Claims.DELIVERY : Duration.ZERO;
             watch = Times.max(watch, underWay.plus(reload.command().timeout()));
         }
-        boolean seen = judged.observed().complete()
+        return !Times.reached(settledAt.plus(watch), now)
+                || !(seen(call) || Times.reached(claim.verifyBy().plus(watch), now));
+    }
+
+    private boolean seen(Call call) {
+        return judged.observed().complete()
                 && task(call)
                         .filter(task -> task.observed().filing() instanceof Filing.Unread)
                         .isEmpty();
-        return !Times.reached(settledAt.plus(watch), now)
-                || !(seen || Times.reached(claim.verifyBy().plus(watch), now));
     }
 
     private Setbacks withTroubles(Setbacks setbacks) {

@@ -51,7 +51,9 @@ record RestartCheck(JudgedService judged, Claim claim, Moment moment) {
                 : claim.aim().targets();
         boolean replaced = judged.observed().complete() && targets.stream().noneMatch(this::listed);
         boolean recovered = judged.id().standalone()
-                || (!judged.deploying() && judged.healthy().size() >= expectedHealthy(targets));
+                || (judged.service() != null
+                        && !judged.deploying()
+                        && judged.healthy().size() >= expectedHealthy(targets));
         if (replaced && recovered) {
             return judgeReplacements(state, targets);
         }
@@ -168,8 +170,11 @@ record RestartCheck(JudgedService judged, Claim claim, Moment moment) {
                     : state;
         }
         Duration took = Duration.between(claim.at(), now);
-        ServiceState timed = state.withLearned(
-                state.learned().withRollout(rollout(state.learned().rollout(), born, took)));
+        // With no replacement, as after a scale-in, there was no rollout to time.
+        ServiceState timed = born.isEmpty()
+                ? state
+                : state.withLearned(
+                        state.learned().withRollout(rollout(state.learned().rollout(), born, took)));
         return Attempts.verified(timed, claim, targets, "replaced within " + Times.format(took), moment);
     }
 

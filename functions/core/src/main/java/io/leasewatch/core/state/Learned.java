@@ -30,6 +30,12 @@ public record Learned(
         return new Learned(groups, rollout, grants, updated, trusted);
     }
 
+    public Learned withGroupsAmong(Set<String> known) {
+        Set<String> kept = new TreeSet<>(groups);
+        kept.retainAll(known);
+        return new Learned(kept, rollout, grants, trials, trusted);
+    }
+
     public Learned withRollout(Duration updated) {
         return new Learned(groups, updated, grants, trials, trusted);
     }

@@ -24,6 +24,7 @@ import io.leasewatch.core.state.Memory;
 import io.leasewatch.core.state.Moment;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -89,10 +90,19 @@ public final class Surveyor {
                 gaps.add(new Gap(service.id().cluster(), service.id().name() + ": " + problem));
             }
         }
+        // These calls may use a little of the time that is kept for acting, or a look that overran could lead to
+        // nothing.
+        Instant askUntil = Times.max(request.deadline(), clock.instant()).plusSeconds(5);
         List<Standing> standings = new ArrayList<>();
         for (JudgedService judged : judge(readable, answers, past, settings, moment.now())) {
-            ServiceState state = Review.review(past.of(judged.id()).state(), judged, past.controls(), lookedAt, moment);
-            standings.add(new Standing(judged, state, protectedTasks(judged, state, request.deadline())));
+            ServiceState before = past.of(judged.id()).state();
+            ServiceState state = Review.review(before, judged, past.controls(), lookedAt, moment);
+            if (request.scope().only() != null) {
+                // Only a full look can find all the members of a group, so only it records a new one.
+                state = state.withLearned(
+                        state.learned().withGroupsAmong(before.learned().groups()));
+            }
+            standings.add(new Standing(judged, state, protectedTasks(judged, state, askUntil)));
         }
         Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());
         List<ServiceState> unseen = past.services().values().stream()
@@ -137,8 +147,7 @@ public final class Surveyor {
             return Set.of();
         }
         try {
-            // These calls may use a little of the time that is kept for acting.
-            return clock.instant().isBefore(deadline.plusSeconds(5))
+            return clock.instant().isBefore(deadline)
                     ? fleet.protectedTasks(judged.id().cluster(), stale)
                     : Set.copyOf(stale);
         } catch (Unavailable e) {

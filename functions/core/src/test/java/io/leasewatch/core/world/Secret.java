@@ -4,7 +4,6 @@ package io.leasewatch.core.world;
 public record Secret(String name, Kind kind, String path) {
     public static final Secret DB = new Secret("db", Kind.LEASE, "database/creds/app");
     public static final Secret TLS = new Secret("tls", Kind.CERTIFICATE, "pki/issue/app");
-    public static final Secret CONFIG = kv("config");
 
     public enum Kind {
         LEASE,

@@ -1,0 +1,129 @@
+package io.leasewatch.core.world;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import io.leasewatch.core.plan.Decision;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.plan.Standing;
+import io.leasewatch.core.plan.Warnings;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.ServiceState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/** For tests that run the real sweep in a world of their own, and then look at the world. */
+public abstract class InAWorld {
+    protected static final Secret DB = Secret.DB;
+    protected static final Secret TLS = Secret.TLS;
+    protected static final Secret CONFIG = Secret.kv("config");
+    protected static final Secret OTHER = Secret.kv("other");
+
+    protected final World world = new World();
+
+    protected Spec service(String name) {
+        return world.service(name);
+    }
+
+    protected Spec signalled(int tasks) {
+        return service("api").tasks(tasks).labelled("change-mode=signal");
+    }
+
+    /** Starts it, and waits until it is up. */
+    protected EcsService start(Spec spec) {
+        EcsService service = spec.start();
+        pass(spec.boot.plusSeconds(40));
+        return service;
+    }
+
+    protected void budget(int services) {
+        world.watchdog.settings = new Settings(List.of(), true, services, world.watchdog.settings.routes());
+    }
+
+    /** Writes a new version, and waits out the settle time. No Agent has rendered it by then. */
+    protected void write(Secret secret) {
+        world.vault.write(secret);
+        pass(ofSeconds(11));
+    }
+
+    protected void fail(String call, Fault fault) {
+        world.faults = made -> made.equals(call) ? fault : Fault.NONE;
+    }
+
+    protected void mend() {
+        world.faults = call -> Fault.NONE;
+    }
+
+    protected Instant now() {
+        return world.time.now();
+    }
+
+    protected void pass(Duration length) {
+        world.time.pass(length);
+    }
+
+    protected void sweep() {
+        var unused = world.watchdog.sweep();
+    }
+
+    /** Sweeps now, and at each minute before the end. */
+    protected void watch(Duration length) {
+        for (long minute = 0; minute < length.toMinutes(); minute++) {
+            sweep();
+            pass(ofMinutes(1));
+        }
+    }
+
+    protected List<String> acts() {
+        return world.ecs.acts.stream().map(Act::toString).toList();
+    }
+
+    protected List<Event> events(Event.Type type) {
+        return world.watchdog.published.stream()
+                .filter(event -> event.type() == type)
+                .toList();
+    }
+
+    protected List<String> details(Event.Type type) {
+        return events(type).stream().map(Event::detail).toList();
+    }
+
+    protected ServiceState state(EcsService service) {
+        return world.table.stateOf(service);
+    }
+
+    /** As of the last scheduled sweep, like those below. */
+    protected ServicePlan plan(EcsService service) {
+        return world.watchdog.last.survey().plans().stream()
+                .filter(plan -> plan.standing().id().equals(service.spec.id))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    protected Hold hold(EcsService service) {
+        return plan(service).decisions().values().stream()
+                .map(Decision::hold)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(service + " is not held\n" + world.time.story()));
+    }
+
+    protected String heldBy(EcsService service) {
+        return hold(service).by();
+    }
+
+    protected boolean atRisk(EcsService service) {
+        ServicePlan plan = plan(service);
+        return plan.standing().judged().tasks().stream()
+                .anyMatch(task -> plan.atRisk(task, world.watchdog.last.survey().at()));
+    }
+
+    protected List<String> warnings(EcsService service) {
+        Standing standing = plan(service).standing();
+        return Warnings.about(standing.judged().tasks().get(0), standing, world.watchdog.settings);
+    }
+}
