@@ -36,20 +36,25 @@ final class Outcomes {
                         holds.put(arn, decision.hold().by());
                     }
                 }));
-        boolean stuck = holds.values().stream().anyMatch(LASTING::contains)
-                || world.ecs.all().stream().anyMatch(service -> crippled(service, world, calmSince));
+        boolean stuck = world.ecs.all().stream()
+                .anyMatch(service -> crippled(service, world, calmSince)
+                        || service.tasks().stream()
+                                .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec)));
         for (EcsService service : world.ecs.all()) {
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
-                boolean unpaced =
-                        hold.equals("health-floor") && service.spec.minimumPercent == 0 && !service.spec.daemon;
-                boolean excused = LASTING.contains(hold) || unpaced || (stuck && QUEUED.contains(hold));
+                boolean excused = lasting(hold, service.spec) || (stuck && QUEUED.contains(hold));
                 if (!task.current() && !(excused && alerted(world, service))) {
                     return Optional.of(task + " is stale, and held by " + hold);
                 }
             }
         }
         return Optional.empty();
+    }
+
+    private static boolean lasting(String hold, Spec spec) {
+        boolean unpacedRedeploy = spec.minimumPercent == 0 && !spec.daemon && !spec.labels.containsKey("restart");
+        return LASTING.contains(hold) || (hold.equals("health-floor") && unpacedRedeploy);
     }
 
     /** Whether it will stay short of full strength until someone steps in. */

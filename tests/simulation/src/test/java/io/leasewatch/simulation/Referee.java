@@ -83,7 +83,7 @@ final class Referee {
                 "twice",
                 act + " a second time for one claim");
         require(
-                act.task() == null || !world.ecs.commandOnItsWayTo(act.task()),
+                act.action().replacesTasks() || !world.ecs.commandOnItsWayTo(act.task()),
                 "twice",
                 act + " while the last command is on its way");
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.World;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -12,15 +14,24 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     private static final long FIRST_SEED = Long.getLong("seed", 1);
     private static final int HISTORIES = Integer.getInteger("histories", 1_000);
+    private static final int MOST_STORIES = 10;
 
     @Test
     void noHistoryBreaksAPromise() {
         Map<Action, Integer> acts = new TreeMap<>();
+        List<Long> failedSeeds = new ArrayList<>();
         long sweeps = 0;
         int allFresh = 0;
         for (int i = 1; i <= HISTORIES; i++) {
             var history = new History(FIRST_SEED + i - 1);
-            history.run();
+            try {
+                history.run();
+            } catch (AssertionError e) {
+                failedSeeds.add(FIRST_SEED + i - 1);
+                if (failedSeeds.size() <= MOST_STORIES) {
+                    e.printStackTrace(System.out);
+                }
+            }
             World world = history.world;
             world.ecs.acts.forEach(act -> acts.merge(act.action(), 1, Integer::sum));
             sweeps += world.watchdog.sweeps;
@@ -34,6 +45,7 @@ class SimulationTest {
             }
         }
 
+        assertThat(failedSeeds).as("the seeds whose histories broke a promise").isEmpty();
         if (HISTORIES >= 100) {
             assertThat(acts).containsKeys(Action.SIGNAL, Action.SCRIPT, Action.STOP, Action.REDEPLOY);
             assertThat(allFresh)

@@ -10,8 +10,10 @@ import io.leasewatch.core.observe.Workers;
 import io.leasewatch.core.plan.Claims;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.reload.Courier;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
@@ -114,11 +116,7 @@ public final class Actor {
         }
         Call.Reload reload = call.reload();
         if (reload != null) {
-            return hands.courier()
-                    .send(
-                            reload.destination(),
-                            reload.command(),
-                            Times.min(left, reload.command().timeout().plus(OVERHEAD)));
+            return send(reload, left, turn);
         }
         return call.taskArn() == null
                 ? hands.restarter().redeploy(id)
@@ -127,6 +125,22 @@ public final class Actor {
                                 id.cluster(),
                                 call.taskArn(),
                                 "leasewatch: " + String.join(", ", claim.aim().findingKeys()));
+    }
+
+    /** ECS Exec ends a script with its session, so one that the sweep could not wait for might be cut off halfway. */
+    private Outcome send(Call.Reload reload, Duration left, Turn turn) {
+        Duration timeout = reload.command().timeout();
+        boolean waitedFor = reload.destination().route() == Route.EXEC && reload.command() instanceof Command.Script;
+        if (!waitedFor || timeout.compareTo(left) < 0) {
+            return hands.courier()
+                    .send(reload.destination(), reload.command(), Times.min(left, timeout.plus(OVERHEAD)));
+        }
+        if (turn.start().plus(timeout).isBefore(turn.actUntil())) {
+            return Outcome.neverStarted("too little of the sweep's time was left");
+        }
+        String why = "was not started: a sweep can't wait " + Times.format(timeout)
+                + " for ECS Exec; lower leasewatch.script-timeout, or raise SweepTimeout";
+        return new Outcome(Outcome.Status.FAILED, why, null, null, null);
     }
 
     private Store.Stored record(Store.Stored stored, Map<Integer, Outcome> outcomes, Turn turn) {

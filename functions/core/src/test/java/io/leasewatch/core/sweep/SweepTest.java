@@ -1,6 +1,7 @@
 package io.leasewatch.core.sweep;
 
 import static io.leasewatch.core.state.Control.Kind.PAUSE;
+import static io.leasewatch.core.state.Event.Type.ACTION_FAILED;
 import static io.leasewatch.core.state.Event.Type.ACTION_TAKEN;
 import static io.leasewatch.core.state.Event.Type.ACTION_VERIFIED;
 import static io.leasewatch.core.state.Event.Type.FINDING_CLOSED;
@@ -22,6 +23,7 @@ import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Spec;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -147,6 +149,50 @@ class SweepTest extends InAWorld {
 
         watch(ofMinutes(2));
         assertThat(api.current()).isTrue();
+    }
+
+    @Test
+    void leavesAnExecScriptToTheNextSweepIfItCouldBeCutOff() {
+        var api = start(scripted("90s"));
+        write(CONFIG);
+        pass(ofMinutes(1));
+        fail("Fleet.taskPages", Fault.STALL);
+        sweep();
+        assertThat(acts()).isEmpty();
+        mend();
+
+        watch(ofMinutes(2));
+
+        assertThat(acts()).containsExactly("SCRIPT " + api.task(0));
+        assertThat(events(ACTION_FAILED)).isEmpty();
+    }
+
+    @Test
+    void saysSoWhenNoSweepCouldWaitForAnExecScript() {
+        start(scripted("5m"));
+        write(CONFIG);
+
+        watch(ofMinutes(4));
+
+        assertThat(details(ACTION_FAILED)).singleElement().asString().contains("can't wait 5m", "raise SweepTimeout");
+        assertThat(acts()).containsExactly("REDEPLOY api");
+    }
+
+    @Test
+    void sendsALongScriptByRunCommand() {
+        start(scripted("5m").with(spec -> spec.onEc2 = true));
+        write(CONFIG);
+
+        watch(ofMinutes(4));
+
+        assertThat(acts()).containsExactly("SCRIPT api-1");
+    }
+
+    private Spec scripted(String timeout) {
+        return service("api")
+                .tasks(1)
+                .reads(CONFIG)
+                .labelled("change-mode=script", "change-script=go", "script-timeout=" + timeout);
     }
 
     @ParameterizedTest
