@@ -154,6 +154,7 @@ public final class Run {
                 };
             case "Courier.collect" -> Outcome.pending((String) arguments[1]);
             case "Inquiry.ask" -> new Answer.Unreachable("Vault did not answer");
+            case "Inquiry.expect" -> null;
             case "Inquiry.vaultIdentity" -> Optional.empty();
             case "Announcer.publish" -> arguments[0];
             default -> throw new Unavailable(call + " failed");
