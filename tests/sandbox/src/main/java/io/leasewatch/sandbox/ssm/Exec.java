@@ -21,6 +21,8 @@ public final class Exec {
     private final Programs programs;
     private final Executor threads;
     private final Map<String, ExecSession> sessions = new ConcurrentHashMap<>();
+    private final Map<String, String> keysByCluster = new ConcurrentHashMap<>();
+    private final Map<String, Set<ExecFault>> faultsByTask = new ConcurrentHashMap<>();
     private ExecSession.Settings settings = new ExecSession.Settings(false, null, Set.of());
     private volatile boolean admitsUnsigned;
     private @Nullable Relay relay;
@@ -44,6 +46,16 @@ public final class Exec {
     /** Replaces the faults. With none, all is well again. */
     public synchronized void faults(ExecFault... faults) {
         settings = new ExecSession.Settings(settings.handshake(), settings.kmsKeyId(), Set.of(faults));
+    }
+
+    /** One cluster's key, which wins over the general one. */
+    public void encryptCluster(String cluster, String kmsKeyId) {
+        keysByCluster.put(cluster, kmsKeyId);
+    }
+
+    /** Replaces one task's faults, which win over the general ones. */
+    public void faultsIn(String taskArn, ExecFault... faults) {
+        faultsByTask.put(taskArn, Set.of(faults));
     }
 
     /** For AWS's client before 1.2.764.0, which does not sign. A wrong signature is still refused. */
@@ -120,10 +132,14 @@ public final class Exec {
         long open = sessions.values().stream()
                 .filter(session -> session.isOpen() && session.isIn(container))
                 .count();
-        if (open >= SESSIONS_PER_CONTAINER || settings.faults().contains(ExecFault.NOT_CONNECTED)) {
+        var own = new ExecSession.Settings(
+                settings.handshake(),
+                keysByCluster.getOrDefault(container.cluster(), settings.kmsKeyId()),
+                faultsByTask.getOrDefault(container.taskArn(), settings.faults()));
+        if (open >= SESSIONS_PER_CONTAINER || own.faults().contains(ExecFault.NOT_CONNECTED)) {
             throw new AwsError("TargetNotConnectedException", "The execute command failed due to an internal error.");
         }
-        var session = new ExecSession(container, settings);
+        var session = new ExecSession(container, own);
         sessions.put(session.id(), session);
         return session;
     }

@@ -127,6 +127,16 @@ public final class Vault implements AutoCloseable {
         write("sys/unseal", Json.object("key", unsealKey));
     }
 
+    /** Halts its process, so that calls connect and get no answer, until {@link #thaw}. */
+    public void freeze() {
+        Child.signal(server.handle(), "STOP");
+    }
+
+    /** Lets it run again. */
+    public void thaw() {
+        Child.signal(server.handle(), "CONT");
+    }
+
     /** Whether it is unsealed and the active node. */
     public boolean isActive() {
         return request("GET", "sys/health", "", token).statusCode() == 200;
