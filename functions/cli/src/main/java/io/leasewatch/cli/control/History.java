@@ -6,6 +6,7 @@ import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Style;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
@@ -84,7 +85,7 @@ final class History {
             Long seconds = entry.staleSeconds();
             grid.row(
                     Style.PLAIN.of(Times.format(entry.at())),
-                    Style.PLAIN.of(entry.service() == null ? "*" : entry.cluster() + "/" + entry.service()),
+                    Style.PLAIN.of(service(entry)),
                     style(entry.type()).of(entry.type()),
                     Style.PLAIN.of(Stream.of(entry.secret(), entry.reason(), entry.action(), entry.heldBy())
                             .filter(Objects::nonNull)
@@ -94,6 +95,13 @@ final class History {
             entry.detail().lines().forEach(grid::note);
         }
         grid.print(screen);
+    }
+
+    private static String service(Entry entry) {
+        String name = Objects.requireNonNullElse(entry.service(), "(all)");
+        return entry.cluster() == null || entry.cluster().equals(Control.EVERYTHING)
+                ? name
+                : entry.cluster() + "/" + name;
     }
 
     private static Style style(String type) {

@@ -3,10 +3,11 @@ package io.leasewatch.cli.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.adapters.vault.Reply;
 import io.leasewatch.adapters.vault.VaultClient;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 
 /**
@@ -32,27 +33,34 @@ final class VaultRights {
         return tells ? told(path, "update") : vault.post(path, Map.of()).status() != 403;
     }
 
-    /** Where the token can read a secret's value or be issued one. A watched path is asked about, but never tried. */
+    /** Where the token can read a secret's value or be issued one. */
     List<String> values(Set<String> sources, boolean kv1) {
-        Set<String> open = new TreeSet<>();
+        List<String> open = new ArrayList<>();
         for (var mount : vault.get(MOUNTS).data().path("secret").properties()) {
             boolean issues = mount.getValue().path("type").asText().equals("pki");
             for (String prefix : valuePrefixes(mount.getValue(), kv1)) {
-                String under = mount.getKey() + prefix;
-                if (issues ? mayPost(under + nothing) : mayRead(under + nothing)) {
-                    open.add(under + "*");
-                } else if (tells) {
-                    sources.stream()
-                            .filter(source -> source.startsWith(mount.getKey()))
-                            .map(source -> source.startsWith(under)
-                                    ? source
-                                    : under + source.substring(mount.getKey().length()))
-                            .filter(path -> told(path, issues ? "update" : "read"))
-                            .forEach(open::add);
-                }
+                candidates(mount.getKey(), prefix, sources).stream()
+                        .filter(path -> issues ? mayPost(path) : mayRead(path))
+                        .findFirst()
+                        .ifPresent(path -> open.add(path.replace(nothing, "*")));
             }
         }
-        return List.copyOf(open);
+        return open;
+    }
+
+    /** Widest first: the mount, the folders of watched secrets, and the secrets, which are asked about but never tried. */
+    private Set<String> candidates(String mount, String prefix, Set<String> sources) {
+        String under = mount + prefix;
+        List<String> watched = sources.stream()
+                .filter(source -> source.startsWith(mount))
+                .map(source -> source.startsWith(under) ? source : under + source.substring(mount.length()))
+                .toList();
+        Set<String> paths = new LinkedHashSet<>(List.of(under + nothing));
+        watched.forEach(path -> paths.add(path.substring(0, path.lastIndexOf('/') + 1) + nothing));
+        if (tells) {
+            paths.addAll(watched);
+        }
+        return paths;
     }
 
     private static List<String> valuePrefixes(JsonNode mount, boolean kv1) {

@@ -75,7 +75,7 @@ public final class Explanation {
             field("    ", "source", source.source() + ": " + source.state());
             field("    ", "holds", source.held());
             if (source.ceiling() != null) {
-                field("    ", "ends by", when(source.ceiling()));
+                field("    ", "ceiling", when(source.ceiling()));
             }
         }
         if (secret.file() != null) {

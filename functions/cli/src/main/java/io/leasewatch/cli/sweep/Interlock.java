@@ -2,6 +2,7 @@ package io.leasewatch.cli.sweep;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Memory;
 import io.leasewatch.core.state.ServiceState;
@@ -15,24 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The store, for a sweep that a person may interrupt. Every remedy follows a save of its claim, so a sweep that has
- * saved nothing can be barred from writing and give up its lock at once. One that has must be left to finish.
+ * claimed nothing can be barred from writing and give up its lock at once. One that has keeps the lock while it makes
+ * those calls and records them, and may claim no more.
  */
 final class Interlock implements Store {
     private final Store store;
     private @Nullable String holder;
-    private boolean saving;
-    private boolean abandoned;
+    private boolean claimed;
+    private boolean interrupted;
 
     Interlock(Store store) {
         this.store = store;
     }
 
-    /** Frees the lock and bars all writes, unless it is too late for that. Returns whether it did. */
+    /** Bars new claims. If there has been none, it bars all writes, frees the lock, and returns true. */
     synchronized boolean abandon() {
-        if (saving) {
+        interrupted = true;
+        if (claimed) {
             return false;
         }
-        abandoned = true;
         if (holder != null) {
             store.unlock(holder);
         }
@@ -48,9 +50,12 @@ final class Interlock implements Store {
 
     @Override
     public Optional<Stored> save(Stored prior, ServiceState next) {
+        Claim before = prior.state().claim();
+        Claim after = next.claim();
+        boolean claims = after != null && (before == null || !before.at().equals(after.at()));
         synchronized (this) {
-            check();
-            saving = true;
+            refuseIf(interrupted && (claims || !claimed));
+            claimed |= claims;
         }
         return store.save(prior, next);
     }
@@ -80,7 +85,11 @@ final class Interlock implements Store {
     }
 
     private void check() {
-        if (abandoned) {
+        refuseIf(interrupted && !claimed);
+    }
+
+    private static void refuseIf(boolean barred) {
+        if (barred) {
             throw new Unavailable("the sweep was interrupted");
         }
     }

@@ -83,7 +83,7 @@ final class LockedSweep {
                 return;
             }
             terminal.remark(
-                    "Interrupted. Finishing what has begun, to record it and free the lock; see: leasewatch history");
+                    "Interrupted. Finishing the remedies that were claimed, and starting no more; see: leasewatch history");
             if (!finished.await(timeout.toSeconds(), TimeUnit.SECONDS)) {
                 terminal.remark("It did not finish. The lock expires by itself, and the next sweep settles the rest.");
             }

@@ -100,8 +100,8 @@ function lane(label, ends) {
 }
 
 function timeline(tasks) {
-  // A lease that is being renewed is always about to end, and must not crowd out one that really will.
-  const calm = end => end.renewable && end.tone === "fresh" ? 1 : 0;
+  // Trouble gets the first lanes. A lease that is being renewed is always about to end, so it comes last.
+  const calm = end => end.tone !== "fresh" ? 0 : end.renewable ? 2 : 1;
   const ends = tasks.flatMap(expiries).sort((a, b) => calm(a) - calm(b) || a.gap - b.gap);
   if (!ends.length) return [el("p", "empty", "None of these secrets has a known end.")];
   const services = groupBy(ends, end => nameOf(end.task));
@@ -147,7 +147,7 @@ function taskCard(task) {
     task.findings.map(finding => el("p", "", el("span", `toned ${task.verdict}`, finding.reason), ` ${finding.secret}: ${finding.detail}`,
       finding.deadline && [" (deadline ", when(finding.deadline), ")"])),
     task.warnings.map(warning => el("p", "", el("span", "toned unknown", "warning"), ` ${warning}`)),
-    plan.heldBy && el("p", "", el("b", "", next(task)), `: ${plan.why}`, plan.until && [" (ends ", when(plan.until), ")"], "; ", el("code", "", plan.advice)));
+    plan.heldBy && el("p", "", el("b", "", next(task)), `: ${plan.why}`, plan.until && [" (the hold ends ", when(plan.until), ")"], "; ", el("code", "", plan.advice)));
 }
 
 function service([name, tasks], index) {
@@ -183,11 +183,13 @@ const haystacks = new Map([...report.tasks, ...report.unwatched].map(task => [ta
   ...(task.secrets ?? []).flatMap(secret => [secret.name, secret.file, ...secret.sources.map(source => source.source)]),
 ].join(" ").toLowerCase()]));
 
+const names = new Set(report.tasks.map(nameOf));
+
 function draw() {
   const words = search.value.toLowerCase().split(/\s+/);
   const matches = task => (!verdict || verdict === (task.verdict ?? "unwatched"))
     && (!cluster.value || cluster.value === task.cluster)
-    && words.every(word => haystacks.get(task).includes(word));
+    && (names.has(search.value) ? nameOf(task) === search.value : words.every(word => haystacks.get(task).includes(word)));
   const tasks = report.tasks.filter(matches);
   const services = groupBy(tasks, nameOf);
   const unwatched = groupBy(report.unwatched.filter(matches), nameOf);

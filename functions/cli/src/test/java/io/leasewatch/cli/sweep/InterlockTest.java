@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
@@ -17,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class InterlockTest {
     private final List<String> calls = new ArrayList<>();
     private final Store.Stored nothing = Store.Stored.nothing(new ServiceId("prod", "api"));
+    private final ServiceState claiming = nothing.state()
+            .withClaim(new Claim(Action.REDEPLOY, Instant.EPOCH, Instant.MAX, Instant.MAX, null, List.of()));
     private final Interlock interlock = new Interlock((Store) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                 calls.add(method.getName());
@@ -26,22 +31,26 @@ class InterlockTest {
     @Test
     void anInterruptedLookFreesTheLockAndCanClaimNothingAfterwards() {
         interlock.lock("me", Instant.EPOCH, Instant.MAX);
+        interlock.save(nothing, nothing.state());
 
         assertThat(interlock.abandon()).isTrue();
 
-        assertThatThrownBy(() -> interlock.save(nothing, nothing.state())).isInstanceOf(Unavailable.class);
+        assertThatThrownBy(() -> interlock.save(nothing, claiming)).isInstanceOf(Unavailable.class);
         assertThatThrownBy(() -> interlock.lock("me", Instant.EPOCH, Instant.MAX))
                 .isInstanceOf(Unavailable.class);
         assertThatThrownBy(() -> interlock.remember(Memory.BLANK)).isInstanceOf(Unavailable.class);
-        assertThat(calls).containsExactly("lock", "unlock");
+        assertThat(calls).containsExactly("lock", "save", "unlock");
     }
 
     @Test
-    void aSweepThatMayHaveClaimedKeepsItsLock() {
+    void aSweepThatHasClaimedKeepsItsLockToRecordTheOutcomeButClaimsNoMore() {
         interlock.lock("me", Instant.EPOCH, Instant.MAX);
-        interlock.save(nothing, nothing.state());
+        interlock.save(nothing, claiming);
 
         assertThat(interlock.abandon()).isFalse();
-        assertThat(calls).containsExactly("lock", "save");
+
+        assertThatThrownBy(() -> interlock.save(nothing, claiming)).isInstanceOf(Unavailable.class);
+        interlock.save(new Store.Stored(claiming, "1", null), claiming);
+        assertThat(calls).containsExactly("lock", "save", "save");
     }
 }
