@@ -180,8 +180,7 @@ record ReloadCheck(JudgedService judged, Claim claim, Moment moment) {
                                 && Objects.equals(
                                         sent.render(), secret.holding().rendered())))
                 .filter(secret -> secret.renderBy() == null && !Attempts.changedSince(secret, claim))
-                .flatMap(secret -> secret.staleFindings().stream())
-                .filter(finding -> claim.aim().findingKeys().contains(finding.key()));
+                .flatMap(secret -> secret.staleFindings().stream());
     }
 
     private Optional<JudgedTask> task(Call call) {

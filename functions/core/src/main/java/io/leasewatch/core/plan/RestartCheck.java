@@ -104,11 +104,12 @@ record RestartCheck(JudgedService judged, Claim claim, Moment moment) {
                 .anyMatch(task -> task.task().arn().equals(arn));
     }
 
-    /** The service may have been scaled in since. */
-    private int expectedHealthy(List<String> targets) {
-        return Math.min(
-                judged.desired(),
-                Math.max(1, claim.aim().healthy() - (claim.aim().targets().size() - targets.size())));
+    /** An unhealthy task whose stop did not go through stays so, and the service may have been scaled in since. */
+    private long expectedHealthy(List<String> targets) {
+        long leftUnhealthy = claim.aim().targets().stream()
+                .filter(arn -> !targets.contains(arn) && !judged.healthy().contains(arn))
+                .count();
+        return Math.min(judged.desired(), Math.max(1, claim.aim().healthy() - leftUnhealthy));
     }
 
     private Optional<String> failure(boolean replaced) {

@@ -105,9 +105,7 @@ public final class Review {
         Set<String> groups = new TreeSet<>();
         judged.options().map(Options::group).filter(Objects::nonNull).forEach(groups::add);
         // A service whose tasks are all down, or were not all seen, is still in its groups.
-        if (!judged.observed().complete()
-                || judged.observed().tasks().isEmpty()
-                || (judged.service() == null && !judged.id().standalone())) {
+        if (!judged.observed().complete() || judged.observed().tasks().isEmpty()) {
             groups.addAll(learned.groups());
         }
         Map<String, Learned.Trial> trials = new TreeMap<>(learned.trials());

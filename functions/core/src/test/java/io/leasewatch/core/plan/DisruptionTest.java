@@ -1,7 +1,5 @@
 package io.leasewatch.core.plan;
 
-import static io.leasewatch.core.state.Control.Kind.PAUSE;
-import static io.leasewatch.core.state.Control.Kind.RESET;
 import static io.leasewatch.core.state.Event.Type.ACTION_HELD;
 import static io.leasewatch.core.state.Event.Type.ACTION_VERIFIED;
 import static java.time.Duration.ofHours;
@@ -9,6 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -19,13 +18,15 @@ import io.leasewatch.core.world.Spec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How much may be down at once: the floor, groups, the budget and the canary. */
+/** How much may be down at once: the floor, groups and the budget. */
 class DisruptionTest extends InAWorld {
     @Test
     void neverHasTwoSlowReplicasDownTogether() {
@@ -209,106 +210,56 @@ class DisruptionTest extends InAWorld {
         assertThat(acts()).containsExactly("SIGNAL api-1", "REDEPLOY web");
     }
 
-    @Test
-    void letsTheOthersTakeAChangeTogetherOnceTheCanaryIsFresh() {
-        Stream.of("a", "b", "c").forEach(name -> start(service(name).reads(CONFIG)));
-        write(CONFIG);
+    @ParameterizedTest
+    @CsvSource({"seen, false", "partly seen, true", "empty, true"})
+    void leavesAGroupOnlyWhenAllItsTasksAreSeenWithoutTheLabel(String how, boolean stays) {
+        var api = start(service("api").tasks(how.equals("empty") ? 0 : 2).reads(CONFIG));
+        remember(state(api).withLearned(new Learned(Set.of("g"), null, Map.of(), Map.of(), Set.of())));
+        fail("Fleet.tasks", how.equals("partly seen") ? Fault.MISSING : Fault.NONE);
 
         sweep();
-        sweep();
-        assertThat(acts()).containsExactly("REDEPLOY a");
 
-        pass(ofMinutes(1));
-        sweep();
-        assertThat(acts()).containsExactly("REDEPLOY a", "REDEPLOY b", "REDEPLOY c");
-
-        watch(ofMinutes(3));
-        write(CONFIG);
-        sweep();
-        assertThat(acts()).as("the next version needs a canary of its own").hasSize(4);
+        assertThat(state(api).learned().groups().contains("g")).isEqualTo(stays);
     }
 
     @Test
-    void startsNoSecondCanaryWhileTheFirstIsBusyWithAnEarlierVersion() {
-        start(service("api").reads(CONFIG)).spec.boot = ofMinutes(10);
-        var web = start(service("web").reads(CONFIG));
-        write(CONFIG);
-        sweep();
-        write(CONFIG);
-
-        watch(ofMinutes(3));
-
-        assertThat(hold(web).why()).isEqualTo("until prod/api is healthy and fresh with secret/config");
-    }
-
-    @Test
-    void takesARestartForAnotherSecretAsTheCanaryOfAChangeThatItBringsAlong() {
-        var api = start(service("api").reads(DB, CONFIG).labelled("secret.config.change-mode=noop"));
-        var web = start(service("web").reads(CONFIG));
-        write(CONFIG);
-        api.task(0).revoke();
-
-        sweep();
-
-        assertThat(acts()).containsExactly("REDEPLOY api");
-        assertThat(heldBy(web)).isEqualTo("canary");
-    }
-
-    @Test
-    void theCanaryYieldsToADeadCredential() {
-        start(service("api").reads(CONFIG));
-        var web = start(service("web").reads(CONFIG, DB));
-        write(CONFIG);
-        sweep();
-        web.task(0).revoke();
-
-        sweep();
-
-        assertThat(acts()).containsExactly("REDEPLOY api", "REDEPLOY web");
-    }
-
-    @Test
-    void aCanaryThatIsScaledToNothingProvesNothingAndHoldsNobody() {
+    void countsAServiceThatWasNotLookedAtAndWaitsForAFullSweepToFindAGroup() {
+        budget(1);
         var api = start(service("api").reads(CONFIG));
-        start(service("web").reads(CONFIG));
-        var third = start(service("www").reads(CONFIG));
+        var web = start(service("web").reads(OTHER));
+        var grouped = start(service("grouped").reads(OTHER).labelled("group=g"));
         write(CONFIG);
-        sweep();
-        api.scale(0);
+        write(OTHER);
+        wake(api);
 
-        sweep();
-
-        assertThat(acts()).containsExactly("REDEPLOY api", "REDEPLOY web");
-        assertThat(state(api).learned().rollout()).isNull();
-        assertThat(details(ACTION_HELD)).hasSize(2);
-        assertThat(heldBy(third)).isEqualTo("canary");
+        assertThat(Stream.of(web, grouped)
+                        .map(each -> wake(each).survey().plans().get(0)))
+                .extracting(plan ->
+                        plan.decisions().values().iterator().next().hold().by())
+                .containsExactly("budget", "group");
     }
 
     @Test
-    void aCanaryWhoseSourceCannotBeReadProvesNothing() {
-        var api = start(service("api").reads(CONFIG).with(spec -> spec.staleAtBirth = true));
+    void stopsAnUnhealthyTaskAndAHealthyOneOnlyAsFarAsTheFloorAllows() {
+        var api = start(service("api").tasks(4).reads(CONFIG).labelled("restart=stop", "max-unavailable=2"));
+        api.task(0).sicken();
         write(CONFIG);
-        watch(ofMinutes(5));
-        world.vault.seal();
 
         sweep();
 
-        assertThat(state(api).learned().trials().values()).singleElement().matches(trial -> !trial.proven());
+        assertThat(acts()).containsExactly("STOP api-1", "STOP api-2");
+        assertThat(state(api).disrupted()).isTrue();
     }
 
     @Test
-    void aResetLetsAnotherServiceBeTheCanary() {
-        var api = start(service("api").reads(CONFIG).with(spec -> spec.staleAtBirth = true));
-        var web = start(service("web").reads(CONFIG));
+    void stopsTheTaskWithTheNearestDeadlineFirst() {
+        var api = start(service("api").reads(DB, CONFIG).labelled("restart=stop"));
+        api.task(1).restartAgent();
         write(CONFIG);
-        watch(ofMinutes(10));
-        assertThat(heldBy(web)).isEqualTo("canary");
 
-        world.order(PAUSE, api, ofHours(1));
-        world.order(RESET, api, null);
-        watch(ofMinutes(2));
+        sweep();
 
-        assertThat(web.current()).isTrue();
+        assertThat(acts()).containsExactly("STOP api-2");
     }
 
     private static void daemon(Spec spec) {

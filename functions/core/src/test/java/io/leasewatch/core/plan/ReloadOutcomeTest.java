@@ -19,7 +19,10 @@ import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -133,6 +136,7 @@ class ReloadOutcomeTest extends InAWorld {
         api.task(reason.equals("missing") ? 0 : 1).restartAgent();
         pass(ofMinutes(1));
         sweep();
+        pass(ofSeconds(1));
         switch (reason) {
             case "scale-in" -> api.scale(1);
             case "deployment" -> api.deploy();
@@ -248,15 +252,17 @@ class ReloadOutcomeTest extends InAWorld {
     void needsNoSecondSignalWhenTheAppConfirmsTheFirst(Fault fault) {
         var api = start(signalled(1).reads(CONFIG).with(spec -> spec.confirms = true));
         rendered(CONFIG);
+        world.watchdog.timeout = ofSeconds(20);
         fail("Courier.send", fault);
         sweep();
         mend();
 
-        watch(ofMinutes(4));
+        watch(ofMinutes(2));
 
         assertThat(acts()).hasSize(1);
         assertThat(state(api).findings()).isEmpty();
         assertThat(state(api).claim()).isNull();
+        assertThat(state(api).setbacks()).isEqualTo(Setbacks.NONE);
     }
 
     @ParameterizedTest
@@ -346,6 +352,51 @@ class ReloadOutcomeTest extends InAWorld {
         sweep();
 
         assertThat(acts()).containsExactly("SIGNAL api-1");
+    }
+
+    @Test
+    void doesNotBlameADeliveryForAWriteThatCameAfterIt() {
+        start(signalled(1).reads(CONFIG).with(spec -> spec.receipts = false));
+        write(CONFIG);
+        sweep();
+        write(CONFIG);
+
+        watch(ofMinutes(3));
+
+        assertThat(acts()).hasSize(2);
+        assertThat(events(ACTION_FAILED)).isEmpty();
+    }
+
+    @Test
+    void aDeliveryEndsATasksTroubleThoughItIsStaleAgain() {
+        var api = start(signalled(1).reads(TLS));
+        api.task(0).restartAgent();
+        fail("Courier.send", Fault.THROTTLED);
+        watch(ofMinutes(2));
+        mend();
+        sweep();
+        api.task(0).restartAgent();
+        pass(ofSeconds(2));
+
+        sweep();
+
+        assertThat(state(api).setbacks()).isEqualTo(Setbacks.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"99, false", "100, true"})
+    void takesACommandThatFailedInOverAHundredTasksToFailEverywhere(int earlier, boolean everywhere) {
+        var api = start(signalled(1).reads(CONFIG).with(spec -> spec.reaction = Spec.Reaction.FAILS));
+        rendered(CONFIG);
+        sweep();
+        Map<String, Setbacks.Trouble> troubles = new HashMap<>();
+        IntStream.range(0, earlier).forEach(i -> troubles.put("t" + i, new Setbacks.Trouble(now(), 0, true, "")));
+        remember(state(api).withSetbacks(Setbacks.NONE.withTroubles(troubles)));
+
+        pass(ofMinutes(1));
+        sweep();
+
+        assertThat(state(api).setbacks().harm() != null).isEqualTo(everywhere);
     }
 
     private void rendered(Secret secret) {

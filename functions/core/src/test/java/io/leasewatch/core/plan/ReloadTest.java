@@ -285,6 +285,48 @@ class ReloadTest extends InAWorld {
         assertThat(acts()).isEmpty();
     }
 
+    @Test
+    void trustInOneContentDoesNotCoverTheNext() {
+        var api = start(signalled(3).reads(CONFIG).with(spec -> spec.receipts = false));
+        write(CONFIG);
+        sweep();
+        pass(ofMinutes(1));
+        write(CONFIG);
+
+        sweep();
+
+        assertThat(state(api).learned().trusted()).hasSize(1);
+        assertThat(acts()).hasSize(2);
+    }
+
+    @Test
+    void trustInOneCommandDoesNotCoverAnother() {
+        var api = start(signalled(2).reads(TLS, DB).labelled("secret.db.change-signal=SIGUSR1"));
+        api.task(0).restartAgent();
+        pass(ofMinutes(1));
+        sweep();
+        String both = state(api).claim().aim().probe().fingerprint();
+        watch(ofMinutes(2));
+        api.tasks().forEach(task -> task.render(task.files.get(0)));
+        pass(ofMinutes(1));
+
+        sweep();
+
+        assertThat(state(api).claim().aim().probe().fingerprint()).isNotEqualTo(both);
+    }
+
+    @Test
+    void trustInAContentEndsOnceNothingIsStaleThoughSomethingIsUnknown() {
+        var api = start(signalled(1).reads(CONFIG, OTHER));
+        write(CONFIG);
+        world.vault.delete(OTHER);
+
+        watch(ofMinutes(4));
+
+        assertThat(acts()).hasSize(1);
+        assertThat(state(api).learned().trusted()).isEmpty();
+    }
+
     private Spec routed(String routes, boolean ec2, boolean exec, boolean sharesPids) {
         world.watchdog.settings = new Settings(
                 List.of(),

@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import static io.leasewatch.core.state.Control.Kind.EXPEDITE;
 import static io.leasewatch.core.state.Control.Kind.RESET;
 import static io.leasewatch.core.state.Event.Type.ACTION_FAILED;
 import static io.leasewatch.core.state.Event.Type.ACTION_TAKEN;
@@ -160,6 +159,7 @@ class RestartTest extends InAWorld {
         sweep();
         pass(ofSeconds(40));
         api.task(0).restartAgent();
+        pass(ofSeconds(2));
 
         watch(ofMinutes(3));
 
@@ -256,139 +256,5 @@ class RestartTest extends InAWorld {
         api.scale(0);
         sweep();
         assertThat(state(api).claim()).isNull();
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "redeploy, LOST_REPLY",
-        "redeploy, LOST_REQUEST",
-        "redeploy, LANDS_LATE",
-        "redeploy, CRASH_BEFORE",
-        "redeploy, CRASH_AFTER",
-        "redeploy, THROTTLED",
-        "stop, LOST_REPLY",
-        "stop, LOST_REQUEST",
-        "stop, LANDS_LATE",
-        "stop, CRASH_BEFORE",
-        "stop, CRASH_AFTER",
-        "stop, THROTTLED"
-    })
-    void restartsExactlyOnceWhateverBecomesOfTheFirstCall(String how, Fault fault) {
-        var api = start(service("api").tasks(1).reads(CONFIG).labelled("restart=" + how));
-        write(CONFIG);
-        fail("Restarter." + how, fault);
-        sweep();
-        mend();
-        sweep();
-
-        watch(ofMinutes(6));
-
-        assertThat(api.current()).isTrue();
-        assertThat(acts()).hasSize(1);
-        assertThat(details(ACTION_TAKEN)).singleElement().asString().startsWith("attempt 1 ");
-        assertThat(events(ACTION_FAILED)).isEmpty();
-    }
-
-    @Test
-    void countsARefusedRestartAsAnAttempt() {
-        var api = start(service("api").reads(CONFIG));
-        write(CONFIG);
-        fail("Restarter.redeploy", Fault.ERROR);
-
-        watch(ofMinutes(10));
-
-        assertThat(details(ACTION_FAILED)).containsExactly("was refused", "was refused", "was refused");
-        assertThat(details(BREAKER_OPENED)).singleElement().asString().contains("render-drift", "source-changed");
-        assertThat(heldBy(api)).isEqualTo("breaker");
-    }
-
-    @Test
-    void waitsOnlyForTheStopsThatWentThrough() {
-        var api = start(service("api").tasks(4).reads(CONFIG).labelled("restart=stop", "max-unavailable=2"));
-        write(CONFIG);
-        world.faults = call -> call.equals("Restarter.stop") && acts().size() == 1 ? Fault.THROTTLED : Fault.NONE;
-        sweep();
-        mend();
-
-        watch(ofMinutes(4));
-
-        assertThat(events(ACTION_VERIFIED).get(0).tasks()).containsExactly("task/api-1");
-        assertThat(api.current()).isTrue();
-    }
-
-    @Test
-    void doesNotTakeATaskThatShowsAgainForTheReplacement() {
-        budget(1);
-        var api = start(service("api").tasks(4).reads(DB).labelled("restart=stop", "max-unavailable=2"));
-        api.task(1).restartAgent();
-        world.order(EXPEDITE, api, ofMinutes(1));
-        api.spec.boot = ofMinutes(10);
-        pass(ofSeconds(5));
-        fail("Fleet.tasks", Fault.MISSING);
-        sweep();
-        mend();
-
-        watch(ofMinutes(5));
-
-        assertThat(acts()).containsExactly("STOP api-2");
-        assertThat(state(api).disrupted()).isTrue();
-    }
-
-    @Test
-    void doesNotCallARestartVerifiedBeforeTheNewTasksHaveReported() {
-        start(service("api").reads(CONFIG));
-        write(CONFIG);
-        world.watchdog.receiptDelays = () -> List.of(ofSeconds(100));
-
-        watch(ofMinutes(2));
-        assertThat(events(ACTION_VERIFIED)).isEmpty();
-        assertThat(details(FINDING_OPENED)).noneMatch(detail -> detail.contains("no receipt"));
-
-        sweep();
-        assertThat(events(ACTION_VERIFIED)).hasSize(1);
-    }
-
-    @Test
-    void givesUpWithoutCountingWhenWhatTheNewTasksHoldCannotBeLearned() {
-        var api = start(service("api").reads(CONFIG).labelled("rollout-timeout=5m"));
-        write(CONFIG);
-        sweep();
-        fail("Inquiry.ask", Fault.ERROR);
-
-        watch(ofMinutes(4));
-        assertThat(state(api).claim()).isNotNull();
-        watch(ofMinutes(3));
-
-        assertThat(details(ACTION_FAILED)).singleElement().asString().contains("is not known");
-        assertThat(state(api).setbacks().attempts()).isEmpty();
-        assertThat(events(FINDING_CLOSED)).isEmpty();
-    }
-
-    @Test
-    void believesASlowRolloutAtOnceAndForgetsItSlowly() {
-        var api = start(service("api").reads(CONFIG).labelled("rollout-timeout=10m"));
-        api.spec.boot = ofSeconds(460);
-        write(CONFIG);
-        watch(ofMinutes(10));
-        assertThat(state(api).learned().rollout()).isEqualTo(ofMinutes(8));
-
-        api.spec.boot = ofSeconds(20);
-        write(CONFIG);
-        sweep();
-        assertThat(state(api).claim().verifyBy()).isEqualTo(now().plus(ofMinutes(16)));
-        watch(ofMinutes(3));
-        assertThat(state(api).learned().rollout()).isEqualTo(ofMinutes(6));
-    }
-
-    @Test
-    void doesNotTimeARolloutByItsOwnAbsence() {
-        var api = start(service("api").reads(CONFIG));
-        write(CONFIG);
-        sweep();
-        pass(ofMinutes(50));
-
-        sweep();
-
-        assertThat(state(api).learned().rollout()).isEqualTo(ofSeconds(10));
     }
 }

@@ -11,7 +11,6 @@ import io.leasewatch.core.judge.Verdict;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Swept;
 import io.leasewatch.core.world.Act;
-import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import java.time.Instant;
@@ -211,13 +210,5 @@ class WakeUpTest extends InAWorld {
         pass(ofMinutes(1));
 
         assertThat(acts()).hasSize(1);
-    }
-
-    private Swept wake(EcsService service) {
-        return world.watchdog
-                .sweep(WakeUp.forServices(List.of(service.spec.id), now())
-                        .get(0)
-                        .wakeUp())
-                .orElseThrow();
     }
 }

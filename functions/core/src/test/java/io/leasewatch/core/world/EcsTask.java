@@ -157,7 +157,7 @@ public final class EcsTask {
         files.forEach(this::render);
     }
 
-    void render(SecretFile file) {
+    public void render(SecretFile file) {
         if (!running()) {
             return;
         }

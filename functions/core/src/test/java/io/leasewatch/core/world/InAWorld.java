@@ -11,6 +11,9 @@ import io.leasewatch.core.plan.Warnings;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.wake.WakeUp;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -70,6 +73,14 @@ public abstract class InAWorld {
         var unused = world.watchdog.sweep();
     }
 
+    protected Swept wake(EcsService service) {
+        return world.watchdog
+                .sweep(WakeUp.forServices(List.of(service.spec.id), now())
+                        .get(0)
+                        .wakeUp())
+                .orElseThrow();
+    }
+
     /** Sweeps now, and at each minute before the end. */
     protected void watch(Duration length) {
         for (long minute = 0; minute < length.toMinutes(); minute++) {
@@ -94,6 +105,10 @@ public abstract class InAWorld {
 
     protected ServiceState state(EcsService service) {
         return world.table.stateOf(service);
+    }
+
+    protected void remember(ServiceState state) {
+        world.table.states.put(state.id(), new Store.Stored(state, "by the test", null));
     }
 
     /** As of the last scheduled sweep, like those below. */
