@@ -63,8 +63,7 @@ final class Descriptions {
     /** Whoever runs a task can give it any group, so a service's task must also have been started by a deployment. */
     private static String serviceName(software.amazon.awssdk.services.ecs.model.Task task) {
         String group = String.valueOf(task.group());
-        if (group.startsWith("service:")
-                && (task.startedBy() == null || task.startedBy().startsWith("ecs-svc/"))) {
+        if (group.startsWith("service:") && String.valueOf(task.startedBy()).startsWith("ecs-svc/")) {
             return group.substring("service:".length());
         }
         return "family:" + Task.idOf(task.taskDefinitionArn()).split(":", 2)[0];
