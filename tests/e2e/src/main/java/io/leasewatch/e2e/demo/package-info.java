@@ -1,4 +1,4 @@
-/** What {@code ./leasewatch demo} shows. Each demo measures its own outcome, and fails if that is not the promised one. */
+/** The demos: each tells one story with real programs, and fails unless it measures the outcome that it claims. */
 @NullMarked
 package io.leasewatch.e2e.demo;
 
