@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Under {@code pidMode=task}, PID 1 is a pause container, and each other container has only its mounts to itself. */
 class SharedPidNamespaceTest {
@@ -43,10 +41,12 @@ class SharedPidNamespaceTest {
             print("app is up")
             while True: signal.pause()' app""";
 
-    @ParameterizedTest
-    @ValueSource(strings = {"/bin/sh", "/bin/busybox"})
-    void execSignalsTheContainersOwnFirstProcess(String shell) throws IOException {
-        signalReachesOnlyTheApp(shell, CONTAINER);
+    /** Like the hook's tests, this one is repeated under busybox. */
+    @Test
+    void execSignalsTheContainersOwnFirstProcess() throws IOException {
+        boolean busybox = System.getProperty("hook.shell", "sh").startsWith("busybox");
+
+        signalReachesOnlyTheApp(busybox ? "/bin/busybox" : "/bin/sh", CONTAINER);
     }
 
     @Test
