@@ -64,6 +64,21 @@ class LauncherTest {
     }
 
     @Test
+    void theInstalledCommandRefusesAnOldJavaWithExitCodeTwo() throws IOException {
+        Files.writeString(outside.resolve("release"), "JAVA_VERSION=\"11.0.22\"\n");
+        String command =
+                Checkout.file("functions/cli/target/leasewatch/bin/leasewatch").toString();
+
+        Finished old = processes
+                .launch("cli", List.of(command, "audit"))
+                .env("JAVA_HOME", outside.toString())
+                .run();
+
+        assertThat(old.exitCode()).isEqualTo(2);
+        assertThat(old.stderr()).contains("too old", "Java 17");
+    }
+
+    @Test
     void buildsAgainAfterAnEdit() throws IOException {
         launcher("audit").run();
         Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(5)));
