@@ -833,6 +833,10 @@ Outputs:
   VaultPrincipalArns:
     Description: For bound_iam_principal_arn in Vault's aws auth role.
     Value: !Join [",", [!GetAtt SweepRole.Arn, !GetAtt AuditRole.Arn, !If [Pulsing, !GetAtt PulseRole.Arn, !Ref AWS::NoValue]]]
+  RunCommandDocument:
+    Condition: UsesRunCommand
+    Description: For a sweep from the command line.
+    Value: !Ref ReloadDocument
   Kv1KeyArn:
     Condition: UsesKv1
     Description: For LEASEWATCH_KV1_KEY_ARN, when the command line is to judge KV v1 secrets too.

@@ -13,6 +13,8 @@ import software.amazon.awssdk.services.cloudformation.model.CloudFormationExcept
 
 /** A deployed stack, as CloudFormation describes it. */
 public record Stack(String name, String status, Map<String, String> parameters, Map<String, String> outputs) {
+    private static final String DOCUMENT = "LEASEWATCH_RUN_COMMAND_DOCUMENT";
+
     /** The parameters that a command follows, unless its own environment says otherwise. */
     private static final Map<String, String> VARIABLES = Map.of(
             "Clusters",
@@ -63,6 +65,8 @@ public record Stack(String name, String status, Map<String, String> parameters, 
                 result = result.with(pair.getValue(), parameters.getOrDefault(pair.getKey(), ""));
             }
         }
-        return result;
+        return given.get(DOCUMENT).isPresent()
+                ? result
+                : result.with(DOCUMENT, outputs.getOrDefault("RunCommandDocument", ""));
     }
 }

@@ -140,7 +140,7 @@ public final class SweepCommand extends AccountCommand {
         }
         if (ofStack.contains(Route.RUN_COMMAND) && routes.add(Route.RUN_COMMAND) && !dryRun) {
             throw new Mistake("the stack sends signals by Run Command, and without it this sweep would restart instead;"
-                    + " pass --run-command with the name of the stack's ReloadDocument resource");
+                    + " pass --stack, or --run-command with the stack's RunCommandDocument output");
         }
         return routes;
     }

@@ -112,7 +112,7 @@ class FullRunTest {
         noteCredential(redeployed.tasks().get(0));
         audits();
         printed.add(watchdog.cli("history").run().orThrow());
-        printed.add(watchdog.cli("sweep", "--dry-run").run().toString());
+        printed.add(watchdog.cli("sweep", "--stack", "full").run().orThrow());
     }
 
     @AfterAll
