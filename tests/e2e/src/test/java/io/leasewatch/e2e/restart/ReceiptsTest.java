@@ -156,6 +156,32 @@ class ReceiptsTest {
         assertThat(api.allTasks()).containsExactly(task);
     }
 
+    @Test
+    void anItemOfANewerFormatIsReportedAndNeverWrittenOver() {
+        Task task = bare("future", 1).tasks().get(0);
+        Task other = bare("future-receipt", 1).tasks().get(0);
+        List<JsonNode> newer = List.of(
+                putNewerItem("service", "receipts/future"),
+                putNewerItem("receipt#" + other.id(), sandbox.aws().identities().roleId("receipts-app")));
+        List.of(task, other).forEach(each -> send(each.caller(), receipt(1, NEW, OLD)));
+        watchdog.stack().trigger("ReceiptQueue").drain();
+
+        assertThat(watchdog.sweep().path("actions").asInt()).isZero();
+
+        assertThat(watchdog.audit().at("/gaps/0/detail").asText()).contains("future", "format 2", "upgrade");
+        assertUnknown(other, "source-unreachable", "format 2");
+        assertThat(watchdog.stack().items()).containsAll(newer);
+    }
+
+    private static JsonNode putNewerItem(String pk, String sk) {
+        JsonNode item = Json.object("pk", Json.object("S", pk), "sk", Json.object("S", sk), "v", Json.object("N", "2"));
+        sandbox.aws()
+                .admin(
+                        "dynamodb:PutItem",
+                        Json.object("TableName", watchdog.stack().output("TableName"), "Item", item));
+        return item;
+    }
+
     private static void awaitStored(Task task, String verdict) {
         Wait.until(
                 "a receipt that is " + verdict,

@@ -1,0 +1,141 @@
+package io.leasewatch.adapters.dynamodb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.leasewatch.adapters.events.EventDetail;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.Sender;
+import io.leasewatch.core.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What the first release stored and published. The samples never change; every later build must read them whole. */
+class Format1Test {
+    private static final Instant THEN = Instant.parse("2026-01-01T00:00:00Z");
+    private static final String TASK = "0123456789abcdef0123456789abcdef";
+    private static final Sender SENDER = new Sender("AROAEXAMPLE", TASK);
+
+    private final JsonNode items = sample("items.json");
+    private final SampleTable dynamo = new SampleTable(items);
+    private final Table table = new Table(dynamo, "table");
+    private final DynamoStore store = new DynamoStore(table);
+    private final DynamoJournal journal = new DynamoJournal(table, Duration.ofDays(400));
+
+    @Test
+    void everyItemIsReadAndWrittenBackWithNothingLost() {
+        store.services()
+                .forEach(
+                        stored -> assertThat(store.save(stored, stored.state())).isPresent());
+        store.controls().forEach(new DynamoControls(table)::put);
+        store.remember(store.memory());
+        store.sightings().values().forEach(store::sighted);
+        store.watches().forEach(store::watch);
+        journal.history(THEN, THEN).forEach(journal::keep);
+        journal.deferred().forEach(journal::defer);
+        var receipts = new DynamoReceipts(table);
+        receipts.deliveries(List.of(TASK)).forEach(receipts::deliver);
+
+        assertThat(items.valueStream().filter(item -> item.has("doc")))
+                .hasSameSizeAs(dynamo.written)
+                .allSatisfy(item -> assertThat(dynamo.written)
+                        .as(item.path("pk") + " " + item.path("sk"))
+                        .anyMatch(written -> written.path("pk").equals(item.path("pk"))
+                                && written.path("sk").equals(item.path("sk"))
+                                && holds(written.path("doc"), item.path("doc"))));
+    }
+
+    @Test
+    void aStoredReceiptOfTheFirstHookIsReadWithEveryKindOfSource() {
+        var filed = (Filing.Filed)
+                new DynamoReceipts(table).filings(List.of(SENDER)).get(SENDER);
+        Receipt.File file = filed.receipt().files().get(0);
+
+        assertThat(filed.sentAt()).isEqualTo(THEN);
+        assertThat(filed.problem()).isNull();
+        assertThat(filed.receipt().sequence()).isEqualTo(17);
+        assertThat(filed.receipt().showsDrift()).isTrue();
+        assertThat(file.loads()).singleElement().matches(load -> load.by().equals("app") && load.changed());
+        assertThat(file.rendered().origins())
+                .extracting(origin -> origin.getClass().getSimpleName() + " " + origin.path())
+                .containsExactly(
+                        "Lease database/creds/app",
+                        "Lease aws/creds/app",
+                        "Kv2 secret/data/my app",
+                        "Kv1 kv/app",
+                        "StaticRole database/static-creds/app",
+                        "Certificate pki/issue/app",
+                        "Certificate pki/issue/web");
+    }
+
+    @Test
+    void eventsArePublishedWithEveryFieldThatTheyHad() {
+        List<JsonNode> published = journal.history(THEN, THEN).stream()
+                .map(event -> tree(EventDetail.of(event, "leasewatch")))
+                .toList();
+
+        assertThat(sample("events.json"))
+                .isNotEmpty()
+                .allSatisfy(event -> assertThat(published).anyMatch(now -> holds(now, event)));
+    }
+
+    @Test
+    void anAuditIsReadAndWrittenWithEveryFieldThatItHad() throws JsonProcessingException {
+        JsonNode audit = sample("audit.json");
+
+        JsonNode now = tree(Json.MAPPER.treeToValue(audit, Report.class));
+
+        assertThat(holds(now, audit)).as(now.toString()).isTrue();
+    }
+
+    @Test
+    void anItemOfANewerFormatIsRefusedWithTheFix() {
+        JsonNode newer = sample("items.json");
+        newer.forEach(item -> ((ObjectNode) item).put("v", 2));
+        var future = new Table(new SampleTable(newer), "table");
+
+        assertThat(new DynamoStore(future).services())
+                .isNotEmpty()
+                .allSatisfy(stored -> assertThat(stored.problem()).contains("format 2", "upgrade"));
+        assertThat(new DynamoReceipts(future).filings(List.of(SENDER)).get(SENDER))
+                .isInstanceOf(Filing.Unread.class);
+        assertThatThrownBy(() -> new DynamoStore(future).controls())
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("format 2");
+    }
+
+    /** Whether all of the old value is in the new one, which may have more fields. */
+    private static boolean holds(JsonNode now, JsonNode old) {
+        if (old.isObject()) {
+            return old.propertyStream().allMatch(field -> holds(now.path(field.getKey()), field.getValue()));
+        }
+        if (old.isArray()) {
+            return now.size() == old.size()
+                    && old.valueStream().allMatch(each -> now.valueStream().anyMatch(other -> holds(other, each)));
+        }
+        return now.equals(old);
+    }
+
+    private static JsonNode tree(Object value) {
+        return Json.tree(Json.write(value)).orElseThrow();
+    }
+
+    private static JsonNode sample(String name) {
+        try (InputStream in = Format1Test.class.getResourceAsStream("/format-1/" + name)) {
+            return Json.MAPPER.readTree(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
