@@ -13,6 +13,7 @@
     <module>functions/adapters</module>
     <module>functions/lambda</module>
     <module>functions/cli</module>
+    <module>infra/examples/spring</module>
     <module>tests/simulation</module>
     <module>tests/sandbox</module>
     <module>tests/e2e</module>

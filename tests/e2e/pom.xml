@@ -21,11 +21,22 @@
       <groupId>io.leasewatch</groupId>
       <artifactId>leasewatch-adapters</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+    </dependency>
+    <!-- This and the adapters' libraries compile the benchmark's bare handler, which runs beside the jar's own. -->
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-lambda-java-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.leasewatch</groupId>
       <artifactId>leasewatch-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.leasewatch</groupId>
+      <artifactId>leasewatch-example-spring</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -44,10 +44,15 @@ final class Mounts {
             throw new Unavailable(
                     "no mount is there, or Vault gives us no right under it; correct the path, or leasewatch's policy");
         }
-        if (!reply.ok()
-                || !data.hasNonNull("path")
-                || !path.startsWith(data.path("path").asText())) {
+        if (!reply.ok() || !data.hasNonNull("path")) {
             throw reply.refusal("read", "its mount");
+        }
+        if (data.path("path").asText().equals(path + "/")) {
+            throw new Unavailable("it is a mount; add the secret's name to the path");
+        }
+        if (!path.startsWith(data.path("path").asText())) {
+            throw new Unavailable(
+                    "it starts with a namespace; leave that out, and set VAULT_NAMESPACE (in a stack, VaultNamespace)");
         }
         String type = data.path("type").asText();
         if (type.equals("kv") || type.equals("generic")) {

@@ -125,11 +125,16 @@ final class Paths {
         if (!reply.ok() && reply.status() != 403) {
             throw reply.refusal("read", endpoint);
         }
-        Duration max = Stream.of(Fields.seconds(reply.data(), "max_ttl"), mount.maxTtl())
+        Duration own = Fields.seconds(reply.data(), "max_ttl");
+        if (mount.type().equals("pki")) {
+            // Unlike a lease, a certificate may outlast its mount's limit, which only stands in for the role's.
+            return new Answer.Role(true, null, own == null && reply.ok() ? mount.maxTtl() : own);
+        }
+        Duration max = Stream.of(own, mount.maxTtl())
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        return new Answer.Role(mount.type().equals("pki"), Fields.seconds(reply.data(), "default_ttl"), max);
+        return new Answer.Role(false, Fields.seconds(reply.data(), "default_ttl"), max);
     }
 
     private static String hmac(String key, String text) {

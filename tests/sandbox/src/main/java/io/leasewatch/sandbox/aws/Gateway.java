@@ -46,6 +46,7 @@ public final class Gateway {
         url = processes.serve("aws", this::serve).url();
         queues = new Queues(moto, url);
         handle("sqs", queues::handle);
+        handle("secretsmanager:ListSecretVersionIds", request -> SecretVersions.list(request, moto, this));
         handle("events:PutEvents", request -> {
             Reply reply = moto.handle(request);
             events.addAll(BusEvent.accepted(request, reply));
