@@ -83,6 +83,14 @@ public final class Stack implements AutoCloseable {
         return provisioner.attribute(logicalId, "");
     }
 
+    /** The types of the resources that it created. */
+    public List<String> types() {
+        return resources.values().stream()
+                .map(resource -> resource.path("Type").asText())
+                .distinct()
+                .toList();
+    }
+
     /** The resolved properties of each resource of a type, by logical id. */
     public Map<String, JsonNode> ofType(String type) {
         Map<String, JsonNode> found = new LinkedHashMap<>();

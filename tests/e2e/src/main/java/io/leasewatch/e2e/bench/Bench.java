@@ -1,0 +1,83 @@
+package io.leasewatch.e2e.bench;
+
+import io.leasewatch.sandbox.Sandbox;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/** {@code ./leasewatch bench [--profile] [PART...]}. It exits 0 once all is measured, whether or not the targets were met. */
+public final class Bench {
+    private record Part(String name, int minutes, String about, BiConsumer<Sandbox, Figures> measure) {}
+
+    private static final List<Part> PARTS = List.of(
+            new Part("cold", 1, "cold start to first result, beside a bare handler", ColdStart::measure),
+            new Part("sweep", 3, "calls and wall time of a sweep of 10,000 tasks", FullSweep::measure),
+            new Part("scale", 6, "time and memory at 1,000, 10,000 and 100,000 tasks", Scale::measure),
+            new Part("bill", 2, "the monthly bill for 1,000 tasks", Bill::measure),
+            new Part("react", 4, "a revoked lease to the restart; a rendered file to the signal", Reaction::measure),
+            new Part(
+                    "tuned",
+                    4,
+                    "100 tasks on one secret, with Nomad and Vault Agent tuned to 10 s",
+                    TunedPeers::measure),
+            new Part(
+                    "peers",
+                    10,
+                    "a KV v2 write to the action, with Nomad and Vault Agent at their defaults",
+                    DefaultPeers::measure));
+
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(List.of(arguments), System.out, System.err));
+    }
+
+    static int run(List<String> arguments, PrintStream out, PrintStream err) {
+        if (arguments.contains("--help") || arguments.contains("-h")) {
+            out.print(usage());
+            return 0;
+        }
+        List<Part> chosen = new ArrayList<>();
+        for (String name : arguments) {
+            Optional<Part> part =
+                    PARTS.stream().filter(each -> each.name().equals(name)).findFirst();
+            part.ifPresent(chosen::add);
+            if (part.isEmpty() && !name.equals("--profile")) {
+                err.print("There is no benchmark named " + name + ".\n" + usage());
+                return 2;
+            }
+        }
+        var figures = new Figures(out, err, arguments.contains("--profile"));
+        out.println(Machine.describe());
+        int status = 0;
+        for (Part part : chosen.isEmpty() ? PARTS : chosen) {
+            out.printf("%n%s: %s%n", part.name(), part.about());
+            Instant start = Instant.now();
+            double load = Machine.load();
+            try (Sandbox sandbox = new Sandbox()) {
+                part.measure().accept(sandbox, figures);
+            } catch (RuntimeException e) {
+                out.println("  NOT MEASURED: " + e.getMessage());
+                e.printStackTrace(err);
+                status = 1;
+            }
+            figures.note(
+                    "(took %.0f s; load average %.1f before, %.1f after)",
+                    Samples.between(start, Instant.now()), load, Machine.load());
+        }
+        out.printf("%n%s%n", figures.tally());
+        return status;
+    }
+
+    private static String usage() {
+        return "Usage: leasewatch bench [--profile] [PART...]\nWith no part, it runs them all.\n\n"
+                + PARTS.stream()
+                        .map(part -> "  %-6s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
+                        .collect(Collectors.joining())
+                + "\n  --profile      in cold and sweep, also show where the function spends its time\n";
+    }
+}

@@ -1,0 +1,53 @@
+package io.leasewatch.e2e.bench;
+
+import java.io.PrintStream;
+import java.util.Locale;
+
+/** Prints figures, and judges those that have a target. Progress goes to the other stream. */
+final class Figures {
+    private final PrintStream out;
+    private final PrintStream progress;
+    private final boolean profiling;
+    private int met;
+    private int missed;
+
+    Figures(PrintStream out, PrintStream progress, boolean profiling) {
+        this.out = out;
+        this.progress = progress;
+        this.profiling = profiling;
+    }
+
+    boolean profiling() {
+        return profiling;
+    }
+
+    void progress(String what) {
+        progress.println("  ... " + what);
+    }
+
+    void note(String format, Object... values) {
+        out.println("          " + String.format(Locale.ROOT, format, values));
+    }
+
+    void atMost(String what, double value, double limit, String unit) {
+        judge(value <= limit, what + ": " + amount(value, unit), "at most " + amount(limit, unit));
+    }
+
+    void atLeast(String what, double value, double limit, String unit) {
+        judge(value >= limit, what + ": " + amount(value, unit), "at least " + amount(limit, unit));
+    }
+
+    void judge(boolean holds, String figure, String target) {
+        met += holds ? 1 : 0;
+        missed += holds ? 0 : 1;
+        out.printf("  %-6s  %s (target: %s)%n", holds ? "met" : "MISSED", figure, target);
+    }
+
+    String tally() {
+        return met + " met, " + missed + " missed";
+    }
+
+    private static String amount(double value, String unit) {
+        return (String.format(Locale.ROOT, "%,.2f", value).replaceFirst("\\.00$", "") + " " + unit).strip();
+    }
+}
