@@ -13,6 +13,7 @@ import io.leasewatch.sandbox.ecs.Service;
 import io.leasewatch.sandbox.ecs.ServiceSpec;
 import io.leasewatch.sandbox.ecs.Task;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;

@@ -305,7 +305,7 @@ class FullRunTest {
 
     private static void noteCredential(Task task) {
         String[] lease = Directories.read(task.volume("secrets").resolve("db.env.sources"))
-                .split("\\s");
+                .split("\\s", -1);
         leaseIds.add(lease[1].substring(lease[1].lastIndexOf('/') + 1));
         leaseIds.add(lease[2]);
         Directories.read(task.volume("secrets").resolve("db.env"))
