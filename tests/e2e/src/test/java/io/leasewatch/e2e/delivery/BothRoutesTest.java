@@ -59,13 +59,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "RUN_COMMAND, CURRENT, sh",
-        "RUN_COMMAND, OLD, sh",
-        "EXEC, CURRENT, sh",
-        "EXEC, CURRENT, busybox",
-        "EXEC, CURRENT, bash"
-    })
+    @CsvSource({"RUN_COMMAND, CURRENT, sh", "RUN_COMMAND, OLD, sh", "EXEC, CURRENT, sh", "EXEC, CURRENT, bash"})
     void passesArgumentsExactlyAsWritten(Route route, RunCommand.Agent agent, String shell) {
         Container app = app(imageWith(shell));
         Destination destination = by(route, app);
@@ -112,7 +106,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @CsvSource({"RUN_COMMAND, sh", "EXEC, sh", "EXEC, busybox"})
+    @CsvSource({"RUN_COMMAND, sh", "EXEC, sh"})
     void endsAScriptThatOverrunsAndItsChildrenButNotTheApp(Route route, String shell) {
         Container app = app(imageWith(shell));
         var stubborn = List.of("sh", "-c", "trap '' TERM HUP; echo waiting; sleep 7001 & sleep 7001");
@@ -160,7 +154,12 @@ class BothRoutesTest extends Delivering {
     }
 
     private static String imageWith(String shell) {
-        SANDBOX.ecs().images().register("with-" + shell, Image.plain().withFile("/bin/sh", Path.of("/bin", shell)));
+        SANDBOX.ecs()
+                .images()
+                .register(
+                        "with-" + shell,
+                        Image.plain()
+                                .withFile("/bin/sh", shell.equals("sh") ? Path.of(SHELL) : Path.of("/bin", shell)));
         return "with-" + shell;
     }
 }

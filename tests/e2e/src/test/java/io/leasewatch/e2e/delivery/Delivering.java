@@ -40,6 +40,10 @@ abstract class Delivering {
     static final Duration PATIENCE = Duration.ofSeconds(90);
     static final Command HUP = new Command.Signal("SIGHUP");
     static final String APP = "trap 'echo hup' HUP; echo up; while :; do sleep 600 & wait; done";
+    /** Like the hook's tests, those that use this are repeated under busybox. */
+    static final String SHELL =
+            System.getProperty("hook.shell", "sh").startsWith("busybox") ? "/bin/busybox" : "/bin/sh";
+
     static final String DOCUMENT = "reload-under-test";
     static final JsonNode CONTENT = documentOfTheTemplate();
     static final Sandbox SANDBOX = Sandbox.shared();

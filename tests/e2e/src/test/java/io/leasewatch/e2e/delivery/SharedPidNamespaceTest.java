@@ -41,12 +41,9 @@ class SharedPidNamespaceTest {
             print("app is up")
             while True: signal.pause()' app""";
 
-    /** Like the hook's tests, this one is repeated under busybox. */
     @Test
     void execSignalsTheContainersOwnFirstProcess() throws IOException {
-        boolean busybox = System.getProperty("hook.shell", "sh").startsWith("busybox");
-
-        signalReachesOnlyTheApp(busybox ? "/bin/busybox" : "/bin/sh", CONTAINER);
+        signalReachesOnlyTheApp(Delivering.SHELL, CONTAINER);
     }
 
     @Test
