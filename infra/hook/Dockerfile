@@ -1,4 +1,4 @@
-# The reporter's image: docker build -t leasewatch-hook infra/hook
+# The reporter's image. Build it for the CPU that your tasks run on; docs/hook.md has the command.
 FROM alpine:3.22
 RUN apk add --no-cache curl
 COPY leasewatch-hook /usr/local/bin/leasewatch-hook

@@ -32,7 +32,8 @@ final class ExecCourier implements Courier {
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(2);
     private static final Map<String, String> FIXES = Map.of(
             "AccessDeniedException", "set the stack's EnableExec in enforce mode",
-            "TargetNotConnectedException", "its agent is starting, has two sessions open, or lacks ssmmessages rights",
+            "TargetNotConnectedException",
+                    "its agent is starting, has two sessions open, lacks ssmmessages rights, or its container has restarted in place",
             "InvalidParameterException", "the task is not running, or was started without enableExecuteCommand");
 
     private final Supplier<EcsClient> ecs;

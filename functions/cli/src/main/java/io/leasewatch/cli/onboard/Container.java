@@ -17,6 +17,10 @@ import java.util.regex.Pattern;
 record Container(ObjectNode json) {
     private static final Pattern SHELL = Pattern.compile("(/usr)?(/bin/)?(ba|da|a)?sh");
 
+    /** In these images the binary has that file capability, so the kernel won't run it without. */
+    private static final Pattern NEEDS_IPC_LOCK =
+            Pattern.compile("(.*/)?hashicorp/vault(-enterprise)?:(2\\.0\\.1|1\\.21\\.6|1\\.19\\.17)(-.*)?");
+
     String name() {
         return json.path("name").asText();
     }
@@ -31,6 +35,13 @@ record Container(ObjectNode json) {
 
     boolean distroless() {
         return json.path("image").asText().contains("distroless");
+    }
+
+    boolean lacksIpcLock() {
+        return NEEDS_IPC_LOCK.matcher(json.path("image").asText()).matches()
+                && json.at("/linuxParameters/capabilities/add")
+                        .valueStream()
+                        .noneMatch(added -> added.asText().equals("IPC_LOCK"));
     }
 
     /** Whether the definition itself runs a shell in this image, which proves that there is one. */

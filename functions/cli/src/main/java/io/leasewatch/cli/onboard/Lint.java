@@ -32,6 +32,11 @@ final class Lint {
             List<SecretPolicy> secrets = Stream.concat(policy.secrets().stream(), policy.everyFile().stream())
                     .filter(secret -> policy.optedIn() && secret.container().equals(container.name()))
                     .toList();
+            if (container.lacksIpcLock()) {
+                remarks.add(Remark.error(
+                        "this release of Vault's image can't start in %s without IPC_LOCK, which Fargate never grants; use a later one",
+                        container.name()));
+            }
             remarks.addAll(new AppRules(task, container, secrets).check());
             remarks.addAll(RemedyRules.check(task, container, secrets));
         }

@@ -47,6 +47,14 @@ final class RemedyRules {
             remarks.add(
                     new Remark(mustUseExec, reload + "/bin/sh, and the image is distroless; use change-mode restart"));
         }
+        if (mayUseExec && app.restarts()) {
+            remarks.add(Remark.warning(
+                    "ECS Exec can't enter %s once it has restarted in place; remove its restartPolicy", app.name()));
+        }
+        if (mayUseExec && task.sharesPids()) {
+            remarks.add(Remark.warning(
+                    "with pidMode set, ECS Exec enters only one of the task's containers; try it on %s", app.name()));
+        }
         if (secrets.stream().anyMatch(secret -> secret.options().mode() == Options.Mode.SIGNAL)) {
             if (task.sharesPids()) {
                 remarks.add(new Remark(

@@ -53,6 +53,10 @@ final class ReporterOptions {
             Hook.HEALTH_CHECK.forEach(check.putArray("command")::add);
             check.put("interval", 5).put("timeout", 5).put("retries", 10).put("startPeriod", 300);
         }
+        // Without it, a task whose files never render stays pending for hours. It is the most that Fargate allows.
+        if (!reporter.json().has("startTimeout")) {
+            reporter.json().put("startTimeout", 120);
+        }
         String state = new Hook(reporter).state();
         if (task.mountOf(reporter, state).isEmpty()) {
             task.declareVolume(STATE_VOLUME);

@@ -44,8 +44,13 @@ record ReporterRules(TaskDocument task, Policy policy) {
             remarks.add(Remark.warning(
                     "nothing restarts the reporter %s; set \"restartPolicy\": {\"enabled\": true}", reporter.name()));
         }
+        boolean awaited = task.containers().stream().anyMatch(container -> container.waitsUntilHealthy(reporter));
+        if (awaited && !reporter.json().has("startTimeout")) {
+            remarks.add(Remark.warning(
+                    "if no file is rendered, the task waits hours for %s; give that \"startTimeout\": 120",
+                    reporter.name()));
+        }
         if (!reporter.json().has("healthCheck")) {
-            boolean awaited = task.containers().stream().anyMatch(container -> container.waitsUntilHealthy(reporter));
             remarks.add(new Remark(
                     awaited,
                     "the reporter %s has no health check to wait for; add %s"

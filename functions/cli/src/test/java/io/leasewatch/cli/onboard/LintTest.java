@@ -30,6 +30,8 @@ class LintTest extends WithTheCommands {
             /REPORTER/name="other" | error: app depends on "leasewatch"
             /REPORTER/essential=null | error: the reporter leasewatch is essential
             /REPORTER/restartPolicy=null | warning: nothing restarts the reporter
+            /REPORTER/startTimeout=null | warning: .*waits hours for leasewatch
+            /containerDefinitions/1/image="hashicorp/vault:2.0.1" | error: .*without IPC_LOCK
             /REPORTER/healthCheck=null | error: .*no health check
             /REPORTER/environment/0/value="receipts" | error: LEASEWATCH_QUEUE_URL is not
             /REPORTER/environment/1/value="/secrets/db" | error: the reporter does not watch /secrets/db.env
@@ -57,6 +59,8 @@ class LintTest extends WithTheCommands {
             SIGNAL/APP/readonlyRootFilesystem=true | error: .*needs a writable root
             SIGNAL/APP/readonlyRootFilesystem=true & /requiresCompatibilities=null | warning: .*needs a writable root
             SIGNAL/APP/entryPoint=null & /APP/image="distroless/java21:1" | error: .*needs /bin/sh
+            SIGNAL/APP/restartPolicy={"enabled":true} | warning: ECS Exec can't enter app
+            SIGNAL/pidMode="task" & /requiresCompatibilities=null | warning: .*only one of the task's containers
             SIGNAL/pidMode="task" | error: .*not process 1
             SIGNAL/APP/entryPoint/5="sh" & /APP/command=["-c","cd /app; java Main"] | warning: .*only the shell
             """)
@@ -72,6 +76,7 @@ class LintTest extends WithTheCommands {
             strings = {
                 "/REPORTER/environment/0/value=\"${queue_url}\"",
                 "/REPORTER/environment/1=null",
+                "/containerDefinitions/1/image=\"hashicorp/vault:2.0.1\" & /containerDefinitions/1/linuxParameters={\"capabilities\":{\"add\":[\"IPC_LOCK\"]}}",
                 "/REPORTER/mountPoints/1/containerPath=\"/secrets/\"",
                 "/APP/image=\"api:latest\" & /APP/dockerLabels/leasewatch.restart=\"stop\"",
                 "/APP/mountPoints/0=null & /APP/volumesFrom=[{\"sourceContainer\":\"vault-agent\"}]",

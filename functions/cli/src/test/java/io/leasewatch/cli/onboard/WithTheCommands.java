@@ -28,7 +28,7 @@ abstract class WithTheCommands {
     static final Map<String, String> OPTIONS = Map.of(
             "jvm", "--secret db=database/creds/api --secret config=secret/data/api --env db",
             "distroless",
-                    "--secret db=database/creds/worker --add-agent hashicorp/vault:2.0.1"
+                    "--secret db=database/creds/worker --add-agent hashicorp/vault:2.0.2"
                             + " --vault-address https://vault.example.com:8200 --vault-role worker",
             "nginx",
                     "--secret tls=pki/issue/web --common-name tls=www.example.com --file tls=/etc/nginx/tls/web.crt"

@@ -102,7 +102,7 @@ class OnboardedTasksTest {
         var task = run(onboard(
                 input,
                 "--secret=db=" + path,
-                "--add-agent=hashicorp/vault:2.0.1",
+                "--add-agent=hashicorp/vault:2.0.2",
                 "--vault-address=" + sandbox.vault().address(),
                 "--vault-role=" + name));
 
@@ -143,7 +143,7 @@ class OnboardedTasksTest {
     private JsonNode example(String example) throws IOException {
         return Json.parse(Files.readString(Checkout.file("infra/examples/before/" + example + ".json"))
                 .replace("https://vault.example.com:8200", sandbox.vault().address())
-                .replace("hashicorp/vault:2.0.1", name + ":1"));
+                .replace("example/agent-with-config:1.0.0", name + ":1"));
     }
 
     private String onboard(JsonNode input, String... options) throws IOException {
