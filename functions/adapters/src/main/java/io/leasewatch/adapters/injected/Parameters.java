@@ -1,8 +1,10 @@
 package io.leasewatch.adapters.injected;
 
 import io.leasewatch.adapters.aws.AwsErrors;
+import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.source.Answer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ssm.SsmClient;
+import software.amazon.awssdk.services.ssm.model.DescribeParametersRequest;
 import software.amazon.awssdk.services.ssm.model.ParameterMetadata;
 
 /** One sweep's questions to Parameter Store, which answers only a few calls a second but fifty names a call. */
@@ -38,6 +41,8 @@ final class Parameters {
     private final Function<String, SsmClient> clients;
     private final Set<Reference> expected = new LinkedHashSet<>();
     private final Map<Reference, Optional<ParameterMetadata>> described = new HashMap<>();
+    /** By Region. Asking again for each parameter would spend the sweep on a service that is throttling us. */
+    private final Map<String, Unavailable> failures = new HashMap<>();
 
     Parameters(Function<String, SsmClient> clients) {
         this.clients = clients;
@@ -84,10 +89,7 @@ final class Parameters {
                 .toList();
         List<ParameterMetadata> found = describe(
                 reference.region(),
-                batch.stream()
-                        .flatMap(each -> each.spellings().stream())
-                        .distinct()
-                        .toList(),
+                batch.stream().map(Reference::spellings).distinct().toList(),
                 false);
         for (Reference each : batch) {
             expected.remove(each);
@@ -106,21 +108,43 @@ final class Parameters {
     private Optional<ParameterMetadata> shared(Reference reference) {
         return reference.arn() == null
                 ? Optional.empty()
-                : describe(reference.region(), List.of(reference.arn()), true).stream()
+                : describe(reference.region(), List.of(List.of(reference.arn())), true).stream()
                         .findFirst();
     }
 
-    private List<ParameterMetadata> describe(String region, List<String> names, boolean shared) {
-        return AwsErrors.call(
-                "ssm:DescribeParameters",
-                () -> clients
-                        .apply(region)
-                        .describeParametersPaginator(request -> request.maxResults(NAMES_A_CALL)
-                                .shared(shared ? true : null)
-                                .parameterFilters(filter ->
-                                        filter.key("Name").option("Equals").values(names)))
-                        .stream()
-                        .flatMap(page -> page.parameters().stream())
-                        .toList());
+    /** A filtered listing may go on through many empty pages, so it is left once each parameter has shown. */
+    private List<ParameterMetadata> describe(String region, List<List<String>> spellings, boolean shared) {
+        Unavailable earlier = failures.get(region);
+        if (earlier != null) {
+            throw earlier;
+        }
+        List<String> names = spellings.stream().flatMap(List::stream).distinct().toList();
+        var request = DescribeParametersRequest.builder()
+                .maxResults(NAMES_A_CALL)
+                .shared(shared ? true : null)
+                .parameterFilters(filter -> filter.key("Name").option("Equals").values(names))
+                .build();
+        try {
+            return AwsErrors.call("ssm:DescribeParameters", () -> {
+                List<ParameterMetadata> found = new ArrayList<>();
+                var pages = clients.apply(region)
+                        .describeParametersPaginator(request)
+                        .iterator();
+                while (!covers(found, spellings) && pages.hasNext()) {
+                    found.addAll(pages.next().parameters());
+                }
+                return found;
+            });
+        } catch (Unavailable e) {
+            if (!shared) {
+                failures.put(region, e);
+            }
+            throw e;
+        }
+    }
+
+    private static boolean covers(List<ParameterMetadata> found, List<List<String>> spellings) {
+        return spellings.stream()
+                .allMatch(each -> found.stream().anyMatch(parameter -> each.contains(parameter.name())));
     }
 }

@@ -4,6 +4,7 @@ import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,8 @@ final class Inquiries {
                 .filter(task -> task.task().running())
                 .flatMap(Inquiries::raisedBy)
                 .filter(asked::add)
+                // Parameter Store is slow, and must not keep a lease from being looked up.
+                .sorted(Comparator.comparing(question -> question instanceof Question.OfInjected))
                 .toList();
         inquiry.expect(questions);
         workers.each(questions, QUESTIONS_AT_ONCE, question -> {
