@@ -86,6 +86,7 @@ final class Descriptions {
                         Objects.requireNonNullElse(service.runningCount(), 0),
                         Objects.requireNonNullElse(limits.minimumHealthyPercent(), daemon ? 0 : 100),
                         Objects.requireNonNullElse(limits.maximumPercent(), daemon ? 100 : 200)),
+                !service.loadBalancers().isEmpty(),
                 Duration.ofSeconds(Objects.requireNonNullElse(service.healthCheckGracePeriodSeconds(), 0)),
                 tags,
                 deployments(service));
@@ -102,10 +103,11 @@ final class Descriptions {
                             case "IN_PROGRESS" -> Service.Rollout.IN_PROGRESS;
                             case "FAILED" -> Service.Rollout.FAILED;
                             default -> Service.Rollout.COMPLETED;
-                        }));
+                        },
+                        deployment.taskDefinition()));
         Stream<Service.Deployment> taskSets = service.taskSets().stream()
-                .map(set ->
-                        new Service.Deployment(set.id(), "PRIMARY".equals(set.status()), Service.Rollout.COMPLETED));
+                .map(set -> new Service.Deployment(
+                        set.id(), "PRIMARY".equals(set.status()), Service.Rollout.COMPLETED, set.taskDefinition()));
         return (service.taskSets().isEmpty() ? own : taskSets).toList();
     }
 

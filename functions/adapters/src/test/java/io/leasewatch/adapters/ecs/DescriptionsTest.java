@@ -58,6 +58,19 @@ class DescriptionsTest {
     }
 
     @Test
+    void aServiceNamesItsLoadBalancerAndWhatItIsDeploying() {
+        Service described = Descriptions.service(service()
+                .loadBalancers(balancer -> balancer.containerName("app"))
+                .deployments(deployment ->
+                        deployment.id("ecs-svc/2").status("PRIMARY").taskDefinition("api:8"))
+                .build());
+
+        assertThat(described.balanced()).isTrue();
+        assertThat(described.primary().orElseThrow().definitionArn()).isEqualTo("api:8");
+        assertThat(Descriptions.service(service().build()).balanced()).isFalse();
+    }
+
+    @Test
     void aSecondTaskSetIsADeploymentInProgress() {
         TaskSet blue = TaskSet.builder().id("blue").status("PRIMARY").build();
         TaskSet green = TaskSet.builder().id("green").status("ACTIVE").build();

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param active false once it has been deleted
  * @param rolling whether ECS itself deploys it; CodeDeploy and external controllers take no forced deployment
- * @param healthGrace how long a new task may ignore its load balancer's checks
+ * @param balanced whether a load balancer checks its tasks
+ * @param healthGrace how long ECS ignores a new task's failed checks
  */
 public record Service(
         boolean active,
         boolean rolling,
         boolean daemon,
         Counts counts,
+        boolean balanced,
         Duration healthGrace,
         Map<String, String> tags,
         List<Deployment> deployments) {
@@ -34,7 +36,11 @@ public record Service(
         }
     }
 
-    public record Deployment(String id, boolean primary, Rollout rollout) {}
+    public record Deployment(
+            String id,
+            boolean primary,
+            Rollout rollout,
+            @Nullable String definitionArn) {}
 
     public enum Rollout {
         IN_PROGRESS,

@@ -5,6 +5,7 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.observe.Evidence;
 import io.leasewatch.core.observe.ObservedService;
 import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -22,6 +23,9 @@ public final class Judge {
     public static final Duration SKEW = Duration.ofSeconds(3);
     /** What ECS itself waits before it takes a task without a health check for healthy. */
     private static final Duration WARM_UP = Duration.ofSeconds(40);
+
+    /** A target group at its defaults has passed or failed a new task by then, and ECS has stopped one that failed. */
+    private static final Duration BALANCERS_VERDICT = Duration.ofMinutes(3);
 
     private Judge() {}
 
@@ -45,7 +49,7 @@ public final class Judge {
                 tasks.add(judge(task, service, context));
             }
         }
-        return new JudgedService(service, tasks, healthy, context.grants());
+        return JudgedService.of(service, tasks, healthy, context.grants());
     }
 
     private static JudgedTask judge(ObservedTask task, ObservedService service, Context context) {
@@ -67,12 +71,23 @@ public final class Judge {
     }
 
     private static boolean healthy(ObservedTask task, @Nullable Service service, Instant now) {
+        Duration age = Duration.between(task.task().runningSince(), now);
+        Duration grace = service == null ? Duration.ZERO : service.healthGrace();
+        // ECS waits for a load balancer in a deployment. Between stops we must, and we don't see its checks.
+        if (service != null
+                && service.balanced()
+                && pacedByStops(task, service)
+                && age.compareTo(grace.plus(BALANCERS_VERDICT)) < 0) {
+            return false;
+        }
         if (task.task().health() != Task.Health.UNKNOWN) {
             return task.task().health() == Task.Health.HEALTHY;
         }
-        // We don't see a load balancer's checks, so the time that it allows a new task stands in for them.
-        Duration warmUp = service == null ? WARM_UP : Times.max(WARM_UP, service.healthGrace());
-        return task.definition().healthWindow().isEmpty()
-                && !now.isBefore(task.task().runningSince().plus(warmUp));
+        return task.definition().healthWindow().isEmpty() && age.compareTo(Times.max(WARM_UP, grace)) >= 0;
+    }
+
+    private static boolean pacedByStops(ObservedTask task, Service service) {
+        return service.daemon()
+                || task.policy().options().anyMatch(options -> options.restart() == Options.Restart.STOP);
     }
 }

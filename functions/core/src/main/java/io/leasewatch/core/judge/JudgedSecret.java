@@ -36,6 +36,9 @@ public record JudgedSecret(
         List<Finding> findings = new ArrayList<>();
         Drift.find(look).ifPresent(findings::add);
         readings.forEach(reading -> findings.addAll(reading.findings()));
+        if (findings.isEmpty()) {
+            SyncedCopy.doubt(look).ifPresent(findings::add);
+        }
         findings.addAll(Testimony.doubts(task, look));
 
         List<Reading> ofFile =

@@ -9,6 +9,7 @@ import io.leasewatch.core.policy.Policy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param healthy the ARNs of its healthy tasks, watched or not
  * @param grants see {@link Grants}
+ * @param distinctOptions those of every secret of every task definition that is running
+ * @param unavailable by secret, why one of the tasks found that its source can't be read
  */
 public record JudgedService(
-        ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, Map<String, Long> grants) {
+        ObservedService observed,
+        List<JudgedTask> tasks,
+        Set<String> healthy,
+        Map<String, Long> grants,
+        List<Options> distinctOptions,
+        Map<String, Finding> unavailable) {
+
+    static JudgedService of(
+            ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, Map<String, Long> grants) {
+        List<Options> options = observed.tasks().stream()
+                .map(ObservedTask::policy)
+                .distinct()
+                .flatMap(Policy::options)
+                .distinct()
+                .toList();
+        Map<String, Finding> unavailable = tasks.stream()
+                .flatMap(task -> task.findings().stream())
+                .filter(Finding::sourceUnavailable)
+                .collect(Collectors.toMap(Finding::secret, finding -> finding, (first, later) -> first));
+        return new JudgedService(observed, tasks, healthy, grants, options, unavailable);
+    }
+
     public ServiceId id() {
         return observed.id();
     }
@@ -51,8 +75,7 @@ public record JudgedService(
         return tasks.stream().flatMap(task -> task.findings().stream());
     }
 
-    /** The options of every secret, once for each task definition that is running. */
     public Stream<Options> options() {
-        return observed.tasks().stream().map(ObservedTask::policy).distinct().flatMap(Policy::options);
+        return distinctOptions.stream();
     }
 }

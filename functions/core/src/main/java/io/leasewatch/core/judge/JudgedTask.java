@@ -34,6 +34,13 @@ public record JudgedTask(ObservedTask observed, List<JudgedSecret> secrets, List
         return Times.earliest(findings, finding -> finding.due().deadline());
     }
 
+    /** The date of the oldest stale content that it holds. */
+    public @Nullable Instant oldestStaleLoad() {
+        return Times.earliest(
+                secrets,
+                secret -> secret.verdict() == Verdict.STALE ? secret.holding().datesFrom() : null);
+    }
+
     /** Whether it is so new that its first receipt is probably on its way. */
     public boolean awaitsReceipt(Instant now) {
         return observed.filing() instanceof Filing.Missing

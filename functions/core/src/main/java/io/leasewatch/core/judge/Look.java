@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param render absent when nothing is reported
  */
 record Look(SecretPolicy secret, Holding holding, @Nullable Render render, Context context) {
+    /** A longer gap between two looks may hide a second change, after the one that the Agent rendered. */
+    private static final Duration ONE_CHANGE = Duration.ofMinutes(2);
+
     Instant now() {
         return context.now();
     }
@@ -54,7 +57,8 @@ record Look(SecretPolicy secret, Holding holding, @Nullable Render render, Conte
     /** Whether a change that came between these two times is, by inference, not in what is held. */
     boolean missed(Instant changedAfter, Instant changedBy) {
         Instant reread = rereadAt();
-        boolean caughtUp = reread != null && !reread.isBefore(changedAfter.truncatedTo(ChronoUnit.SECONDS));
+        Instant earliest = Times.max(changedAfter, changedBy.minus(ONE_CHANGE));
+        boolean caughtUp = reread != null && !reread.isBefore(earliest.truncatedTo(ChronoUnit.SECONDS));
         return !caughtUp && changedBy.isAfter(holding.since().minus(Judge.SKEW));
     }
 

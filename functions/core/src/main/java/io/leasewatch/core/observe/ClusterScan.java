@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one cluster, a page of tasks at a time, so that the calls to ECS, the table and the sources overlap. */
@@ -29,6 +30,8 @@ final class ClusterScan {
     private final Map<String, ObservedTask> tasks = new ConcurrentHashMap<>();
     private final Map<String, Optional<Service>> services = new HashMap<>();
     private final Set<String> gaps = ConcurrentHashMap.newKeySet();
+    /** Gaps that cast no doubt on the cluster's other services. */
+    private final List<String> shortfalls = new ArrayList<>();
 
     ClusterScan(String cluster, Fleet fleet, Observer.Pass pass) {
         this.cluster = cluster;
@@ -58,7 +61,10 @@ final class ClusterScan {
     }
 
     List<Gap> gaps() {
-        return gaps.stream().sorted().map(detail -> new Gap(cluster, detail)).toList();
+        return Stream.concat(gaps.stream(), shortfalls.stream())
+                .sorted()
+                .map(detail -> new Gap(cluster, detail))
+                .toList();
     }
 
     private void list(@Nullable String service) {
@@ -148,6 +154,12 @@ final class ClusterScan {
         int expected = gaps.isEmpty()
                 ? Math.min(counts.running(), counts.desired())
                 : Math.max(counts.running(), counts.desired());
+        if (gaps.isEmpty()
+                && members.size() < expected
+                && members.stream().anyMatch(task -> task.policy().optedIn())) {
+            shortfalls.add(
+                    "ECS counts %d running tasks in %s, and listed %d".formatted(expected, id.name(), members.size()));
+        }
         return new ObservedService(
                 id,
                 service,

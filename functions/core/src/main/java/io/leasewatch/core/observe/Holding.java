@@ -94,6 +94,11 @@ public record Holding(
                 identities);
     }
 
+    /** When the loaded content was rendered, or else the earliest that it can have been read. */
+    public Instant datesFrom() {
+        return loaded == null ? since : loaded.at();
+    }
+
     /** When the Agent wrote this content over an earlier one; absent for the first render. */
     public @Nullable Instant rewrittenAt(@Nullable Render render) {
         return render != null

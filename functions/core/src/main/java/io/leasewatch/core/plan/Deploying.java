@@ -27,6 +27,16 @@ final class Deploying implements Veto {
                     "its last deployment failed, so ECS would not replace a stopped task",
                     "deploy a version that starts");
         }
+        String launched =
+                service.primary().map(Service.Deployment::definitionArn).orElse(null);
+        if (service.halted()
+                && remedy.action() == Action.REDEPLOY
+                && !remedy.task().task().definitionArn().equals(launched)) {
+            return hold(
+                    null,
+                    "the deployment of another revision failed, and a redeploy would try that again",
+                    "roll it back, or deploy a version that starts");
+        }
         return service.deploying()
                 ? hold(
                         null,

@@ -12,6 +12,9 @@ final class InProgress implements Veto {
     static final String NAME = "in-progress";
     static final int MOST_CALLS = 20;
 
+    /** A reload's claim holds each file's sources, and must fit in the service's one item. */
+    private static final int MOST_SOURCES = 200;
+
     @Override
     public String name() {
         return NAME;
@@ -34,10 +37,18 @@ final class InProgress implements Veto {
         boolean joins = first.action() == remedy.action() && approved.size() < MOST_CALLS;
         if (joins && !remedy.replacesTasks()) {
             Set<String> trusted = situation.state().learned().trusted();
-            joins = trusted.contains(first.fingerprint()) && trusted.contains(remedy.fingerprint());
+            joins = trusted.contains(first.fingerprint())
+                    && trusted.contains(remedy.fingerprint())
+                    && approved.stream().mapToInt(InProgress::sources).sum() + sources(remedy) <= MOST_SOURCES;
         }
         return joins
                 ? Optional.empty()
                 : hold(null, "until the " + Words.of(first.action()) + " of a sibling is verified", "wait");
+    }
+
+    private static int sources(Remedy remedy) {
+        return remedy.secrets().stream()
+                .mapToInt(secret -> Math.max(1, secret.readings().size()))
+                .sum();
     }
 }

@@ -12,6 +12,7 @@ import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,9 @@ import java.util.TreeMap;
 
 /** Opens a finding when a look shows it, and closes it only when a later look shows it gone. */
 final class OpenFindings {
+    /** Events wait in the service's one item, and must fit in it. Findings past this are told of by the next look. */
+    private static final int MOST_NEWS = 50;
+
     private OpenFindings() {}
 
     static ServiceState update(ServiceState before, JudgedService judged, Moment moment) {
@@ -38,16 +42,23 @@ final class OpenFindings {
         ServiceState state = before;
         List<ServiceState.OpenFinding> open = new ArrayList<>();
         for (ServiceState.OpenFinding finding : before.findings()) {
-            if (tasksByKey.remove(finding.key()) != null || !seenGone(finding, before, judged)) {
+            if (tasksByKey.remove(finding.key()) != null
+                    || !seenGone(finding, before, judged)
+                    || state.unsent().size() >= MOST_NEWS) {
                 open.add(finding);
             } else {
                 state = state.telling(closed(finding, judged.id(), moment));
             }
         }
-        for (var entry : tasksByKey.entrySet()) {
-            Finding finding = Objects.requireNonNull(examples.get(entry.getKey()));
+        List<Finding> news = tasksByKey.keySet().stream()
+                .map(key -> Objects.requireNonNull(examples.get(key)))
+                .sorted(Comparator.comparing(finding -> !finding.stale()))
+                .limit(MOST_NEWS)
+                .toList();
+        for (Finding finding : news) {
             open.add(new ServiceState.OpenFinding(finding.secret(), finding.reason(), moment.now()));
-            state = state.telling(opened(finding, entry.getValue(), judged.id(), moment));
+            state = state.telling(
+                    opened(finding, Objects.requireNonNull(tasksByKey.get(finding.key())), judged.id(), moment));
         }
         return state.withFindings(open);
     }

@@ -29,23 +29,49 @@ public final class Planner {
 
     /** @param unseen the states of services that were not looked at, which still count for budget, groups and canaries */
     public List<ServicePlan> plan(List<Standing> seen, List<ServiceState> unseen, Situation.Orders orders) {
+        var neighbours = new Neighbours(seen, unseen);
+        List<ServicePlan> plans = new ArrayList<>();
+        mostUrgentFirst(seen)
+                .forEach(standing -> plans.add(plan(new Situation(standing, new ArrayList<>(), neighbours, orders))));
+        return plans;
+    }
+
+    /** The services with a restart that gets as far as the {@code protected} veto and is held there, most urgent first. */
+    public List<Standing> heldByProtection(List<Standing> seen, Situation.Orders orders) {
+        var neighbours = new Neighbours(List.of(), List.of());
+        return mostUrgentFirst(seen.stream()
+                .filter(standing -> {
+                    var situation = new Situation(standing, List.of(), neighbours, orders);
+                    return remedies(mostUrgentFirst(standing.judged(), standing.state()), situation).stream()
+                            .filter(Remedy::replacesTasks)
+                            .flatMap(remedy -> firstHold(remedy, situation).stream())
+                            .anyMatch(hold -> hold.by().equals(Protected.NAME));
+                })
+                .toList());
+    }
+
+    private static List<Standing> mostUrgentFirst(List<Standing> services) {
         record Ranked(
                 Standing standing,
                 @Nullable Instant deadline,
                 @Nullable Instant waitingSince) {}
-        var neighbours = new Neighbours(seen, unseen);
-        List<Ranked> ranked = seen.stream()
+        return services.stream()
                 .map(standing -> new Ranked(
                         standing,
                         Times.earliest(standing.judged().tasks(), JudgedTask::deadline),
-                        Times.earliest(standing.state().findings(), ServiceState.OpenFinding::since)))
+                        waitingSince(standing)))
                 .sorted(Comparator.comparing(Ranked::deadline, SOONEST)
                         .thenComparing(Ranked::waitingSince, SOONEST)
                         .thenComparing(each -> each.standing().id()))
+                .map(Ranked::standing)
                 .toList();
-        List<ServicePlan> plans = new ArrayList<>();
-        ranked.forEach(each -> plans.add(plan(new Situation(each.standing(), new ArrayList<>(), neighbours, orders))));
-        return plans;
+    }
+
+    /** A secret that keeps changing keeps its finding open, so a service that has had its turn goes to the back. */
+    private static @Nullable Instant waitingSince(Standing standing) {
+        Instant found = Times.earliest(standing.state().findings(), ServiceState.OpenFinding::since);
+        Instant loaded = Times.earliest(standing.judged().tasks(), JudgedTask::oldestStaleLoad);
+        return found == null || loaded == null ? found : Times.max(found, loaded);
     }
 
     /** A task that has given trouble goes last, so that it can't keep its siblings waiting. */
@@ -55,20 +81,24 @@ public final class Planner {
                 .sorted(Comparator.comparing((JudgedTask task) -> state.setbacks()
                                 .troubles()
                                 .containsKey(task.task().arn()))
-                        .thenComparing(JudgedTask::deadline, SOONEST))
+                        .thenComparing(JudgedTask::deadline, SOONEST)
+                        .thenComparing(JudgedTask::oldestStaleLoad, SOONEST))
+                .toList();
+    }
+
+    private static List<Remedy> remedies(List<JudgedTask> tasks, Situation situation) {
+        return tasks.stream()
+                .flatMap(task -> Remedies.of(task, situation).stream())
+                .sorted(Comparator.comparing(remedy -> !remedy.replacesTasks()))
                 .toList();
     }
 
     private ServicePlan plan(Situation situation) {
         List<JudgedTask> tasks = mostUrgentFirst(situation.judged(), situation.state());
-        List<Remedy> remedies = tasks.stream()
-                .flatMap(task -> Remedies.of(task, situation).stream())
-                .sorted(Comparator.comparing(remedy -> !remedy.replacesTasks()))
-                .toList();
         Map<String, Decision> decisions = new LinkedHashMap<>();
         Set<String> going = new HashSet<>();
         boolean disrupts = false;
-        for (Remedy remedy : remedies) {
+        for (Remedy remedy : remedies(tasks, situation)) {
             String arn = remedy.task().task().arn();
             if (going.contains(arn)) {
                 continue;
@@ -76,9 +106,7 @@ public final class Planner {
             Hold hold = firstHold(remedy, situation).orElse(null);
             Decision earlier = decisions.get(arn);
             if (hold != null) {
-                // A restart that can wait says less about the task than the reload that is held beside it.
-                if (earlier == null
-                        || Objects.requireNonNull(earlier.hold()).by().equals(NotDue.NAME)) {
+                if (earlier == null || saysMore(hold, Objects.requireNonNull(earlier.hold()))) {
                     decisions.put(
                             arn, new Decision(hold.by().equals(BadConfig.NAME) ? Action.NONE : remedy.action(), hold));
                 }
@@ -95,6 +123,11 @@ public final class Planner {
             }
         }
         return new ServicePlan(situation.standing(), decisions, List.copyOf(situation.approved()), disrupts);
+    }
+
+    /** A restart that waits by plan says less about a task than a reload that is stuck beside it. */
+    private static boolean saysMore(Hold ofReload, Hold ofRestart) {
+        return ofRestart.by().equals(NotDue.NAME) || (ofRestart.planned() && !ofReload.planned());
     }
 
     private Optional<Hold> firstHold(Remedy remedy, Situation situation) {

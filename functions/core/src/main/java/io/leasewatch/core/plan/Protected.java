@@ -6,9 +6,11 @@ import java.util.Set;
 
 /** Holds a restart of a task with scale-in protection. Such a task would also keep a whole deployment open. */
 final class Protected implements Veto {
+    static final String NAME = "protected";
+
     @Override
     public String name() {
-        return "protected";
+        return NAME;
     }
 
     @Override

@@ -96,7 +96,23 @@ final class Remedies {
         Command command = Objects.requireNonNull(secret.policy().options().command());
         return Routes.lacking(task.observed(), command, situation.orders().settings())
                         .isPresent()
-                || failure(task, secret, situation).isPresent();
+                || failure(task, secret, situation).isPresent()
+                || (Routes.agentDown(
+                                task.observed(),
+                                secret.policy(),
+                                situation.orders().settings())
+                        && waitedEnough(secret, situation.now()));
+    }
+
+    /** An Exec agent that is not running may be starting, or may never run. */
+    private static boolean waitedEnough(JudgedSecret secret, Instant now) {
+        if (secret.actBy() != null) {
+            return Times.reached(secret.actBy(), now);
+        }
+        Instant changed =
+                Times.earliest(secret.findings(), finding -> finding.due().changedAt());
+        return Times.reached(
+                changed, now.minus(secret.policy().options().timing().renderTimeout()));
     }
 
     /** Why no more commands are sent to this task, if so. */

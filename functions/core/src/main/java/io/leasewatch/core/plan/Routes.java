@@ -43,6 +43,18 @@ final class Routes {
                         : "there is no route into the task: turn on enableExecuteCommand for its service, and redeploy it");
     }
 
+    /** Whether the route is ECS Exec, and its agent is not running in a container that is. */
+    static boolean agentDown(ObservedTask task, SecretPolicy secret, Settings settings) {
+        Command command = secret.options().command();
+        return command != null
+                && choose(task, command, settings).equals(Optional.of(Route.EXEC))
+                && !hostUnknown(task, settings)
+                && task.task()
+                        .container(secret.container())
+                        .filter(container -> !container.stopped() && !container.execReady())
+                        .isPresent();
+    }
+
     /** Empty while the container can't yet take a command. */
     static Optional<Destination> destination(ObservedTask observed, SecretPolicy secret, Settings settings) {
         Task task = observed.task();

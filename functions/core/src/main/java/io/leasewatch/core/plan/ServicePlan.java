@@ -2,6 +2,7 @@ package io.leasewatch.core.plan;
 
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Moment;
@@ -35,16 +36,16 @@ public record ServicePlan(Standing standing, Map<String, Decision> decisions, Li
     public boolean atRisk(JudgedTask task, Instant now) {
         Decision decision = decisionFor(task);
         Hold hold = decision.hold();
-        if (!task.stale() || (hold == null ? decision.action() != Action.NONE : hold.planned())) {
-            return false;
-        }
-        boolean queued = hold != null && Set.of(InProgress.NAME, Starting.NAME).contains(hold.by());
-        Set<String> keys = task.findings().stream()
-                .filter(Finding::stale)
-                .map(Finding::key)
-                .collect(Collectors.toSet());
+        // Whatever is in hand for the task's other secrets, nothing is for one in noop mode.
+        boolean inHand = hold == null ? decision.action() != Action.NONE : hold.planned();
+        List<Finding> neglected = task.secrets().stream()
+                .filter(secret -> !inHand || secret.policy().options().mode() == Options.Mode.NOOP)
+                .flatMap(secret -> secret.staleFindings().stream())
+                .toList();
+        boolean queued = hold != null && hold.by().equals(InProgress.NAME);
+        Set<String> keys = neglected.stream().map(Finding::key).collect(Collectors.toSet());
         Instant due = Times.earliest(
-                task.findings(),
+                neglected,
                 finding -> queued ? finding.due().deadline() : finding.due().actBy());
         if (due != null) {
             return Times.reached(due, now);

@@ -27,6 +27,10 @@ final class Settling implements Veto {
 
     @Override
     public Optional<Hold> check(Remedy remedy, Situation situation) {
+        // A file that is behind is reloaded only when its source has outpaced the Agent, and so will not settle.
+        if (!remedy.replacesTasks() && remedy.secrets().stream().anyMatch(secret -> secret.renderBy() != null)) {
+            return Optional.empty();
+        }
         Instant since = situation.heldSince(NAME);
         return remedy.task().secrets().stream()
                 .flatMap(secret ->

@@ -1,6 +1,7 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.judge.Reason;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,7 +18,7 @@ final class SourceUnavailable implements Veto {
         boolean tagsUnknown =
                 situation.judged().service() == null && !situation.id().standalone();
         Stream<Finding> findings = remedy.replacesTasks() || tagsUnknown
-                ? remedy.task().findings().stream()
+                ? remedy.task().findings().stream().map(finding -> bestKnown(finding, situation))
                 : remedy.task().secrets().stream()
                         .filter(secret -> secret.policy().file() == null
                                 && secret.policy().options().command() != null)
@@ -25,5 +26,12 @@ final class SourceUnavailable implements Veto {
         return findings.filter(Finding::sourceUnavailable)
                 .findFirst()
                 .flatMap(finding -> hold(null, "until all of its secrets can be read again", finding.detail()));
+    }
+
+    /** A task with no receipt does not name its sources, but a sibling's are the same. */
+    private static Finding bestKnown(Finding finding, Situation situation) {
+        return finding.reason() == Reason.NO_EVIDENCE
+                ? situation.judged().unavailable().getOrDefault(finding.secret(), finding)
+                : finding;
     }
 }

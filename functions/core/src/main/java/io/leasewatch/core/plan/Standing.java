@@ -14,4 +14,8 @@ public record Standing(JudgedService judged, ServiceState state, Set<String> pro
     public ServiceId id() {
         return judged.id();
     }
+
+    public Standing protecting(Set<String> tasks) {
+        return new Standing(judged, state, tasks);
+    }
 }

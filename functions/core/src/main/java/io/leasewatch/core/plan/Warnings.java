@@ -33,6 +33,10 @@ public final class Warnings {
                     .forEach(warnings::add);
             if (task.observed().policy().optedIn()) {
                 warnings.addAll(obstacles(task, secret.policy().options(), standing.judged(), settings));
+                if (Routes.agentDown(task.observed(), secret.policy(), settings)) {
+                    warnings.add(
+                            "its ECS Exec agent is not running, so no reload can reach it; check the task role's ssmmessages rights");
+                }
                 tooBrief(secret, standing).ifPresent(warnings::add);
             }
         }

@@ -99,7 +99,7 @@ public final class Actor {
         for (int i = 0; claim != null && i < claim.calls().size(); i++) {
             Call call = claim.calls().get(i);
             String ticket = call.outcome() == null ? null : call.outcome().ticket();
-            if (ticket != null && call.reload() != null) {
+            if (ticket != null && call.reload() != null && clock.instant().isBefore(turn.collectUntil())) {
                 Outcome outcome = hands.courier().collect(call.reload().destination(), ticket);
                 if (outcome.status() != Outcome.Status.PENDING) {
                     outcomes.put(i, outcome);

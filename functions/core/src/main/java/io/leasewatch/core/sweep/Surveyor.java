@@ -90,9 +90,6 @@ public final class Surveyor {
                 gaps.add(new Gap(service.id().cluster(), service.id().name() + ": " + problem));
             }
         }
-        // These calls may use a little of the time that is kept for acting, or a look that overran could lead to
-        // nothing.
-        Instant askUntil = Times.max(request.deadline(), clock.instant()).plusSeconds(5);
         List<Standing> standings = new ArrayList<>();
         for (JudgedService judged : judge(readable, answers, past, settings, moment.now())) {
             ServiceState before = past.of(judged.id()).state();
@@ -102,7 +99,13 @@ public final class Surveyor {
                 state = state.withLearned(
                         state.learned().withGroupsAmong(before.learned().groups()));
             }
-            standings.add(new Standing(judged, state, protectedTasks(judged, state, askUntil)));
+            standings.add(new Standing(
+                    judged,
+                    state,
+                    judged.staleTasks().stream()
+                            .filter(task -> task.observed().policy().optedIn())
+                            .map(task -> task.task().arn())
+                            .collect(Collectors.toSet())));
         }
         Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());
         List<ServiceState> unseen = past.services().values().stream()
@@ -110,6 +113,7 @@ public final class Surveyor {
                 .filter(state -> !seen.contains(state.id()))
                 .toList();
         var orders = new Situation.Orders(settings, past.controls(), moment.now());
+        askAboutProtection(standings, orders, request.deadline());
         return new Survey(
                 observation,
                 planner.plan(standings, unseen, orders),
@@ -138,20 +142,28 @@ public final class Surveyor {
         return judged;
     }
 
-    private Set<String> protectedTasks(JudgedService judged, ServiceState state, Instant deadline) {
-        List<String> stale = judged.staleTasks().stream()
-                .filter(task -> task.observed().policy().optedIn())
-                .map(task -> task.task().arn())
-                .toList();
-        if (stale.isEmpty() || judged.id().standalone() || state.claim() != null) {
-            return Set.of();
+    /** Each stale task counts as protected until ECS says that it is not. ECS is asked only where that holds a restart. */
+    private void askAboutProtection(List<Standing> standings, Situation.Orders orders, Instant deadline) {
+        // This may use a little of the time that is kept for acting, or a look that overran could lead to nothing.
+        Instant until = Times.max(deadline, clock.instant()).plusSeconds(5);
+        Map<ServiceId, Standing> answered = new HashMap<>();
+        for (Standing standing : planner.heldByProtection(standings, orders)) {
+            if (standing.id().standalone()) {
+                answered.put(standing.id(), standing.protecting(Set.of()));
+            } else if (clock.instant().isBefore(until)) {
+                answered.put(standing.id(), standing.protecting(protectedTasks(standing)));
+            }
         }
+        standings.replaceAll(standing -> answered.getOrDefault(standing.id(), standing));
+    }
+
+    private Set<String> protectedTasks(Standing standing) {
         try {
-            return clock.instant().isBefore(deadline)
-                    ? fleet.protectedTasks(judged.id().cluster(), stale)
-                    : Set.copyOf(stale);
+            return fleet.protectedTasks(
+                    standing.id().cluster(),
+                    standing.protectedTasks().stream().sorted().toList());
         } catch (Unavailable e) {
-            return Set.copyOf(stale);
+            return standing.protectedTasks();
         }
     }
 

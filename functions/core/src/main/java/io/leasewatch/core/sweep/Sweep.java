@@ -31,6 +31,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -98,11 +99,7 @@ public final class Sweep {
                 return Swept.without(Swept.Status.NEEDLESS);
             }
             boolean full = scope.get().only() == null;
-            Map<ServiceId, Store.Stored> states = new TreeMap<>(past.services());
-            states.values().stream()
-                    .toList()
-                    .forEach(stored -> attempt(
-                            stored.state().id(), () -> states.put(stored.state().id(), actor.collect(stored, turn))));
+            Map<ServiceId, Store.Stored> states = withResults(past, scope.get());
             var current = new Recollection(states, past.controls(), past.memory());
 
             Survey survey = surveyor.survey(
@@ -133,6 +130,19 @@ public final class Sweep {
             }
             return new Swept(
                     Swept.Status.DONE, survey, new TreeMap<>(acted), List.copyOf(errors), new TreeMap<>(lookAgain));
+        }
+
+        private Map<ServiceId, Store.Stored> withResults(Recollection past, Scope scope) {
+            Map<ServiceId, Store.Stored> states = new ConcurrentSkipListMap<>(past.services());
+            List<ServiceId> claimed = states.keySet().stream()
+                    .filter(id -> past.of(id).state().claim() != null
+                            && (scope.only() == null || scope.only().contains(id)))
+                    .toList();
+            workers.each(
+                    claimed,
+                    SERVICES_AT_ONCE,
+                    id -> attempt(id, () -> states.put(id, actor.collect(past.of(id), turn))));
+            return states;
         }
 
         private Optional<Scope> scope(WakeUp wakeUp, Recollection past) {

@@ -17,6 +17,11 @@ public record Turn(String by, String owner, Instant start, Instant end) {
     /** For ECS to show the effect of a call. */
     private static final Duration VISIBLE = Duration.ofSeconds(20);
 
+    /** Results that are slow to fetch must leave time for the look. */
+    Instant collectUntil() {
+        return start.plus(length().dividedBy(8));
+    }
+
     /** Looking ends early enough to leave time for acting on what was seen. */
     Instant lookUntil() {
         return end.minus(Times.min(length().multipliedBy(3).dividedBy(10), Duration.ofMinutes(1)));

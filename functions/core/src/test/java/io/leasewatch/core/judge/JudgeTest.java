@@ -125,6 +125,24 @@ class JudgeTest {
         assertThat(service.judged().healthy()).hasSize(healthy);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "stop, true, 239, 0",
+        "stop, true, 240, 1",
+        "stop, false, 1, 1",
+        "redeploy, true, 1, 1",
+        "daemon, true, 239, 0"
+    })
+    void betweenStopsALoadBalancerIsGivenTimeToFailANewTask(String how, boolean balanced, int age, int healthy) {
+        var service = how.equals("daemon")
+                ? aService().asDaemon()
+                : aService().holding(aLease()).label("restart", how);
+        service.withHealthGrace(seconds(60)).of(aTask().created(seconds(age)));
+
+        assertThat((balanced ? service.behindALoadBalancer() : service).judged().healthy())
+                .hasSize(healthy);
+    }
+
     @Test
     void aServiceIsSteadyAtFullStrengthWithNothingRollingOut() {
         assertThat(aService().ofTasks(2).judged().steady()).isTrue();

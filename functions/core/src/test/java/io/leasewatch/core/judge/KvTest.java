@@ -264,6 +264,14 @@ class KvTest {
         }
 
         @Test
+        void aRenderInALongGapBetweenLooksMayBeOfAnEarlierChange() {
+            var secret = aKv1Secret().writtenBetween(minutes(50), minutes(5)).signalled(minutes(1));
+
+            assertThat(reasonsOf(secret.renderedAgain(minutes(7)))).isEmpty();
+            assertThat(reasonsOf(secret.renderedAgain(minutes(8)))).containsExactly(SOURCE_CHANGED);
+        }
+
+        @Test
         void soIsItForAFileWithoutSourcesWhoseLabelsNameOnePath() {
             var file =
                     aFile().option("vault", "kv/app").renderedAgain(minutes(2)).signalled(minutes(1));

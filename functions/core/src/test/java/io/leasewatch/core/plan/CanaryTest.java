@@ -171,6 +171,19 @@ class CanaryTest extends InAWorld {
     }
 
     @Test
+    void servicesTakeTurnsAsTheCanaryOfASecretThatNeverStopsChanging() {
+        start(service("api").reads(CONFIG));
+        start(service("web").reads(CONFIG));
+
+        for (int minute = 0; minute < 12; minute++) {
+            write(CONFIG);
+            watch(ofMinutes(1));
+        }
+
+        assertThat(acts()).startsWith("REDEPLOY api", "REDEPLOY web", "REDEPLOY api");
+    }
+
+    @Test
     void aCanaryThatIsIdleDoesNotHoldTheNextVersion() {
         start(service("api").reads(CONFIG).with(spec -> spec.staleAtBirth = true));
         start(service("web").reads(CONFIG));

@@ -175,6 +175,37 @@ class FindingsTest extends InAWorld {
     }
 
     @Test
+    void aRestartThatCanWaitDoesNotHideADeadSecretInNoopMode() {
+        var api = start(service("api").tasks(1).reads(TLS, DB).labelled("secret.db.change-mode=noop"));
+        api.task(0).render(api.task(0).files.get(0));
+        watch(ofMinutes(2));
+        assertThat(atRisk(api)).isFalse();
+        api.task(0).revoke(DB);
+
+        sweep();
+
+        assertThat(heldBy(api)).isEqualTo("not-due");
+        assertThat(atRisk(api)).isTrue();
+    }
+
+    @Test
+    void aClosedWindowDoesNotHideAReloadThatIsStuck() {
+        var api = start(service("api")
+                .tasks(1)
+                .reads(CONFIG, OTHER)
+                .labelled("window=Sat 23:00-23:30", "secret.other.change-mode=signal", "on-failure=alert")
+                .with(spec -> spec.exec = false));
+        write(CONFIG);
+        watch(ofMinutes(2));
+        assertThat(heldBy(api)).isEqualTo("window");
+        write(OTHER);
+
+        watch(ofMinutes(2));
+
+        assertThat(heldBy(api)).isEqualTo("no-route");
+    }
+
+    @Test
     void aHoldThatOutlastsTheActByTimeIsARiskBeforeTheCredentialEnds() {
         world.vault.certificateLife = ofHours(1);
         var api = start(service("api").reads(TLS));

@@ -54,6 +54,28 @@ class ObstacleTest extends InAWorld {
     }
 
     @Test
+    void takesASiblingsWordForTheSourcesOfATaskWithNoReceipt() {
+        var key = Secret.injected("key");
+        var api = start(service("api")
+                .tasks(1)
+                .reads(CONFIG, key)
+                .labelled("restart=stop")
+                .with(spec -> spec.namesPaths = false));
+        world.watchdog.receiptDelays = List::of;
+        api.scale(2);
+        pass(ofMinutes(2));
+        world.vault.delete(CONFIG);
+        write(key);
+        world.vault.sync(key);
+
+        watch(ofMinutes(3));
+
+        assertThat(plan(api).decisions().values())
+                .extracting(decision -> decision.hold().by())
+                .containsExactly("source-unavailable", "source-unavailable");
+    }
+
+    @Test
     void doesNotTellAnAppThatReadsVaultItselfToReloadWhileOneOfItsSecretsIsDeleted() {
         var api = start(service("api")
                 .reads(CONFIG, OTHER)
@@ -117,6 +139,21 @@ class ObstacleTest extends InAWorld {
         sweep();
 
         assertThat(hold(api).why()).contains("would not replace a stopped task");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 1", ":8, 0"})
+    void redeploysAfterAHaltedDeploymentOnlyIfThatWasOfTheRunningRevision(String revision, int redeploys) {
+        var api = start(service("api").reads(CONFIG));
+        api.spec.circuitBreaker = Spec.CircuitBreaker.HALTS;
+        api.revision = revision;
+        world.vault.writeBad(CONFIG);
+        api.deploy();
+        pass(ofMinutes(5));
+
+        sweep();
+
+        assertThat(acts()).hasSize(redeploys);
     }
 
     @Test
@@ -228,6 +265,24 @@ class ObstacleTest extends InAWorld {
         world.vault.sync(key);
         watch(ofMinutes(3));
         assertThat(api.current()).isTrue();
+    }
+
+    @Test
+    void doesNotCallANewTaskFreshWhileItsInjectedCopyIsBehindVault() {
+        var key = Secret.injected("key");
+        var api = start(service("api").reads(key));
+        write(key);
+        api.deploy();
+        pass(ofMinutes(5));
+
+        watch(ofMinutes(2));
+        assertThat(details(FINDING_OPENED)).singleElement().asString().contains("check Vault's secrets sync");
+        assertThat(acts()).isEmpty();
+
+        world.vault.sync(key);
+        watch(ofMinutes(5));
+        assertThat(api.current()).isTrue();
+        assertThat(state(api).findings()).isEmpty();
     }
 
     @Test

@@ -3,24 +3,30 @@ package io.leasewatch.core.plan;
 import static io.leasewatch.core.state.Event.Type.ACTION_FAILED;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Destination;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which signal or script goes, when, and by which route. */
 class ReloadTest extends InAWorld {
@@ -73,17 +79,22 @@ class ReloadTest extends InAWorld {
         assertThat(state(api).findings()).isEmpty();
     }
 
-    @Test
-    void aSecretThatOutpacesTheAgentCannotPutOffItsSignalForEver() {
-        var api = start(signalled(1).reads(CONFIG).with(spec -> spec.agentDelay = ofDays(1)));
-        for (int minute = 0; minute < 30; minute++) {
-            api.task(0).restartAgent();
+    @ParameterizedTest
+    @ValueSource(ints = {5, 59})
+    void aSecretThatOutpacesTheAgentCannotPutOffAnyTasksSignalForEver(int secondsToTheSweep) {
+        var api = start(signalled(2).reads(CONFIG).with(spec -> spec.agentDelay = ofDays(1)));
+
+        for (int minute = 0; minute < 40; minute++) {
+            api.tasks().forEach(EcsTask::restartAgent);
             world.vault.write(CONFIG);
-            pass(ofMinutes(1));
+            pass(ofSeconds(secondsToTheSweep));
             sweep();
+            pass(ofSeconds(60 - secondsToTheSweep));
         }
 
-        assertThat(acts()).containsOnly("SIGNAL api-1").hasSizeBetween(3, 5);
+        assertThat(acts())
+                .startsWith("SIGNAL api-1", "SIGNAL api-2", "SIGNAL api-1")
+                .hasSizeBetween(4, 6);
         assertThat(events(ACTION_FAILED)).isEmpty();
     }
 
@@ -206,6 +217,57 @@ class ReloadTest extends InAWorld {
         watch(ofMinutes(5));
         assertThat(acts()).containsExactly("SCRIPT api-1");
         assertThat(events(ACTION_FAILED)).isEmpty();
+    }
+
+    @Test
+    void restartsBeforeTheLeaseEndsWhenTheExecAgentNeverRuns() {
+        var api = start(signalled(1).reads(DB));
+        EcsTask old = api.task(0);
+        old.takesCommands = false;
+        sweep();
+        assertThat(warnings(api)).singleElement().asString().contains("Exec agent is not running");
+        old.restartAgent();
+
+        watch(ofMinutes(10));
+        assertThat(heldBy(api)).isEqualTo("starting");
+        watch(ofMinutes(10));
+
+        assertThat(acts()).containsExactly("REDEPLOY api");
+        assertThat(old.stopped()).isTrue();
+    }
+
+    @Test
+    void waitsForTheExecAgentNoLongerThanForARenderWhenNothingIsDue() {
+        var api = start(signalled(1).reads(CONFIG));
+        api.task(0).takesCommands = false;
+        write(CONFIG);
+
+        watch(ofMinutes(6));
+        assertThat(acts()).isEmpty();
+        watch(ofMinutes(2));
+
+        assertThat(acts()).containsExactly("REDEPLOY api");
+    }
+
+    @Test
+    void keepsAClaimSmallEnoughToStoreWhenManyFilesChangeTogether() {
+        Secret[] files =
+                IntStream.range(0, 50).mapToObj(i -> Secret.kv("file" + i)).toArray(Secret[]::new);
+        var receipts = new AtomicInteger();
+        world.watchdog.receiptDelays = () -> List.of(ofMillis(receipts.incrementAndGet()));
+        var api = start(signalled(9).reads(files));
+        Stream.of(files).forEach(world.vault::write);
+        pass(ofMinutes(1));
+
+        sweep();
+        assertThat(state(api).findings()).hasSize(50);
+        watch(ofMinutes(2));
+
+        assertThat(state(api).findings()).hasSize(100);
+        assertThat(state(api).claim().calls()).hasSize(4);
+        watch(ofMinutes(5));
+        assertThat(api.current()).isTrue();
+        assertThat(state(api).findings()).isEmpty();
     }
 
     @Test

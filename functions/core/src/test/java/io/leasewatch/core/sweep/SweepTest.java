@@ -20,6 +20,7 @@ import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
@@ -219,6 +220,50 @@ class SweepTest extends InAWorld {
         assertThat(events(FINDING_CLOSED)).isEmpty();
         assertThat(world.watchdog.last.survey().tasks())
                 .noneMatch(task -> task.task().arn().equals("task/api-1") && task.verdict() == Verdict.FRESH);
+    }
+
+    @Test
+    void saysSoWhenAListingSkipsATask() {
+        start(service("api").reads(DB));
+        fail("Fleet.taskPages", Fault.MISSING);
+
+        sweep();
+
+        assertThat(world.watchdog.last.survey().gaps())
+                .extracting(Gap::detail)
+                .containsExactly("ECS counts 2 running tasks in api, and listed 1");
+    }
+
+    @Test
+    void goesOnWatchingWhileResultsOfCommandsCannotBeFetched() {
+        var api = start(signalled(6).reads(TLS).with(spec -> spec.onEc2 = true));
+        var web = start(service("web").reads(DB));
+        api.tasks().forEach(EcsTask::restartAgent);
+        pass(ofMinutes(1));
+        watch(ofMinutes(3));
+        assertThat(state(api).claim().calls()).hasSize(5);
+        fail("Courier.collect", Fault.STALL);
+        web.task(0).revoke();
+
+        sweep();
+
+        assertThat(acts()).endsWith("REDEPLOY web");
+    }
+
+    @Test
+    void asksAboutProtectionOnlyForARestartThatCouldGoAndNearestDeadlineFirst() {
+        var calm = start(service("a-calm").reads(TLS));
+        start(service("b-changed").reads(CONFIG));
+        var dead = start(service("c-dead").reads(DB));
+        calm.task(0).restartAgent();
+        write(CONFIG);
+        dead.task(0).revoke();
+        world.watchdog.timeout = ofSeconds(35);
+        fail("Fleet.protectedTasks", Fault.STALL);
+
+        sweep();
+
+        assertThat(acts()).containsExactly("REDEPLOY c-dead");
     }
 
     @Test

@@ -22,6 +22,9 @@ public final class EcsService {
     /** Whether a redeploy or a stop is accepted and then comes to nothing. */
     public boolean ignoresRestarts;
 
+    /** Set it before a deployment of another task definition, whose tasks never start. */
+    public String revision = "";
+
     final TaskDefinition definition;
     private final World world;
     private final List<EcsTask> live = new ArrayList<>();
@@ -166,9 +169,10 @@ public final class EcsService {
     }
 
     Service describe() {
-        List<Service.Deployment> all = new ArrayList<>(List.of(new Service.Deployment(primary, true, rollout)));
+        List<Service.Deployment> all =
+                new ArrayList<>(List.of(new Service.Deployment(primary, true, rollout, definition.arn() + revision)));
         if (tasks().stream().anyMatch(task -> !task.deployment.equals(primary))) {
-            all.add(new Service.Deployment("older", false, Service.Rollout.COMPLETED));
+            all.add(new Service.Deployment("older", false, Service.Rollout.COMPLETED, definition.arn()));
         }
         int running = (int) history.stream().filter(EcsTask::counted).count();
         return new Service(
@@ -176,6 +180,7 @@ public final class EcsService {
                 !spec.codeDeploy,
                 spec.daemon,
                 new Service.Counts(spec.tasks, running, spec.minimumPercent, spec.maximumPercent),
+                false,
                 Duration.ZERO,
                 Map.of(),
                 all);

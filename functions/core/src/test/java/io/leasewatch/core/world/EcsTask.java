@@ -146,8 +146,12 @@ public final class EcsTask {
 
     public void revoke() {
         time.note(this, "has its credentials revoked");
+        files.forEach(file -> revoke(file.secret));
+    }
+
+    public void revoke(Secret secret) {
         files.stream()
-                .filter(file -> file.secret.minted() && !file.loaded.dead(time.now()))
+                .filter(file -> file.secret.equals(secret) && secret.minted() && !file.loaded.dead(time.now()))
                 .forEach(file -> file.loaded.revokedAt = time.now());
     }
 

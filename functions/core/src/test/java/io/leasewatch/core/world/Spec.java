@@ -48,6 +48,9 @@ public final class Spec {
     public boolean codeDeploy;
     public boolean healthCheck = true;
     public boolean receipts = true;
+    /** Whether the labels name each file's Vault path, or only its receipt does. */
+    public boolean namesPaths = true;
+
     public boolean onEc2;
     public boolean exec = true;
     public boolean sharesPids;
@@ -112,7 +115,7 @@ public final class Spec {
         labels.forEach((key, value) -> all.put("leasewatch." + key, value));
         for (Secret secret : secrets) {
             String prefix = "leasewatch.secret." + secret.name();
-            if (secret.kind() != Secret.Kind.CONSUL) {
+            if (secret.kind() != Secret.Kind.CONSUL && (namesPaths || secret.kind() == Secret.Kind.INJECTED)) {
                 all.put(prefix + ".vault", secret.path());
             }
             if (secret.kind() == Secret.Kind.INJECTED) {

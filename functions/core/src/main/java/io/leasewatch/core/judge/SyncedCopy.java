@@ -1,0 +1,36 @@
+package io.leasewatch.core.judge;
+
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
+import java.util.Optional;
+
+/** An injected secret that is a copy of one in Vault. While the sync is behind, even a new task gets the old value. */
+final class SyncedCopy {
+    private SyncedCopy() {}
+
+    static Optional<Finding> doubt(Look look) {
+        String copy = look.secret().valueFrom();
+        Sighting seen =
+                copy != null && look.answers().to(new Question.OfInjected(copy)) instanceof Answer.Current current
+                        ? look.answers().sightings().get(current.name())
+                        : null;
+        Instant copied = seen == null ? null : seen.changedBy();
+        if (copied == null) {
+            return Optional.empty();
+        }
+        return look.secret().paths().stream()
+                .filter(path -> path.pinned() == 0
+                        && look.answers().at(path.path()) instanceof Answer.Kv2 kv
+                        && kv.version(kv.current())
+                                .filter(version -> version.createdAt().isAfter(copied.plus(Judge.SKEW)))
+                                .isPresent())
+                .findFirst()
+                .map(path -> look.unknown(
+                        Reason.NO_EVIDENCE,
+                        "%s was written after its copy last changed, at %s; check Vault's secrets sync"
+                                .formatted(path, Times.format(copied))));
+    }
+}
