@@ -48,6 +48,11 @@ abstract class LeaseScenarios extends Scenarios {
         return OffsetDateTime.parse(data.path(field).asText()).toInstant();
     }
 
+    private static void assertRestartsNow(TaskReport task) {
+        assertThat(task.plan().action()).isEqualTo("redeploy");
+        assertThat(task.plan().heldBy()).isNull();
+    }
+
     /** A life that is nearly half over. What is left grows with how slowly this machine has got here. */
     private static Duration shortLife(Task task) {
         return Duration.between(task.createdAt(), Instant.now()).multipliedBy(2).plusSeconds(6);
@@ -112,8 +117,9 @@ abstract class LeaseScenarios extends Scenarios {
         sandbox.databaseRole(name, ofHours(1), maxTtl);
         vault.write("sys/leases/renew", Json.object("lease_id", leaseOf(renewed, "db.env")));
 
-        FindingReport byGrant =
-                blind.await(renewed, "lease-expiring").findings().get(0);
+        TaskReport due = blind.await(renewed, "lease-expiring");
+        FindingReport byGrant = due.findings().get(0);
+        assertRestartsNow(due);
         assertThat(byGrant.detail()).endsWith("can't be renewed further");
         assertThat(byGrant.deadline()).isCloseTo(issued.plus(maxTtl), within(ofSeconds(2)));
         assertThat(source(auditor.await(other, "lease-expiring")).ceiling())
@@ -131,7 +137,9 @@ abstract class LeaseScenarios extends Scenarios {
 
         vault.write("auth/token/renew-accessor", Json.object("accessor", accessor, "increment", left.toSeconds()));
 
-        FindingReport ending = auditor.await(task, "lease-expiring").findings().get(0);
+        TaskReport due = auditor.await(task, "lease-expiring");
+        FindingReport ending = due.findings().get(0);
+        assertRestartsNow(due);
         assertThat(ending.detail()).startsWith("the token of the lease");
         assertThat(ending.deadline()).isBefore(Instant.now().plus(left));
         auditor.await(task, "lease-gone");

@@ -19,6 +19,7 @@ import io.leasewatch.sandbox.process.Finished;
 import io.leasewatch.sandbox.ssm.ExecFault;
 import io.leasewatch.sandbox.vault.Auth;
 import io.leasewatch.sandbox.vault.Vault;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -151,6 +152,18 @@ class FullRunTest {
                 .contains(leaseIds);
         assertThat(history).isNotEmpty();
         assertThat(outsideTheTable() + history).doesNotContain(leaseIds.toArray(String[]::new));
+    }
+
+    @Test
+    void theHistoryIsKeptFor400Days() {
+        Instant then = Instant.now().plus(Duration.ofDays(400));
+
+        assertThat(watchdog.stack().items())
+                .filteredOn(item -> item.at("/pk/S").asText().startsWith("history#"))
+                .isNotEmpty()
+                .allSatisfy(item -> assertThat(
+                                Instant.ofEpochSecond(item.at("/expiresAt/N").asLong()))
+                        .isBetween(then.minus(ofHours(1)), then));
     }
 
     @Test
