@@ -46,7 +46,6 @@ public final class AppTask {
     private @Nullable ObjectNode ownApp;
     private Duration renderInterval = Duration.ofMinutes(5);
     private boolean wrapped = true;
-    private String healthFile = "/tmp/ready";
 
     public AppTask(Sandbox sandbox, String family) {
         this.sandbox = sandbox;
@@ -128,12 +127,6 @@ public final class AppTask {
     /** The Agent logs in with this AppRole, not with one named for the family. */
     public AppTask login(Auth.AppRole role) {
         login = role;
-        return this;
-    }
-
-    /** The app's health check fails while its logins do. Otherwise it passes for good after the first good login. */
-    public AppTask unhealthyWhileRefused() {
-        healthFile = "/tmp/working";
         return this;
     }
 
@@ -262,7 +255,7 @@ public final class AppTask {
         return Json.object(
                 "image", LoginApp.IMAGE,
                 "command", LoginApp.COMMAND,
-                "healthCheck", check(healthFile.equals("/tmp/ready") ? 300 : 1, "CMD", "test", "-e", healthFile));
+                "healthCheck", check(300, "CMD", "test", "-e", "/tmp/ready"));
     }
 
     private ObjectNode container(String name, Map<String, String> defaults, ObjectNode rest) {

@@ -17,6 +17,9 @@ import java.util.Optional;
 final class Agent implements Runnable {
     private static final Duration STEP = Duration.ofMillis(100);
 
+    /** The longest that a container gets between SIGTERM and SIGKILL, whatever it asks for. */
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(2);
+
     private final Ecs ecs;
     private final Task task;
     private final Map<Container, HealthCheck> checks = new HashMap<>();
@@ -121,7 +124,7 @@ final class Agent implements Runnable {
         Duration asked =
                 Duration.ofSeconds(container.definition().path("stopTimeout").asInt(30));
         synchronized (container) {
-            container.started().stop(Collections.min(List.of(asked, ecs.stopTimeoutCap())));
+            container.started().stop(Collections.min(List.of(asked, LONGEST_STOP)));
             container.exitCode = container.started().exitCode().orElse(137);
         }
     }

@@ -37,7 +37,6 @@ public final class Ecs {
 
     private final Map<String, List<TaskDefinition>> families = new HashMap<>();
     private final Images images;
-    private volatile Duration stopTimeout = Duration.ofSeconds(2);
 
     public Ecs(Processes processes, Gateway gateway) {
         this.processes = processes;
@@ -112,15 +111,6 @@ public final class Ecs {
     /** Switches AWS's rate buckets on, full, or off. They are off at first. */
     public void limitRates(boolean on) {
         buckets.enable(on);
-    }
-
-    /** The longest that a container gets between SIGTERM and SIGKILL, whatever it asks for. At first 2 s. */
-    public void capStopTimeout(Duration cap) {
-        stopTimeout = cap;
-    }
-
-    Duration stopTimeoutCap() {
-        return stopTimeout;
     }
 
     synchronized Optional<TaskDefinition> findDefinition(String reference) {

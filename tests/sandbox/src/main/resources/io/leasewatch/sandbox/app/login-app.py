@@ -1,7 +1,7 @@
 """Logs in to PostgreSQL again and again, and prints a line for each try.
 
 It takes DB_USER and DB_PASSWORD from DB_FILE, which it reads again on SIGHUP, or else from its environment.
-/tmp/ready exists after its first good login, and /tmp/working while its last login was good.
+/tmp/ready exists after its first good login.
 """
 
 import os
@@ -56,7 +56,7 @@ def main() -> None:
     signals = {signal.SIGHUP, signal.SIGTERM}
     signal.pthread_sigmask(signal.SIG_BLOCK, signals)
     user, password = load()
-    ready, working = Path("/tmp/ready"), Path("/tmp/working")
+    ready = Path("/tmp/ready")
     while True:
         try:
             good = log_in(user, password)
@@ -65,11 +65,8 @@ def main() -> None:
         say("good" if good else "failed", user)
         if good:
             ready.touch()
-            working.touch()
-        else:
-            working.unlink(missing_ok=True)
-            if not ready.exists():
-                sys.exit("The first login failed.")
+        elif not ready.exists():
+            sys.exit("The first login failed.")
         received = signal.sigtimedwait(signals, float(os.environ.get("LOGIN_INTERVAL", "0.25")))
         if received and received.si_signo == signal.SIGTERM:
             return
