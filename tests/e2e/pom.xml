@@ -74,7 +74,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Classes run in turn, as some set the whole sandbox. The scenarios within one overlap their waits. -->
+          <!-- Each fork has a sandbox and runs its classes in turn, as some set the whole of it. A class's scenarios overlap. -->
+          <forkCount>2</forkCount>
           <properties>
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled = true
