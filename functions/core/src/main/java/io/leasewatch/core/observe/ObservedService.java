@@ -2,7 +2,11 @@ package io.leasewatch.core.observe;
 
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.policy.Policy;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +19,15 @@ public record ObservedService(ServiceId id, @Nullable Service service, List<Obse
     /** It has been deleted, or its standalone tasks have all ended. */
     public boolean gone() {
         return service != null ? !service.active() : complete && tasks.isEmpty();
+    }
+
+    /** The groups that its tasks' labels name. */
+    public Stream<String> groups() {
+        return tasks.stream()
+                .map(ObservedTask::policy)
+                .distinct()
+                .flatMap(Policy::options)
+                .map(Options::group)
+                .filter(Objects::nonNull);
     }
 }

@@ -1,13 +1,19 @@
 package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.observe.ObservedService;
 import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.state.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** What the table held before anything was observed. Reading it first means that no look is older than a claim it judges. */
 public record Recollection(Map<ServiceId, Store.Stored> services, List<Control> controls, Memory memory) {
@@ -21,5 +27,27 @@ public record Recollection(Map<ServiceId, Store.Stored> services, List<Control> 
 
     public Store.Stored of(ServiceId id) {
         return Objects.requireNonNullElseGet(services.get(id), () -> Store.Stored.nothing(id));
+    }
+
+    /** The states of all services but these. One that can't be read may hide a claim, so it counts as restarting. */
+    List<ServiceState> statesBeside(Set<ServiceId> judged, List<ObservedService> observed) {
+        return services.values().stream()
+                .filter(stored -> !judged.contains(stored.state().id()))
+                .map(stored -> stored.problem() == null
+                        ? stored.state()
+                        : restarting(stored.state().id(), observed))
+                .toList();
+    }
+
+    /** Its groups are those of its labels or, if its tasks were not seen, any. */
+    private static ServiceState restarting(ServiceId id, List<ObservedService> observed) {
+        List<ObservedService> itself = observed.stream()
+                .filter(service -> service.id().equals(id) && !service.tasks().isEmpty())
+                .toList();
+        Set<String> groups = (itself.isEmpty() ? observed : itself)
+                .stream().flatMap(ObservedService::groups).collect(Collectors.toSet());
+        return ServiceState.empty(id)
+                .withSetbacks(Setbacks.NONE.withUnsettled(true))
+                .withLearned(new Learned(groups, null, Map.of(), Map.of(), Set.of()));
     }
 }

@@ -108,10 +108,7 @@ public final class Surveyor {
                             .collect(Collectors.toSet())));
         }
         Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());
-        List<ServiceState> unseen = past.services().values().stream()
-                .map(Store.Stored::state)
-                .filter(state -> !seen.contains(state.id()))
-                .toList();
+        List<ServiceState> unseen = past.statesBeside(seen, observation.services());
         var orders = new Situation.Orders(settings, past.controls(), moment.now());
         askAboutProtection(standings, orders, request.deadline());
         return new Survey(

@@ -8,6 +8,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -237,6 +239,39 @@ class DisruptionTest extends InAWorld {
                 .extracting(plan ->
                         plan.decisions().values().iterator().next().hold().by())
                 .containsExactly("budget", "group");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, other, budget", "5, kafka, group"})
+    void takesAServiceWhoseStateCannotBeReadToBeRestarting(int most, String group, String veto) {
+        budget(most);
+        var a = start(service("a").reads(CONFIG).labelled("group=" + group));
+        var b = start(service("b").reads(OTHER).labelled("group=kafka"));
+        sweep();
+        makeUnreadable(b);
+        write(CONFIG);
+
+        wake(a);
+        sweep();
+
+        assertThat(acts()).isEmpty();
+        assertThat(heldBy(a)).isEqualTo(veto);
+    }
+
+    @Test
+    void letsAnotherGroupPastAServiceWhoseStateCannotBeRead() {
+        var a = start(service("a").reads(CONFIG).labelled("group=other"));
+        makeUnreadable(start(service("b").reads(OTHER).labelled("group=kafka")));
+        write(CONFIG);
+
+        sweep();
+
+        assertThat(acts()).containsExactly("REDEPLOY " + a);
+    }
+
+    private void makeUnreadable(EcsService service) {
+        world.table.states.put(
+                service.spec.id, new Store.Stored(ServiceState.empty(service.spec.id), "r", "it has a newer format"));
     }
 
     @Test
