@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.receipt.OriginParser;
 import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Tools;
+import io.leasewatch.sandbox.Wait;
+import io.leasewatch.sandbox.aws.Account;
+import io.leasewatch.sandbox.ecs.Image;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +76,47 @@ class AgentTemplatesTest {
                     .content()
                     .contains("PLAIN=a $b\n", "QUOTED='\"a\"'\n", "# SPANS")
                     .doesNotContain("INJECTED");
+        } finally {
+            cluster.clear();
+        }
+    }
+
+    @Test
+    void theShippedConfigurationLogsInAsTheTaskAndRendersItsFile() throws IOException {
+        var name = "shipped-agent";
+        var sandbox = Sandbox.shared();
+        var auth = sandbox.vault().auth();
+        var hour = Duration.ofHours(1);
+        auth.awsRole(
+                sandbox.aws(), "app", List.of(Account.roleArn(name)), Json.object("token_policies", auth.appPolicy()));
+        var image = Image.plain()
+                .withFile("/usr/local/bin/vault", Tools.get().program("vault"))
+                .withFile("/vault/config/agent.hcl", Checkout.file("infra/agent/agent.hcl"))
+                .withFile("/vault/config/mixed.ctmpl", Checkout.file("infra/agent/mixed.ctmpl"));
+        sandbox.ecs().images().register(name, image);
+        var definition = """
+                {"family": "%s", "taskRoleArn": "%s", "volumes": [{"name": "secrets"}],
+                 "containerDefinitions": [{
+                   "name": "agent", "image": "%1$s:1", "memory": 128,
+                   "command": ["vault", "agent", "-config=/vault/config/agent.hcl"],
+                   "mountPoints": [{"sourceVolume": "secrets", "containerPath": "/secrets"}],
+                   "environment": [{"name": "VAULT_ADDR", "value": "%s"},
+                     {"name": "DATABASE_PATH", "value": "%s"}, {"name": "KV2_PATH", "value": "%s"}]}]}
+                """.formatted(
+                        name,
+                        Account.roleArn(name),
+                        sandbox.vault().address(),
+                        sandbox.databaseRole(name, hour, hour),
+                        sandbox.vault().engines().putKv2(name, Map.of("KEY", "value")));
+        var cluster = sandbox.ecs().cluster(name);
+        try {
+            var task = cluster.runTask(sandbox.ecs().register(definition)).awaitRunning();
+            var file = task.volume("secrets").resolve("app.env");
+
+            Wait.until(task::story, () -> Files.exists(file));
+            assertThat(file.resolveSibling("app.env.sources"))
+                    .content()
+                    .endsWith("sha256 " + Signatures.sha256(Files.readAllBytes(file)) + "\n");
         } finally {
             cluster.clear();
         }
