@@ -4,6 +4,7 @@ import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.text.Times;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param held absent when the task has not said which version it holds
  */
 record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) implements Credential {
+    /** A new task would not read a version that goes this soon. One just deleted can also seem so, as clocks differ. */
+    private static final Duration AS_GOOD_AS_DELETED = Duration.ofMinutes(1);
+
     @Override
     public Reading read(Look look) {
         String holds = held == null ? look.readNoEarlierThan() : "version " + held.version();
@@ -24,7 +28,9 @@ record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) impleme
         int number = pinned > 0 ? pinned : kv.current();
         String state = "version " + number + (pinned > 0 ? ", pinned" : "");
         Answer.Kv2.Version version = kv.version(number).orElse(null);
-        if (version == null || version.destroyed() || Times.reached(version.deletedAt(), look.now())) {
+        if (version == null
+                || version.destroyed()
+                || Times.reached(version.deletedAt(), look.now().plus(AS_GOOD_AS_DELETED))) {
             return Reading.of(Reading.Kind.KV2, kv.name(), state + ", deleted", holds)
                     .with(look.unknown(Reason.SOURCE_DELETED, loss(kv.name(), number, version)));
         }
@@ -57,7 +63,7 @@ record Kv2Credential(String path, int pinned, Origin.@Nullable Kv2 held) impleme
         String other = pinned > 0 ? "pin another" : "write a new one";
         String fate = version == null
                 ? "is not in Vault; "
-                : version.destroyed() ? "is destroyed; " : "is deleted; undelete it, or ";
+                : version.destroyed() ? "is destroyed; " : "is deleted, or about to be; undelete it, or ";
         return "version " + number + " of " + name + " " + fate + other;
     }
 

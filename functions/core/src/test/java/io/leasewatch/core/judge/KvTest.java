@@ -12,6 +12,7 @@ import static io.leasewatch.core.fixture.Fixtures.days;
 import static io.leasewatch.core.fixture.Fixtures.hours;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
+import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
@@ -148,7 +149,7 @@ class KvTest {
                     .allMatch(finding -> finding.reason() == SOURCE_DELETED && finding.sourceUnavailable())
                     .extracting(Finding::detail)
                     .containsExactly(
-                            "version 2 of secret/app is deleted; undelete it, or write a new one",
+                            "version 2 of secret/app is deleted, or about to be; undelete it, or write a new one",
                             "version 1 of secret/app is destroyed; write a new one",
                             "version 1 of secret/app is not in Vault; pin another",
                             "secret/app has metadata and no version; write one",
@@ -161,6 +162,13 @@ class KvTest {
 
             assertThat(reading.findings()).isEmpty();
             assertThat(reading.warning()).contains("will be deleted at 2026-01-07T13:00:00Z");
+        }
+
+        @Test
+        void aVersionThatGoesBeforeANewTaskCouldReadItCountsAsDeleted() {
+            assertThat(reasonsOf(aKvSecret().deletedIn(seconds(1)))).containsExactly(SOURCE_DELETED);
+            assertThat(reasonsOf(aKvSecret().deletedIn(seconds(60)))).containsExactly(SOURCE_DELETED);
+            assertThat(reasonsOf(aKvSecret().deletedIn(seconds(61)))).isEmpty();
         }
 
         @Test
