@@ -94,8 +94,10 @@ public final class VaultSetup {
 
     private static HttpClient httpClient(Optional<String> caBundle) {
         // A standby answers with a redirect during a change of leader. Vault Agent's proxy fails on HTTP/2.
+        // Replies are small, and handing each to a thread of a pool costs a fifth of a large sweep's CPU time.
         HttpClient.Builder client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
+                .executor(Runnable::run)
                 .followRedirects(HttpClient.Redirect.NORMAL)
                 .connectTimeout(Duration.ofSeconds(3));
         caBundle.map(VaultSetup::trusting).ifPresent(client::sslContext);
