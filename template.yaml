@@ -123,6 +123,11 @@ Parameters:
     Default: 30
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1827, 3653]
     Description: How long the functions' logs are kept.
+  EnableDashboard:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
+    Description: Create a CloudWatch dashboard. The metrics and alarms do not need it.
   AlarmEmail:
     Type: String
     Default: ""
@@ -159,6 +164,7 @@ Conditions:
   HasVaultCredential: !Not [!Equals [!Ref VaultCredentialArn, ""]]
   HasVaultCa: !Not [!Equals [!Ref VaultCaArn, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDashboard: !Equals [!Ref EnableDashboard, "true"]
   UsesKv1: !Equals [!Ref EnableKv1, "true"]
   UsesRunCommand: !Equals [!Ref EnableRunCommand, "true"]
   MayRunCommand: !And [!Condition Enforcing, !Condition UsesRunCommand]
@@ -791,6 +797,7 @@ Resources:
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
+    Condition: HasDashboard
     Properties:
       DashboardBody: !Sub |
         {"widgets": [

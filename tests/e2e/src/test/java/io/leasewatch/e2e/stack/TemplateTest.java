@@ -92,6 +92,13 @@ class TemplateTest {
     }
 
     @Test
+    void theDashboardCanBeLeftOutAndTheAlarmsStay() {
+        assertThat(deploy(Map.of("EnableDashboard", "false")).types())
+                .contains("AWS::CloudWatch::Alarm")
+                .doesNotContain("AWS::CloudWatch::Dashboard");
+    }
+
+    @Test
     void auditCanWriteNothing() {
         assertThat(actions(everything, "AuditFunction"))
                 .isNotEmpty()
