@@ -15,13 +15,13 @@ public final class Bench {
 
     private static final List<Part> PARTS = List.of(
             new Part("cold", 1, "cold start to first result, beside a bare handler", ColdStart::measure),
-            new Part("sweep", 3, "calls and wall time of a sweep of 10,000 tasks", FullSweep::measure),
-            new Part("scale", 6, "time and memory at 1,000, 10,000 and 100,000 tasks", Scale::measure),
-            new Part("bill", 2, "the monthly bill for 1,000 tasks", Bill::measure),
-            new Part("react", 4, "a revoked lease to the restart; a rendered file to the signal", Reaction::measure),
+            new Part("sweep", 4, "calls and wall time of a sweep of 10,000 tasks", FullSweep::measure),
+            new Part("scale", 11, "time and memory at 1,000, 10,000 and 100,000 tasks", Scale::measure),
+            new Part("bill", 4, "the monthly bill for 1,000 tasks", Bill::measure),
+            new Part("react", 3, "a revoked lease to the restart; a rendered file to the signal", Reaction::measure),
             new Part(
                     "tuned",
-                    4,
+                    7,
                     "100 tasks on one secret, with Nomad and Vault Agent tuned to 10 s",
                     TunedPeers::measure),
             new Part(
