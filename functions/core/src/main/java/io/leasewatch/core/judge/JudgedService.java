@@ -3,9 +3,7 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.policy.Policy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param healthy the ARNs of its healthy tasks, watched or not
  * @param grants see {@link Grants}
- * @param distinctOptions those of every secret of every task definition that is running
+ * @param distinctOptions {@link ObservedService#options}, kept since vetoes ask for each task
  * @param unavailable by secret, why one of the tasks found that its source can't be read
  */
 public record JudgedService(
@@ -31,17 +29,12 @@ public record JudgedService(
 
     static JudgedService of(
             ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, Map<String, Long> grants) {
-        List<Options> options = observed.tasks().stream()
-                .map(ObservedTask::policy)
-                .distinct()
-                .flatMap(Policy::options)
-                .distinct()
-                .toList();
         Map<String, Finding> unavailable = tasks.stream()
                 .flatMap(task -> task.findings().stream())
                 .filter(Finding::sourceUnavailable)
                 .collect(Collectors.toMap(Finding::secret, finding -> finding, (first, later) -> first));
-        return new JudgedService(observed, tasks, healthy, grants, options, unavailable);
+        return new JudgedService(
+                observed, tasks, healthy, grants, observed.options().toList(), unavailable);
     }
 
     public ServiceId id() {
@@ -69,6 +62,11 @@ public record JudgedService(
 
     public List<JudgedTask> staleTasks() {
         return tasks.stream().filter(JudgedTask::stale).toList();
+    }
+
+    /** The stale tasks that may be acted on. The others are only audited. */
+    public Stream<JudgedTask> staleAndOptedIn() {
+        return staleTasks().stream().filter(task -> task.observed().policy().optedIn());
     }
 
     public Stream<Finding> findings() {

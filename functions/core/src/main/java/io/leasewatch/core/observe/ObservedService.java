@@ -5,7 +5,6 @@ import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Policy;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +20,12 @@ public record ObservedService(ServiceId id, @Nullable Service service, List<Obse
         return service != null ? !service.active() : complete && tasks.isEmpty();
     }
 
-    /** The groups that its tasks' labels name. */
-    public Stream<String> groups() {
+    /** The options of every secret of every task definition that is running. */
+    public Stream<Options> options() {
         return tasks.stream()
                 .map(ObservedTask::policy)
                 .distinct()
                 .flatMap(Policy::options)
-                .map(Options::group)
-                .filter(Objects::nonNull);
+                .distinct();
     }
 }

@@ -1,7 +1,6 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.policy.Options;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,12 +17,7 @@ final class Group implements Veto {
             return Optional.empty();
         }
         Set<String> groups = situation.state().learned().groups();
-        if (!situation
-                .judged()
-                .options()
-                .map(Options::group)
-                .filter(Objects::nonNull)
-                .allMatch(groups::contains)) {
+        if (!groups.containsAll(Options.groups(situation.judged().options()))) {
             return hold(null, "until a full sweep has found the other members of its group", "wait");
         }
         return groups.stream()

@@ -76,8 +76,7 @@ public final class Planner {
 
     /** A task that has given trouble goes last, so that it can't keep its siblings waiting. */
     static List<JudgedTask> mostUrgentFirst(JudgedService service, ServiceState state) {
-        return service.staleTasks().stream()
-                .filter(task -> task.observed().policy().optedIn())
+        return service.staleAndOptedIn()
                 .sorted(Comparator.comparing((JudgedTask task) -> state.setbacks()
                                 .troubles()
                                 .containsKey(task.task().arn()))

@@ -102,8 +102,7 @@ public final class Review {
 
     private static Learned learned(ServiceState state, JudgedService judged) {
         Learned learned = state.learned();
-        Set<String> groups = new TreeSet<>();
-        judged.options().map(Options::group).filter(Objects::nonNull).forEach(groups::add);
+        Set<String> groups = new TreeSet<>(Options.groups(judged.options()));
         // A service whose tasks are all down, or were not all seen, is still in its groups.
         if (!judged.observed().complete() || judged.observed().tasks().isEmpty()) {
             groups.addAll(learned.groups());

@@ -2,6 +2,11 @@ package io.leasewatch.core.policy;
 
 import io.leasewatch.core.reload.Command;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,4 +54,9 @@ public record Options(
             When when,
             boolean awaitRender,
             @Nullable Window window) {}
+
+    /** The groups that any of these name, in order. */
+    public static Set<String> groups(Stream<Options> all) {
+        return all.map(Options::group).filter(Objects::nonNull).collect(Collectors.toCollection(TreeSet::new));
+    }
 }

@@ -2,6 +2,7 @@ package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.observe.ObservedService;
+import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Memory;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** What the table held before anything was observed. Reading it first means that no look is older than a claim it judges. */
 public record Recollection(Map<ServiceId, Store.Stored> services, List<Control> controls, Memory memory) {
@@ -44,8 +44,8 @@ public record Recollection(Map<ServiceId, Store.Stored> services, List<Control> 
         List<ObservedService> itself = observed.stream()
                 .filter(service -> service.id().equals(id) && !service.tasks().isEmpty())
                 .toList();
-        Set<String> groups = (itself.isEmpty() ? observed : itself)
-                .stream().flatMap(ObservedService::groups).collect(Collectors.toSet());
+        Set<String> groups =
+                Options.groups((itself.isEmpty() ? observed : itself).stream().flatMap(ObservedService::options));
         return ServiceState.empty(id)
                 .withSetbacks(Setbacks.NONE.withUnsettled(true))
                 .withLearned(new Learned(groups, null, Map.of(), Map.of(), Set.of()));

@@ -102,10 +102,7 @@ public final class Surveyor {
             standings.add(new Standing(
                     judged,
                     state,
-                    judged.staleTasks().stream()
-                            .filter(task -> task.observed().policy().optedIn())
-                            .map(task -> task.task().arn())
-                            .collect(Collectors.toSet())));
+                    judged.staleAndOptedIn().map(task -> task.task().arn()).collect(Collectors.toSet())));
         }
         Set<ServiceId> seen = readable.stream().map(ObservedService::id).collect(Collectors.toSet());
         List<ServiceState> unseen = past.statesBeside(seen, observation.services());
