@@ -24,8 +24,11 @@ import org.junit.jupiter.api.Order;
 
 /** Sweeps that die midway, or run at once. */
 interface Crashes {
-    /** A sweep that is killed keeps the lock for this long, and 10 s more. */
-    String SHORT_TIMEOUT = "20";
+    /**
+     * A sweep that is killed keeps the lock for this long, and 10 s more. A cold one on a busy machine takes nearly 20 s,
+     * and if it timed out while publishing, its events would rightly come twice.
+     */
+    String SHORT_TIMEOUT = "30";
 
     Set<String> RESTARTS = Set.of("ecs:UpdateService", "ecs:StopTask");
 
@@ -122,6 +125,7 @@ interface Crashes {
             assertThat(stopped.tasks().contains(old.get(0))).isEqualTo(made == 0);
             assertThat(watchdog.events("action-taken")).isEmpty();
             shop.sweepEvery(Duration.ofSeconds(2));
+            Wait.until("both calls to be made", () -> restartCalls(shop).size() >= 2);
             services.forEach(service -> shop.await(service, "finding-closed", "reason", "source-changed"));
             shop.awaitSweep();
 
