@@ -19,13 +19,22 @@ public final class Wait {
 
     /** The same, with a description that is worked out only on failure. */
     public static void until(Supplier<String> what, BooleanSupplier condition) {
+        poll(what, Duration.ofMillis(50), PATIENCE, condition);
+    }
+
+    /** Looks only once a second, so as not to load a machine that is being measured. */
+    public static void gently(String what, Duration patience, BooleanSupplier condition) {
+        poll(() -> what, Duration.ofSeconds(1), patience, condition);
+    }
+
+    private static void poll(Supplier<String> what, Duration interval, Duration patience, BooleanSupplier condition) {
         try {
             Awaitility.await()
                     .pollInSameThread()
                     .dontCatchUncaughtExceptions()
                     .pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(50))
-                    .atMost(PATIENCE)
+                    .pollInterval(interval)
+                    .atMost(patience)
                     .until(condition::getAsBoolean);
         } catch (ConditionTimeoutException e) {
             throw new IllegalStateException("Gave up waiting for " + what.get(), e);

@@ -20,20 +20,10 @@ final class Agents {
         this.sandbox = sandbox;
         Auth.AppRole role = sandbox.vault().auth().agentRole(ROLE);
         Path directory = sandbox.processes().directory("agent-login");
-        login = Json.object(
-                "method",
-                List.of(Json.object(
-                        "type",
-                        "approle",
-                        "config",
-                        Json.object(
-                                "role_id_file_path",
-                                        Directories.write(directory.resolve("role-id"), role.roleId())
-                                                .toString(),
-                                "secret_id_file_path",
-                                        Directories.write(directory.resolve("secret-id"), role.secretId())
-                                                .toString(),
-                                "remove_secret_id_file_after_reading", false))));
+        login = Auth.autoAuth(
+                Directories.write(directory.resolve("role-id"), role.roleId()).toString(),
+                Directories.write(directory.resolve("secret-id"), role.secretId())
+                        .toString());
     }
 
     static String kv2Template(String name) {

@@ -2,6 +2,7 @@ package io.leasewatch.e2e.bench;
 
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.ecs.Service;
 import io.leasewatch.sandbox.ecs.Task;
 import io.leasewatch.sandbox.lambda.LambdaFunction;
@@ -190,7 +191,7 @@ final class Bill {
         long closed = closedFindings();
         fleet.writeKv(service.tasks().get(0).definition().family());
         stack.function("PulseFunction").invoke(TICK);
-        Moments.awaitThat("a restart to be verified", Duration.ofMinutes(2), () -> {
+        Wait.gently("a restart to be verified", Duration.ofMinutes(2), () -> {
             fleet.equipNewTasks();
             stack.trigger("WakeQueue").drain();
             return closedFindings() > closed;

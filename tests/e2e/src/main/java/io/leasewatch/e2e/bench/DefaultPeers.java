@@ -3,6 +3,7 @@ package io.leasewatch.e2e.bench;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.ecs.Service;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ final class DefaultPeers {
                 .toList();
         ours.start(WRITES);
         secrets.forEach(name -> nomad.run(name, 1, Agents.kv2Template(name), "restart"));
-        Moments.awaitThat(
+        Wait.gently(
                 "Nomad's tasks",
                 Duration.ofMinutes(3),
                 () -> secrets.stream().allMatch(name -> nomad.files(name).size() == 1));
@@ -57,7 +58,7 @@ final class DefaultPeers {
             writes.add(new Write(secrets.get(i), Instant.now(), services.get(i), hooked(i), byNomad, byAgent.get(i)));
             put(sandbox, secrets.get(i), "new");
         }
-        Moments.awaitThat(
+        Wait.gently(
                 "the peers",
                 Duration.ofMinutes(6),
                 () -> writes.stream()

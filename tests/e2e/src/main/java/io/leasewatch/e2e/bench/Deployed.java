@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.ecs.Cluster;
 import io.leasewatch.sandbox.ecs.Service;
@@ -73,7 +74,7 @@ final class Deployed {
 
     /** Waits for the service's redeployment, and gives the seconds from the change to that call. */
     double secondsToRedeploy(Service service, Instant changed) {
-        Moments.awaitThat(
+        Wait.gently(
                 "a redeployment of " + service,
                 Duration.ofMinutes(5),
                 () -> Traces.redeployed(stack(), service, changed).isPresent());

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /** Random moments for a change to come at. */
@@ -24,17 +23,6 @@ final class Moments {
         Duration left = Duration.between(Instant.now(), moment);
         if (!left.isNegative() && !Wait.pause(left)) {
             throw new IllegalStateException("Interrupted.");
-        }
-    }
-
-    /** Looks once a second, which costs the machine less than the sandbox's own wait. */
-    static void awaitThat(String what, Duration patience, BooleanSupplier condition) {
-        Instant end = Instant.now().plus(patience);
-        while (!condition.getAsBoolean()) {
-            if (Instant.now().isAfter(end)) {
-                throw new IllegalStateException("Gave up waiting for " + what + ".");
-            }
-            await(Instant.now().plusSeconds(1));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.leasewatch.e2e.bench;
 
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.ecs.Container;
 import io.leasewatch.sandbox.ecs.Service;
@@ -58,7 +59,7 @@ final class Reaction {
     private static double secondsToSignal(Service service) {
         Container app = service.allTasks().get(0).container(AppTask.APP);
         Path mark = app.file("/tmp/signalled");
-        Moments.awaitThat("a signal to " + service, Duration.ofMinutes(3), () -> Files.exists(mark));
+        Wait.gently("a signal to " + service, Duration.ofMinutes(3), () -> Files.exists(mark));
         return Samples.between(Traces.modified(app.file(FILE)), Traces.modified(mark));
     }
 

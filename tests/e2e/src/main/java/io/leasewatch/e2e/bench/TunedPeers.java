@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.ecs.Service;
 import io.leasewatch.sandbox.vault.AuditLog;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ final class TunedPeers {
         figures.progress("starting 100 Nomad tasks and 100 Vault Agents");
         // With restarts, 100 processes starting at once would slow all three on a small machine.
         nomad.run(SECRET, TASKS, "PW={{ with secret \"kv/" + SECRET + "\" }}{{ .Data.PW }}{{ end }}", "noop");
-        Moments.awaitThat(
+        Wait.gently(
                 "Nomad's tasks",
                 Duration.ofMinutes(5),
                 () -> nomad.files(SECRET).size() == TASKS);
@@ -68,7 +69,7 @@ final class TunedPeers {
             ofNomad.addAll(renders(byNomad, value, at));
             ofAgent.addAll(renders(byAgent, value, at));
             int done = i + 1;
-            Moments.awaitThat(
+            Wait.gently(
                     "the restart to be verified",
                     Duration.ofMinutes(3),
                     () -> ours.stack().events().stream()
@@ -101,7 +102,7 @@ final class TunedPeers {
     }
 
     private static List<Double> renders(List<Path> files, String value, Instant written) {
-        Moments.awaitThat(
+        Wait.gently(
                 "a peer's renders",
                 Duration.ofMinutes(2),
                 () -> files.stream().allMatch(file -> Traces.holds(file, value)));

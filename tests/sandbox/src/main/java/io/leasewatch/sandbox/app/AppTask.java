@@ -166,17 +166,7 @@ public final class AppTask {
         Vault server = vault == null ? sandbox.vault() : vault;
         Auth.AppRole role = login == null ? server.auth().agentRole(family) : login;
         ObjectNode config = Json.object(
-                "auto_auth",
-                        Json.object(
-                                "method",
-                                List.of(Json.object(
-                                        "type",
-                                        "approle",
-                                        "config",
-                                        Json.object(
-                                                "role_id_file_path", "/tmp/role-id",
-                                                "secret_id_file_path", "/tmp/secret-id",
-                                                "remove_secret_id_file_after_reading", false)))),
+                "auto_auth", Auth.autoAuth("/tmp/role-id", "/tmp/secret-id"),
                 "template_config", Json.object("static_secret_render_interval", renderInterval.toSeconds() + "s"),
                 "template",
                         templates.entrySet().stream()

@@ -125,4 +125,16 @@ public final class Auth {
                 Json.object("auth_type", "iam", "bound_iam_principal_arn", roleArns, "resolve_aws_unique_ids", false)
                         .setAll(settings));
     }
+
+    /** An Agent's {@code auto_auth}, for an AppRole whose halves are in these files. */
+    public static JsonNode autoAuth(String roleIdFile, String secretIdFile) {
+        JsonNode config = Json.object(
+                "role_id_file_path",
+                roleIdFile,
+                "secret_id_file_path",
+                secretIdFile,
+                "remove_secret_id_file_after_reading",
+                false);
+        return Json.object("method", List.of(Json.object("type", "approle", "config", config)));
+    }
 }
