@@ -14,7 +14,6 @@
     <module>functions/lambda</module>
     <module>functions/cli</module>
     <module>infra/examples/spring</module>
-    <module>tests/api</module>
     <module>tests/simulation</module>
     <module>tests/sandbox</module>
     <module>tests/pages</module>

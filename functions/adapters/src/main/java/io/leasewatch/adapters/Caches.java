@@ -2,13 +2,11 @@ package io.leasewatch.adapters;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.leasewatch.core.Internal;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** What the adapters remember between sweeps. Eviction runs on the caller's thread, as Lambda freezes any other. */
-@Internal
 public final class Caches {
     private static final int MOST_ENTRIES = 20_000;
 

@@ -1,6 +1,6 @@
 package io.leasewatch.adapters;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
@@ -39,13 +39,13 @@ public final class Configuration {
     }
 
     public String require(String name, String fix) {
-        return get(name).orElseThrow(() -> new Mistake(name + " is not set; " + fix));
+        return get(name).orElseThrow(() -> new UserError(name + " is not set; " + fix));
     }
 
     public int number(String name, int otherwise, int least, int most) {
         String text = get(name).orElse(String.valueOf(otherwise));
         if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
-            throw new Mistake(
+            throw new UserError(
                     "%s is %s; set it to a whole number from %d to %d".formatted(name, Words.quote(text), least, most));
         }
         return Integer.parseInt(text);
@@ -55,8 +55,8 @@ public final class Configuration {
     public String choice(String name, String... words) {
         try {
             return words[Words.choose(List.of(words), get(name).orElse(words[0]))];
-        } catch (Mistake e) {
-            throw new Mistake(name + ": " + e.getMessage());
+        } catch (UserError e) {
+            throw new UserError(name + ": " + e.getMessage());
         }
     }
 
@@ -73,7 +73,7 @@ public final class Configuration {
             } catch (IllegalArgumentException e) {
                 // Reported below, without the text.
             }
-            throw new Mistake(name + " is not an address; write it like https://host.example.com:8200");
+            throw new UserError(name + " is not an address; write it like https://host.example.com:8200");
         });
     }
 

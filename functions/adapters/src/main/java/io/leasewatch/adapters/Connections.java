@@ -20,7 +20,6 @@ import io.leasewatch.adapters.targets.TargetGroups;
 import io.leasewatch.adapters.vault.VaultClient;
 import io.leasewatch.adapters.vault.VaultSetup;
 import io.leasewatch.adapters.vault.VaultSources;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.fleet.Fleet;
@@ -133,7 +132,6 @@ public final class Connections {
     }
 
     /** What the stack has stored of Vault's audit log. Empty unless it has a log group. */
-    @Internal
     public Optional<DynamoVaultLog> vaultLog() {
         return configuration
                 .get("LEASEWATCH_VAULT_LOG_GROUP")
@@ -176,7 +174,6 @@ public final class Connections {
     }
 
     /** The same with this log, and not the stack's. */
-    @Internal
     public Audit audit(Fleet through, @Nullable VaultLog log) {
         Store store = hasTable() ? store() : null;
         var observer = new Observer(through, hasTable() ? receipts() : null, log, sources(), workers, clock);
@@ -184,7 +181,6 @@ public final class Connections {
     }
 
     /** A search for a secret's holders that reads ECS through this wrapper of {@link #fleet()}. */
-    @Internal
     public HolderSearch holderSearch(Fleet through, @Nullable VaultLog log) {
         return new HolderSearch(
                 through,

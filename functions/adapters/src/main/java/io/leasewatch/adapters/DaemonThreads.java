@@ -1,11 +1,9 @@
 package io.leasewatch.adapters;
 
-import io.leasewatch.core.Internal;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Pools that grow as needed, and never keep the program from ending. */
-@Internal
 public final class DaemonThreads {
     private DaemonThreads() {}
 

@@ -1,10 +1,8 @@
 package io.leasewatch.adapters;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 
 /** A quota will not let the call through soon enough. */
-@Internal
 public final class RateLimited extends Unavailable {
     private static final long serialVersionUID = 1L;
 

@@ -1,11 +1,9 @@
 package io.leasewatch.adapters;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.source.Answer;
 
 /** A call failed because of leasewatch's own set-up, such as a right that it lacks. The service itself is working. */
-@Internal
 public final class SetUpGap extends Unavailable {
     private static final long serialVersionUID = 1L;
 

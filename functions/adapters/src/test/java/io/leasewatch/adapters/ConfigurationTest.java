@@ -3,7 +3,7 @@ package io.leasewatch.adapters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
 import java.util.List;
@@ -32,7 +32,7 @@ class ConfigurationTest {
     @Test
     void refusesAMisspeltModeRatherThanActing() {
         assertThatThrownBy(() -> with("LEASEWATCH_MODE", "obsreve").settings())
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("did you mean observe");
         assertThatThrownBy(() -> with("LEASEWATCH_BUDGET", "0").settings()).hasMessageContaining("from 1 to 1000");
     }

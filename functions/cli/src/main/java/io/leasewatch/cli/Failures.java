@@ -2,8 +2,8 @@ package io.leasewatch.cli;
 
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.Bugs;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,7 +25,7 @@ final class Failures {
         if (failure instanceof ParameterException usage) {
             return usage(usage);
         }
-        if (failure instanceof Mistake || failure instanceof Unavailable) {
+        if (failure instanceof UserError || failure instanceof Unavailable) {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {

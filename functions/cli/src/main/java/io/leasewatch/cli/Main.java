@@ -22,7 +22,7 @@ import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.sweep.SweepCommand;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.vaultlog.BackfillCommand;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.judge.Verdict;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
@@ -102,7 +102,7 @@ public final class Main {
         }
         if (out.checkError()) {
             status = Failures.report(
-                    new Mistake("the output was cut short; the disk is full, or the pipe was closed"), terminal);
+                    new UserError("the output was cut short; the disk is full, or the pipe was closed"), terminal);
         }
         err.flush();
         return status;
@@ -127,7 +127,7 @@ public final class Main {
         return text -> {
             try {
                 return parser.apply(text);
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 throw new TypeConversionException(e.getMessage());
             }
         };

@@ -3,7 +3,7 @@ package io.leasewatch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,7 +19,7 @@ public record Run(int status, String out, String err) {
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))
                 .setExecutionExceptionHandler((failure, line, parsed) -> {
-                    assertThat(failure).isInstanceOf(Mistake.class);
+                    assertThat(failure).isInstanceOf(UserError.class);
                     err.write(failure.getMessage());
                     return 2;
                 })

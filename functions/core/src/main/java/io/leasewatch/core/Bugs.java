@@ -3,7 +3,6 @@ package io.leasewatch.core;
 import java.util.stream.Stream;
 
 /** Describes an exception that nobody expected. */
-@Internal
 public final class Bugs {
     private Bugs() {}
 

@@ -13,7 +13,6 @@ import java.util.function.Supplier;
  * code that sends to AWS and to Vault reads it, and the workers hand it to their threads. A call that is cut off fails
  * like any other that got no answer.
  */
-@Internal
 public final class Deadline {
     public static final Deadline NONE = new Deadline(Instant.MAX, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
 

@@ -1,6 +1,5 @@
 package io.leasewatch.lambda;
 
-import io.leasewatch.core.Internal;
 import io.micronaut.context.DefaultApplicationContextBuilder;
 import io.micronaut.context.env.Environment;
 import io.micronaut.function.aws.MicronautLambdaContext;
@@ -10,7 +9,6 @@ import io.micronaut.function.aws.MicronautLambdaContext;
  * Micronaut's builder for Lambda is not used: it builds every bean at the start, and each function is given only the
  * variables that its own beans need.
  */
-@Internal
 public final class ApplicationBuilder extends DefaultApplicationContextBuilder {
     public ApplicationBuilder() {
         deduceEnvironment(false);

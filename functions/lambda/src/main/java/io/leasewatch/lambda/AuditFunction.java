@@ -3,7 +3,7 @@ package io.leasewatch.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import io.leasewatch.adapters.Connections;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Pages;
 import io.leasewatch.core.fleet.Task;
@@ -67,7 +67,7 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
                 .filter(cluster -> !settings.covers(cluster))
                 .findFirst()
                 .ifPresent(cluster -> {
-                    throw new Mistake("this stack does not watch " + Words.quote(cluster) + "; it watches "
+                    throw new UserError("this stack does not watch " + Words.quote(cluster) + "; it watches "
                             + String.join(", ", settings.clusters()));
                 });
         Settings asked = settings.narrowedTo(clusters);
@@ -77,7 +77,7 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
                     new Holders.Query(SecretPath.parse(request.holders()), time(request.before())), asked, deadline);
         }
         if (request.before() != null) {
-            throw new Mistake("before limits the holders of a secret; add holders, or leave it out");
+            throw new UserError("before limits the holders of a secret; add holders, or leave it out");
         }
         return Pages.page(audit.run(asked, false, connections.region(), deadline), request.after(), PAGE_BYTES);
     }
@@ -88,7 +88,7 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
                 .holderSearch(connections.fleet(), connections.vaultLog().orElse(null))
                 .run(query, asked, false, deadline);
         if (Json.write(report).getBytes(StandardCharsets.UTF_8).length > PAGE_BYTES) {
-            throw new Mistake(
+            throw new UserError(
                     "the holders do not fit in Lambda's reply of 6 MB; ask for one cluster at a time, or use --table");
         }
         return report;
@@ -98,7 +98,7 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
         try {
             return text == null ? null : Instant.parse(text);
         } catch (DateTimeParseException e) {
-            throw new Mistake("before is not a time; write it like 2026-01-31T09:00:00Z");
+            throw new UserError("before is not a time; write it like 2026-01-31T09:00:00Z");
         }
     }
 }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +46,7 @@ final class Events {
         } catch (JsonProcessingException e) {
             // Reported below.
         }
-        throw new Mistake("the event is not a JSON object that this function can read; to run it by hand, send {}");
+        throw new UserError("the event is not a JSON object that this function can read; to run it by hand, send {}");
     }
 
     /** The schedule's event, and the {@code {}} of a run by hand, have no records. */

@@ -7,8 +7,8 @@ import io.leasewatch.adapters.notify.Notice;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.Queue;
 import io.leasewatch.core.Deadline;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -98,7 +98,7 @@ final class NotifyFunction implements Invocable<ObjectNode> {
         try {
             return deliver(Notice.of(Json.tree(body).orElseGet(Json.MAPPER::missingNode)))
                     .failures();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return List.of("a dead letter is not an event about a risk; purge the queue once the others are delivered");
         }
     }

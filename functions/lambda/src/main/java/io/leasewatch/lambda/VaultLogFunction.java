@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.dynamodb.DynamoVaultLog;
 import io.leasewatch.adapters.vaultlog.SubscriptionBatch;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.vaultlog.LogReducer;
 import io.leasewatch.core.vaultlog.VaultLog;
 import jakarta.inject.Singleton;
@@ -43,7 +43,7 @@ final class VaultLogFunction implements Invocable<VaultLogFunction.Event> {
     public Object invoke(Event event, Context context) {
         DynamoVaultLog stored = connections
                 .vaultLog()
-                .orElseThrow(() -> new Mistake("LEASEWATCH_VAULT_LOG_GROUP is not set; the stack sets it"));
+                .orElseThrow(() -> new UserError("LEASEWATCH_VAULT_LOG_GROUP is not set; the stack sets it"));
         var batch = new LogReducer(
                 connections.configuration().get("VAULT_NAMESPACE").orElse(""));
         if (event.logs() != null && event.logs().getData() != null) {

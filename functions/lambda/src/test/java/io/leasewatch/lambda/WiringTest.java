@@ -8,7 +8,7 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.leasewatch.adapters.Configuration;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.context.annotation.Factory;
@@ -153,7 +153,7 @@ class WiringTest {
                  "at": "2026-01-01T00:00:00Z", "cluster": "prod", "service": "api", "detail": "its lease is gone"}}""";
 
         assertThatThrownBy(() -> invoke(new NotifyHandler(application), event.formatted("action-taken")))
-                .isInstanceOf(Mistake.class);
+                .isInstanceOf(UserError.class);
         assertThat(account.calls).isEmpty();
 
         assertThat(invoke(new NotifyHandler(application), event.formatted("at-risk"))
@@ -174,7 +174,7 @@ class WiringTest {
         assertThatThrownBy(() -> invoke(new AuditHandler(application), "{\"clusters\": [\"test\"]}"))
                 .hasMessageContaining("does not watch");
         assertThatThrownBy(() -> invoke(new AuditHandler(application), "{\"cluster\": [\"prod\"]}"))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("clusters");
     }
 
@@ -188,7 +188,7 @@ class WiringTest {
                 new NotifyHandler(application),
                 new AuditHandler(application))) {
             assertThatThrownBy(() -> invoke(handler, event))
-                    .isInstanceOf(Mistake.class)
+                    .isInstanceOf(UserError.class)
                     .hasMessageContaining("not a JSON object")
                     .hasMessageNotContaining("lease-id")
                     .hasNoCause();

@@ -2,8 +2,8 @@ package io.leasewatch.adapters.aws;
 
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Lazy;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
@@ -96,7 +96,7 @@ public final class AwsClients {
         try {
             return new DefaultAwsRegionProviderChain().getRegion();
         } catch (SdkClientException e) {
-            throw new Mistake("no AWS Region is set; set AWS_REGION, or give your AWS profile a region");
+            throw new UserError("no AWS Region is set; set AWS_REGION, or give your AWS profile a region");
         }
     }
 

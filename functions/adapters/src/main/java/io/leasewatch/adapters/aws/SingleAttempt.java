@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.aws;
 
-import io.leasewatch.core.Internal;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -10,7 +9,6 @@ import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 
 /** For a call that must not be repeated, such as StopTask: how to make it once, and whether a failed one went out. */
-@Internal
 public final class SingleAttempt {
     private SingleAttempt() {}
 

@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Journal;
@@ -84,7 +83,6 @@ public final class DynamoJournal implements Journal {
     }
 
     /** Leaves out the days that have expired, as {@link #history} does their events, so that such a day never looks quiet. */
-    @Internal
     public List<Day> days(LocalDate from, Instant now) {
         return new DynamoDays(table, kept).from(from, now);
     }

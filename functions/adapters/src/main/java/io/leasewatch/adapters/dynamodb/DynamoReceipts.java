@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.Filing;
@@ -42,7 +41,6 @@ public final class DynamoReceipts implements Receipts {
     }
 
     /** Keep one: it holds the receipts that it has read. */
-    @Internal
     public DynamoReceipts(Table table, Clock clock) {
         this.table = table;
         this.clock = clock;

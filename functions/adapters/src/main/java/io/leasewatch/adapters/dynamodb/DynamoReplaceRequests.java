@@ -1,8 +1,7 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.leak.SecretPath;
 import io.leasewatch.core.state.ReplaceRequest;
 import java.util.ArrayList;
@@ -12,7 +11,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The operators' requests to replace, one for each path. Sweeps only read them. */
-@Internal
 public final class DynamoReplaceRequests {
     private static final String REPLACE = "replace";
 
@@ -54,7 +52,7 @@ public final class DynamoReplaceRequests {
         }
         try {
             var unused = SecretPath.parse(request.path());
-        } catch (Mistake e) {
+        } catch (UserError e) {
             throw damaged;
         }
         return request;

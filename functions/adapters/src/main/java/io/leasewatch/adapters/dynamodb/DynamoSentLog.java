@@ -1,14 +1,12 @@
 package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.adapters.notify.SentLog;
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A partition for each service that has been at risk, with an item for each destination. */
-@Internal
 public final class DynamoSentLog implements SentLog {
     private static final String PARTITION = "notified#";
     private static final String LOCK = "lock";

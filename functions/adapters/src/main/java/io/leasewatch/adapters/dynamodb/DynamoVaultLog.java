@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.observe.Workers;
 import io.leasewatch.core.text.Times;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * What Vault's audit log has shown, in the table. Entries arrive late, twice and out of order, and several functions
  * store them at once, so each write merges with the stored item, on the condition that it has not changed meanwhile.
  */
-@Internal
 public final class DynamoVaultLog implements VaultLog {
     private static final String TASK = "vault-log#task#";
     private static final String SECRET = "vault-log#kv#";

@@ -3,7 +3,6 @@ package io.leasewatch.adapters.ecr;
 import com.github.benmanes.caffeine.cache.Cache;
 import io.leasewatch.adapters.Caches;
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
@@ -25,7 +24,6 @@ import software.amazon.awssdk.services.ecr.model.PullThroughCacheRule;
 import software.amazon.awssdk.services.ecr.model.RepositoryNotFoundException;
 
 /** Asks ECR about images, each in its own account and Region. It never pulls a layer. */
-@Internal
 public final class EcrImages {
     private static final List<String> INDEX_TYPES = List.of(
             "application/vnd.oci.image.index.v1+json", "application/vnd.docker.distribution.manifest.list.v2+json");

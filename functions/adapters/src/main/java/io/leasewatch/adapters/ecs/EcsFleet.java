@@ -7,7 +7,6 @@ import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.adapters.aws.Batches;
 import io.leasewatch.adapters.ecr.EcrImages;
 import io.leasewatch.adapters.targets.TargetGroups;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
@@ -74,7 +73,6 @@ public final class EcsFleet implements Fleet {
      * @param images absent if image checks are off
      * @param targets absent if target health is not to be read
      */
-    @Internal
     public EcsFleet(
             Supplier<EcsClient> ecs,
             Supplier<IamClient> iam,

@@ -2,7 +2,6 @@ package io.leasewatch.adapters.events;
 
 import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.adapters.aws.Batches;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.sweep.Announcer;
@@ -28,7 +27,6 @@ public final class EventBus implements Announcer {
         this(client, bus, stack, null);
     }
 
-    @Internal
     public EventBus(Supplier<EventBridgeClient> client, String bus, @Nullable String stack, @Nullable String region) {
         this.client = client;
         this.bus = bus;

@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.events;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Reason;
 import io.leasewatch.core.state.Event;
@@ -96,7 +95,6 @@ public record EventDetail(
     }
 
     /** @param region the stack's, for the commands in the event */
-    @Internal
     public static EventDetail of(Event event, @Nullable String stack, @Nullable String region) {
         var commands = new Commands(stack, region);
         Event.Escalation escalation = event.subject().escalation();

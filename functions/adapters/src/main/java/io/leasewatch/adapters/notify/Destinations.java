@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.notify;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Words;
 import java.net.URI;
@@ -38,7 +38,7 @@ record Destinations(List<Destination> usable, List<String> problems) {
         for (int i = 0; i < list.size(); i++) {
             try {
                 usable.add(entry(i + 1, list.get(i)));
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 problems.add("destination " + (i + 1) + " in the secret of NotifySecretArn " + e.getMessage());
             }
         }
@@ -70,7 +70,7 @@ record Destinations(List<Destination> usable, List<String> problems) {
                 .filter(each ->
                         Words.of(each).equalsIgnoreCase(entry.path("type").asText()))
                 .findFirst()
-                .orElseThrow(() -> new Mistake("needs a type: slack, teams, pagerduty or webhook"));
+                .orElseThrow(() -> new UserError("needs a type: slack, teams, pagerduty or webhook"));
         boolean pages = type == Destination.Type.PAGERDUTY;
         List<String> fields = switch (type) {
             case PAGERDUTY -> List.of("type", "routingKey", "url", "owners");
@@ -78,7 +78,7 @@ record Destinations(List<Destination> usable, List<String> problems) {
             case SLACK, TEAMS -> List.of("type", "url", "owners");
         };
         if (entry.propertyStream().anyMatch(field -> !fields.contains(field.getKey()))) {
-            throw new Mistake("has an unknown field; it may have " + String.join(", ", fields));
+            throw new UserError("has an unknown field; it may have " + String.join(", ", fields));
         }
         return new Destination(
                 number,
@@ -105,13 +105,13 @@ record Destinations(List<Destination> usable, List<String> problems) {
         } catch (URISyntaxException e) {
             // Reported below, without the reason, which quotes the URL.
         }
-        throw new Mistake("needs a url that begins with https:// and has no user name or space");
+        throw new UserError("needs a url that begins with https:// and has no user name or space");
     }
 
     private static String credential(JsonNode entry, String field) {
         String text = entry.path(field).asText("").strip();
         if (!text.matches("[ -~]+")) {
-            throw new Mistake("needs its " + field + " as one line of ASCII text");
+            throw new UserError("needs its " + field + " as one line of ASCII text");
         }
         return text;
     }
@@ -119,7 +119,7 @@ record Destinations(List<Destination> usable, List<String> problems) {
     private static List<String> owners(JsonNode owners) {
         if (!owners.isMissingNode()
                 && !(owners.isArray() && owners.valueStream().allMatch(JsonNode::isTextual))) {
-            throw new Mistake("needs its owners as a list, like [\"payments\"]");
+            throw new UserError("needs its owners as a list, like [\"payments\"]");
         }
         return owners.valueStream().map(owner -> owner.asText().strip()).toList();
     }

@@ -3,8 +3,7 @@ package io.leasewatch.adapters.notify;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.adapters.events.EventDetail;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Times;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code at-risk} or {@code at-risk-ended} event as EventBridge delivers it, and its wording for people. */
-@Internal
 public record Notice(String account, String region, EventDetail detail) {
     private static final String STARTS = "at-risk";
     private static final String ENDS = "at-risk-ended";
@@ -25,7 +23,7 @@ public record Notice(String account, String region, EventDetail detail) {
     /** Nine lines of this length, in any script, fit in the smallest message that a destination allows: Teams' 28 KB. */
     private static final int LONGEST_LINE = 800;
 
-    /** @throws Mistake if it is any other event */
+    /** @throws UserError if it is any other event */
     public static Notice of(JsonNode event) {
         JsonNode detail = event.path("detail");
         boolean whole = Stream.of("at", "stack", "cluster", "detail")
@@ -40,8 +38,9 @@ public record Notice(String account, String region, EventDetail detail) {
         } catch (JsonProcessingException e) {
             // Reported below, without Jackson's reason, which quotes the event.
         }
-        throw new Mistake("the event is neither at-risk nor at-risk-ended; send {\"test\": \"OWNER\"} for a test page,"
-                + " or {} to deliver the dead letters");
+        throw new UserError(
+                "the event is neither at-risk nor at-risk-ended; send {\"test\": \"OWNER\"} for a test page,"
+                        + " or {} to deliver the dead letters");
     }
 
     /** A page for a service that does not exist, and its end. */

@@ -8,7 +8,6 @@ import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.dynamodb.DynamoSentLog;
 import io.leasewatch.core.Bugs;
 import io.leasewatch.core.Deadline;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.observe.Workers;
 import io.leasewatch.core.text.Times;
@@ -33,7 +32,6 @@ import software.amazon.awssdk.services.sns.SnsClient;
  * at a time, and no destination gets an event unless it is newer than its last. If the table fails, a start goes anyway,
  * and an end is tried again later.
  */
-@Internal
 public final class Notifier {
     private static final String TOPIC = "topic";
     private static final int AT_ONCE = 16;

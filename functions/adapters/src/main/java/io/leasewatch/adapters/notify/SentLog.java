@@ -1,11 +1,9 @@
 package io.leasewatch.adapters.notify;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.Map;
 
 /** What each destination was last told of each service. Any method may throw {@link io.leasewatch.core.Unavailable}. */
-@Internal
 public interface SentLog {
     /** Takes the service's lock if it is free, has expired, or is this holder's already. */
     boolean lock(String service, String holder, Instant now, Instant until);

@@ -2,7 +2,6 @@ package io.leasewatch.adapters.sqs;
 
 import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.adapters.aws.Batches;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +17,6 @@ public final class Queue {
 
     public record Message(String body, Duration delay) {}
 
-    @Internal
     public record Received(String body, String receiptHandle) {}
 
     private final Supplier<SqsClient> sqs;
@@ -52,7 +50,6 @@ public final class Queue {
     }
 
     /** It waits a second, because a poll that does not wait asks only some of SQS's servers. */
-    @Internal
     public Optional<Received> receive() {
         return AwsErrors.call(
                         "sqs:ReceiveMessage",
@@ -64,7 +61,6 @@ public final class Queue {
                 .findFirst();
     }
 
-    @Internal
     public void delete(Received message) {
         AwsErrors.call(
                 "sqs:DeleteMessage",

@@ -2,7 +2,6 @@ package io.leasewatch.adapters.targets;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
@@ -29,7 +28,6 @@ import software.amazon.awssdk.regions.PartitionMetadata;
 import software.amazon.awssdk.regions.Region;
 
 /** VPC Lattice's ListTargets, through the SDK's signer. The Lattice client could not be had for our version of the SDK. */
-@Internal
 public final class LatticeApi {
     private static final String SERVICE = "vpc-lattice";
     private static final String BODY = "{}";

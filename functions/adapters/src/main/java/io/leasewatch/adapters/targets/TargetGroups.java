@@ -1,7 +1,6 @@
 package io.leasewatch.adapters.targets;
 
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import java.util.List;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.elasticloadbalancingv2.ElasticLoadBalancingV2Client;
 
 /** Reads the members of a target group, with their health. */
-@Internal
 public final class TargetGroups {
 
     private final Supplier<ElasticLoadBalancingV2Client> elb;

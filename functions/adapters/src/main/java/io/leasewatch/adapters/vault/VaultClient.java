@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.vault;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Times;
@@ -51,7 +50,6 @@ public final class VaultClient {
     }
 
     /** The names in a folder are under {@code keys}. An empty folder gives 404. */
-    @Internal
     public Reply list(String folder) {
         return withToken(token -> http.list(folder, token));
     }

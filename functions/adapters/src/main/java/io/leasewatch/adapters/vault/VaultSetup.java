@@ -3,8 +3,8 @@ package io.leasewatch.adapters.vault;
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Lazy;
 import io.leasewatch.adapters.aws.AwsClients;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -67,7 +67,7 @@ public final class VaultSetup {
                         mount,
                         configuration.require("LEASEWATCH_VAULT_ROLE", "set it to the AppRole's role id"),
                         secret(configuration, "LEASEWATCH_VAULT_SECRET_ID", "LEASEWATCH_VAULT_CREDENTIAL_ARN", aws)
-                                .orElseThrow(() -> new Mistake(
+                                .orElseThrow(() -> new UserError(
                                         "an AppRole login needs its secret id; set LEASEWATCH_VAULT_SECRET_ID")));
             default ->
                 Login.byToken(secret(configuration, "VAULT_TOKEN", "LEASEWATCH_VAULT_CREDENTIAL_ARN", aws)
@@ -131,7 +131,7 @@ public final class VaultSetup {
         try {
             return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            throw new Mistake(what + " is " + file + ", which can't be read; correct the path, or its permissions");
+            throw new UserError(what + " is " + file + ", which can't be read; correct the path, or its permissions");
         }
     }
 

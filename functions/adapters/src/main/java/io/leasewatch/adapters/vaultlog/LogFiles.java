@@ -1,7 +1,6 @@
 package io.leasewatch.adapters.vaultlog;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LogReducer;
 import java.io.EOFException;
@@ -17,7 +16,6 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Reads a log line by line, through one buffer of a fixed size. */
-@Internal
 public final class LogFiles {
     /** A longer line is counted and skipped. Vault's own storage limits a secret to a quarter of this. */
     public static final int LONGEST_LINE = 4 << 20;
@@ -37,7 +35,7 @@ public final class LogFiles {
     public void read(Path file) {
         String name = Words.quote(file.toString());
         if (Files.isDirectory(file)) {
-            throw new Mistake(name + " is a directory; name each log file in it");
+            throw new UserError(name + " is a directory; name each log file in it");
         }
         try (InputStream raw = Files.newInputStream(file);
                 InputStream input = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
@@ -45,15 +43,15 @@ public final class LogFiles {
                         : raw) {
             read(input);
         } catch (NoSuchFileException e) {
-            throw new Mistake("there is no file " + name + "; name the file that Vault's audit device writes");
+            throw new UserError("there is no file " + name + "; name the file that Vault's audit device writes");
         } catch (AccessDeniedException e) {
-            throw new Mistake(
+            throw new UserError(
                     "you may not read " + name + "; Vault lets only its own user read the log, so pipe it in with -");
         } catch (ZipException | EOFException e) {
-            throw new Mistake(
+            throw new UserError(
                     name + " is not a whole gzip file; fetch it again, or drop .gz from its name if it is text");
         } catch (IOException e) {
-            throw new Mistake(name + " could not be read to its end; check the file and its disk");
+            throw new UserError(name + " could not be read to its end; check the file and its disk");
         }
     }
 

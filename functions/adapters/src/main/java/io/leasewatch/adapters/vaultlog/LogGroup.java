@@ -2,8 +2,7 @@ package io.leasewatch.adapters.vaultlog;
 
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LogReducer;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import software.amazon.awssdk.services.cloudwatchlogs.model.FilterLogEventsReque
 import software.amazon.awssdk.services.cloudwatchlogs.model.ResourceNotFoundException;
 
 /** Reads a log from a CloudWatch Logs group, a page at a time. */
-@Internal
 public final class LogGroup {
     /**
      * Leaves out requests, lookups and renewals. It matches text, so that it works on lines that a shipper wrapped. The
@@ -52,7 +50,7 @@ public final class LogGroup {
                 });
                 return group;
             } catch (ResourceNotFoundException e) {
-                throw new Mistake("there is no log group %s in %s; check its name, the Region and the account"
+                throw new UserError("there is no log group %s in %s; check its name, the Region and the account"
                         .formatted(Words.quote(group), connections.region()));
             }
         });

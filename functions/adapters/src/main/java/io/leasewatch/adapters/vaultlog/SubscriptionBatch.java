@@ -1,8 +1,7 @@
 package io.leasewatch.adapters.vaultlog;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.vaultlog.LogReducer;
 import java.io.ByteArrayInputStream;
@@ -11,7 +10,6 @@ import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 
 /** What a CloudWatch Logs subscription sends to a function: JSON, in gzip, in base64. */
-@Internal
 public final class SubscriptionBatch {
     private SubscriptionBatch() {}
 
@@ -23,7 +21,7 @@ public final class SubscriptionBatch {
             batch = Json.MAPPER.readTree(input);
         } catch (IOException | IllegalArgumentException e) {
             // The library's reason is dropped, because it can quote the log.
-            throw new Mistake("the event is not a batch from a CloudWatch Logs subscription");
+            throw new UserError("the event is not a batch from a CloudWatch Logs subscription");
         }
         if (batch.path("messageType").asText().equals("DATA_MESSAGE")) {
             batch.path("logEvents")

@@ -3,7 +3,7 @@ package io.leasewatch.adapters.vaultlog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.vaultlog.LogReducer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -76,7 +76,7 @@ class LogFilesTest {
 
         assertThat(reducer.entries()).isEqualTo(3);
         assertThatThrownBy(() -> files.read(cut))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("not a whole gzip file");
     }
 
@@ -92,7 +92,7 @@ class LogFilesTest {
         String data = Base64.getEncoder().encodeToString(gzip("a-lease-id"));
 
         assertThatThrownBy(() -> SubscriptionBatch.read(data, reducer))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasNoCause()
                 .hasMessageNotContaining("lease");
     }

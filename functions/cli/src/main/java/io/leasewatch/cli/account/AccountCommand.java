@@ -1,7 +1,7 @@
 package io.leasewatch.cli.account;
 
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -47,7 +47,7 @@ public abstract class AccountCommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         if (stack != null && table != null) {
-            throw new Mistake("--stack and --table both name the table; give one of them");
+            throw new UserError("--stack and --table both name the table; give one of them");
         }
         Map<String, String> variables = new HashMap<>(System.getenv());
         set(variables, "--region", region, "AWS_REGION");
@@ -66,7 +66,7 @@ public abstract class AccountCommand implements Callable<Integer> {
     /** An empty value is most often a shell variable that was never set, and must not fall back on another stack. */
     private static void set(Map<String, String> variables, String option, @Nullable String value, String variable) {
         if (value != null && value.isBlank()) {
-            throw new Mistake(option + " is empty; give it a value, or leave it out");
+            throw new UserError(option + " is empty; give it a value, or leave it out");
         }
         if (value != null) {
             variables.put(variable, value);

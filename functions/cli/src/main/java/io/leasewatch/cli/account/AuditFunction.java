@@ -6,8 +6,8 @@ import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Pages;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.leak.Holders;
@@ -122,7 +122,7 @@ final class AuditFunction {
         JsonNode page =
                 Json.tree(reply).filter(json -> json.path("schema").isInt()).orElseThrow(() -> unreadable);
         if (page.path("schema").asInt() != Report.SCHEMA) {
-            throw new Mistake(
+            throw new UserError(
                     "the stack reports in schema %s and this CLI reads %d; use the same version of the CLI as of the stack"
                             .formatted(page.path("schema"), Report.SCHEMA));
         }

@@ -3,7 +3,6 @@ package io.leasewatch.cli.account;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.vaultlog.VaultLogOptions;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.vaultlog.VaultLog;
@@ -34,7 +33,6 @@ public final class Audits {
     }
 
     /** The same, but always from here if Vault's audit log is given, since the stack's function can't read that. */
-    @Internal
     public static Report take(Account account, List<String> clusters, VaultLogOptions logs, Terminal terminal) {
         if (!logs.given()) {
             return take(account, clusters, terminal);

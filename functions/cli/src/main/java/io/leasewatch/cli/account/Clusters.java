@@ -1,7 +1,7 @@
 package io.leasewatch.cli.account;
 
 import io.leasewatch.cli.report.ServiceName;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class Clusters {
     private static String name(String text) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
-            throw new Mistake(Words.quote(text) + " is not a cluster; give its name or its ARN");
+            throw new UserError(Words.quote(text) + " is not a cluster; give its name or its ARN");
         }
         return parts.group(1);
     }

@@ -2,7 +2,6 @@ package io.leasewatch.cli.account;
 
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
@@ -17,7 +16,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Asks who holds a secret, as often as is needed: through the stack's function if there is one, or else from here. */
-@Internal
 public final class HolderLooks {
     private static final Duration LONGEST = Duration.ofHours(1);
 

@@ -3,7 +3,7 @@ package io.leasewatch.cli.account;
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,7 +44,7 @@ public record Stack(String name, String status, Map<String, String> parameters, 
                         .get(0);
             } catch (CloudFormationException e) {
                 if (AwsErrors.code(e).equals("ValidationError")) {
-                    throw new Mistake("there is no stack %s in %s; check its name, the Region and the account"
+                    throw new UserError("there is no stack %s in %s; check its name, the Region and the account"
                             .formatted(Words.quote(name), connections.region()));
                 }
                 throw e;
@@ -61,8 +61,9 @@ public record Stack(String name, String status, Map<String, String> parameters, 
     public String output(String key) {
         String value = outputs.get(key);
         if (value == null) {
-            throw new Mistake("the stack %s (%s) has no output %s; name a leasewatch stack that has finished deploying"
-                    .formatted(name, status, key));
+            throw new UserError(
+                    "the stack %s (%s) has no output %s; name a leasewatch stack that has finished deploying"
+                            .formatted(name, status, key));
         }
         return value;
     }

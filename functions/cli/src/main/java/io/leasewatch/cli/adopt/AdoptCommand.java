@@ -1,7 +1,7 @@
 package io.leasewatch.cli.adopt;
 
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,14 +83,14 @@ public final class AdoptCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (write && check) {
-            throw new Mistake("--check changes nothing and --write does; give one of them");
+            throw new UserError("--check changes nothing and --write does; give one of them");
         }
         Adoption adoption = plan();
         PrintWriter err = spec.commandLine().getErr();
         List<String> refusals = adoption.refusals();
         if (!refusals.isEmpty()) {
             refusals.subList(0, refusals.size() - 1).forEach(line -> err.println("leasewatch: " + Text.clean(line)));
-            throw new Mistake(refusals.get(refusals.size() - 1));
+            throw new UserError(refusals.get(refusals.size() - 1));
         }
         List<Change> changes = adoption.changes();
         if (write) {
@@ -113,12 +113,12 @@ public final class AdoptCommand implements Callable<Integer> {
         var adoption = new Adoption(undo, followToken);
         if (destination == null) {
             if (perms != null || !delimiters.isEmpty()) {
-                throw new Mistake(
+                throw new UserError(
                         "a configuration has its own perms and delimiters; leave them out, or add --destination");
             }
             adoption.addConfigurations(paths, sources);
         } else if (paths.size() > 1) {
-            throw new Mistake("--destination is for one template; run adopt once for each");
+            throw new UserError("--destination is for one template; run adopt once for each");
         } else {
             adoption.addTemplate(
                     paths.get(0),

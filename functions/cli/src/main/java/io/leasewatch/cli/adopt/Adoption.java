@@ -1,7 +1,7 @@
 package io.leasewatch.cli.adopt;
 
 import io.leasewatch.cli.adopt.RenderedFile.Sources;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class Adoption {
         var adoption = new Adoption(false, null);
         adoption.addConfigurations(configurations, sources);
         if (!adoption.refusals.isEmpty()) {
-            throw new Mistake(adoption.refusals.get(0));
+            throw new UserError(adoption.refusals.get(0));
         }
         return adoption.files;
     }
@@ -47,7 +47,7 @@ public final class Adoption {
             noteRefusal(path::toString, () -> addConfiguration(file, sources));
         });
         if (files.isEmpty() && refusals.isEmpty()) {
-            throw new Mistake("there is no template stanza in " + paths.get(0) + "; give the Agent's configuration,"
+            throw new UserError("there is no template stanza in " + paths.get(0) + "; give the Agent's configuration,"
                     + " or adopt one template with: leasewatch adopt TEMPLATE --destination FILE");
         }
     }
@@ -125,7 +125,7 @@ public final class Adoption {
     private void want(TextFile file, String text) {
         String other = wanted.putIfAbsent(file.real(), text);
         if (other != null && !other.equals(text)) {
-            throw new Mistake(file.path() + " is rendered to two destinations, and a template can write the sources"
+            throw new UserError(file.path() + " is rendered to two destinations, and a template can write the sources"
                     + " file of only one; give each destination its own copy");
         }
         if (!text.equals(file.text())) {
@@ -136,7 +136,7 @@ public final class Adoption {
     private void noteRefusal(Supplier<String> place, Runnable step) {
         try {
             step.run();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             refusals.add(place.get() + ": " + e.getMessage());
         }
     }
@@ -154,7 +154,7 @@ public final class Adoption {
                     .toList()
                     .stream();
         } catch (IOException e) {
-            throw new Mistake(path + " can't be listed; give a folder that you may read");
+            throw new UserError(path + " can't be listed; give a folder that you may read");
         }
     }
 }

@@ -3,7 +3,7 @@ package io.leasewatch.cli.adopt;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ record Change(TextFile file, String text) {
 
     Change {
         if (text.getBytes(file.charset()).length > TextFile.MOST_BYTES) {
-            throw new Mistake(file.path() + " would grow past 1 MiB; split it");
+            throw new UserError(file.path() + " would grow past 1 MiB; split it");
         }
     }
 
@@ -55,7 +55,7 @@ record Change(TextFile file, String text) {
             }
         } catch (IOException e) {
             drafts.forEach(draft -> draft.toFile().delete());
-            throw new Mistake(
+            throw new UserError(
                     "can't replace %s, and %d of %d files were changed; make its folder writable, and run this again"
                             .formatted(current, replaced, changes.size()));
         }

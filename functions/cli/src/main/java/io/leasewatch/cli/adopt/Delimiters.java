@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,9 +14,10 @@ record Delimiters(String left, String right) {
     Delimiters {
         // Go looks for the right delimiter before each token, so it must not begin as a token of ours does.
         if (!left.matches("[\\p{Punct}&&[^\"]]{1,8}") || !right.matches("[{}\\[\\]<>%#@~^&*!?+;/]\\p{Punct}{0,7}")) {
-            throw new Mistake("the delimiters %s and %s could be confused with the actions that adopt adds; use others,"
-                            .formatted(Words.quote(left), Words.quote(right))
-                    + " such as [[ and ]]");
+            throw new UserError(
+                    "the delimiters %s and %s could be confused with the actions that adopt adds; use others,"
+                                    .formatted(Words.quote(left), Words.quote(right))
+                            + " such as [[ and ]]");
         }
     }
 

@@ -1,7 +1,7 @@
 package io.leasewatch.cli.adopt;
 
 import io.leasewatch.cli.resource.Resources;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -36,7 +36,7 @@ final class Footer {
         List<Action> actions = TemplateLexer.actions(footer, delimiters);
         int last = actions.isEmpty() ? 0 : actions.get(actions.size() - 1).start();
         if (!footer.substring(last).strip().equals(lastLine(footer.substring(0, last), delimiters))) {
-            throw new Mistake("the part that adopt added at the end was edited; move your change above the end that"
+            throw new UserError("the part that adopt added at the end was edited; move your change above the end that"
                     + " comes before \"Added by leasewatch adopt\", and put the rest back as it was");
         }
     }

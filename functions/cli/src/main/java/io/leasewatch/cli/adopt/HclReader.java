@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -70,7 +70,8 @@ final class HclReader {
 
     private Hcl value(int depth) {
         if (depth >= DEEPEST) {
-            throw new Mistake("line %d nests more than %d deep; flatten it".formatted(Edits.lineAt(text, at), DEEPEST));
+            throw new UserError(
+                    "line %d nests more than %d deep; flatten it".formatted(Edits.lineAt(text, at), DEEPEST));
         }
         if (take('{')) {
             return block(depth + 1);
@@ -203,9 +204,10 @@ final class HclReader {
         return false;
     }
 
-    private Mistake broken(int place, String fault) {
-        return new Mistake("line %d %s, so this is not an Agent's configuration; correct it, or if it is a template or"
-                        .formatted(Edits.lineAt(text, place), fault)
-                + " a tool generates it, adopt each template alone: leasewatch adopt TEMPLATE --destination FILE");
+    private UserError broken(int place, String fault) {
+        return new UserError(
+                "line %d %s, so this is not an Agent's configuration; correct it, or if it is a template or"
+                                .formatted(Edits.lineAt(text, place), fault)
+                        + " a tool generates it, adopt each template alone: leasewatch adopt TEMPLATE --destination FILE");
     }
 }

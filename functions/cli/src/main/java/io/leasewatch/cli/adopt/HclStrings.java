@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -42,7 +42,7 @@ final class HclStrings {
         try {
             String read = HclReader.read("a = " + source + "\n").text("a").orElse("");
             return adopted ? read.stripTrailing().equals(value.stripTrailing()) : read.equals(value);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return false;
         }
     }

@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -27,12 +27,13 @@ public final class SourceMap {
         try {
             inside = Path.of(source).normalize();
         } catch (InvalidPathException e) {
-            throw new Mistake("the source " + Words.quote(source) + " is no path on this machine; use a UTF-8 locale");
+            throw new UserError(
+                    "the source " + Words.quote(source) + " is no path on this machine; use a UTF-8 locale");
         }
         return mapped(inside)
                 .or(() -> beside(inside, configuration))
                 .orElseThrow(() ->
-                        new Mistake("the source %s is not beside the configuration; say where it is with --map %s=DIR"
+                        new UserError("the source %s is not beside the configuration; say where it is with --map %s=DIR"
                                 .formatted(
                                         Words.quote(source),
                                         inside.getParent() == null ? inside : inside.getParent())));

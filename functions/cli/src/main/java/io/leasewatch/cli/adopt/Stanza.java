@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,12 +13,12 @@ record Stanza(Hcl.Block block) {
     static List<Stanza> allIn(String configuration) {
         Hcl.Block root = HclReader.read(configuration);
         if (root.all("env_template").findAny().isPresent()) {
-            throw new Mistake("env_template renders no file, so there is nothing to adopt. In this mode the Agent"
+            throw new UserError("env_template renders no file, so there is nothing to adopt. In this mode the Agent"
                     + " restarts the app itself; to have a KV secret or a static role watched too, tag the service"
                     + " with leasewatch.secret.NAME.vault");
         }
         if (root.blocks("template").count() > MOST) {
-            throw new Mistake("it has more than " + MOST + " templates; split it");
+            throw new UserError("it has more than " + MOST + " templates; split it");
         }
         return root.blocks("template").map(Stanza::new).toList();
     }
@@ -31,13 +31,14 @@ record Stanza(Hcl.Block block) {
     Optional<Hcl.Scalar> contents() {
         Optional<Hcl.Scalar> contents = block.scalar("contents");
         if (contents.isPresent() == source().isPresent()) {
-            throw new Mistake("a template needs either source or contents; give it one of the two");
+            throw new UserError("a template needs either source or contents; give it one of the two");
         }
         return contents;
     }
 
     String destination() {
-        return block.text("destination").orElseThrow(() -> new Mistake("the template has no destination; give it one"));
+        return block.text("destination")
+                .orElseThrow(() -> new UserError("the template has no destination; give it one"));
     }
 
     Delimiters delimiters() {
@@ -54,13 +55,13 @@ record Stanza(Hcl.Block block) {
                 .filter(denied -> NEEDED.stream().anyMatch(function -> matches(denied, function)))
                 .findFirst()
                 .ifPresent(denied -> {
-                    throw new Mistake("function_denylist forbids " + denied
+                    throw new UserError("function_denylist forbids " + denied
                             + ", which writing the sources file needs; take it off the list");
                 });
         block.text("sandbox_path")
                 .filter(folder -> !destination().startsWith(folder.replaceFirst("/*$", "/")))
                 .ifPresent(folder -> {
-                    throw new Mistake("the destination is outside sandbox_path, where a template may be barred from"
+                    throw new UserError("the destination is outside sandbox_path, where a template may be barred from"
                             + " writing; widen sandbox_path to hold it");
                 });
         int mode = block.scalar("perms")

@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +14,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
 
     static Template read(String saved, Delimiters delimiters) {
         if (saved.indexOf('\0') >= 0) {
-            throw new Mistake("the template holds NUL bytes, as UTF-16 does, so the Agent would see no action in it;"
+            throw new UserError("the template holds NUL bytes, as UTF-16 does, so the Agent would see no action in it;"
                     + " save it as UTF-8");
         }
         List<Action> actions = TemplateLexer.actions(saved, delimiters);
@@ -22,7 +22,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
         String footer = "";
         if (actions.stream().anyMatch(action -> action.has(0, "define", BODY))) {
             if (!actions.get(0).has(0, "define", BODY) || actions.get(0).start() > 0) {
-                throw new Mistake("there is text before define " + BODY
+                throw new UserError("there is text before define " + BODY
                         + ", which the sources file would not cover; move it to after that action");
             }
             Action end = actions.get(Defines.endOf(actions, 0));
@@ -63,7 +63,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
                 + edits.apply()
                 + (text.contains("\r\n") ? tail.replace("\n", "\r\n") : tail);
         if (!canBeUndone(adopted)) {
-            throw new Mistake("adopt could not undo its changes to this template, so it makes none; check that"
+            throw new UserError("adopt could not undo its changes to this template, so it makes none; check that"
                     + " the Agent renders it, and that it uses no name that starts with \"leasewatch.\"");
         }
         return adopted;
@@ -90,7 +90,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
     private boolean canBeUndone(String adopted) {
         try {
             return read(adopted, delimiters).text().equals(text);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return false;
         }
     }

@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -137,13 +137,13 @@ final class TemplateLexer {
 
     private void checkDepth(int depth, int place) {
         if (depth > DEEPEST) {
-            throw new Mistake("line %d of the template nests more than %d deep; flatten it"
+            throw new UserError("line %d of the template nests more than %d deep; flatten it"
                     .formatted(Edits.lineAt(text, place), DEEPEST));
         }
     }
 
-    private Mistake broken(int place, String fault) {
-        return new Mistake(
+    private UserError broken(int place, String fault) {
+        return new UserError(
                 "line %d of the template %s; correct it, or if a tool generates the template, adopt its output"
                         .formatted(Edits.lineAt(text, place), fault));
     }

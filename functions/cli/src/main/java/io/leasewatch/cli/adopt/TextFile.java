@@ -1,6 +1,6 @@
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -33,16 +33,16 @@ record TextFile(Path path, Path real, Charset charset, String text) {
         try (InputStream in = Files.newInputStream(path)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
-                throw new Mistake(path + " is over 1 MiB; split it");
+                throw new UserError(path + " is over 1 MiB; split it");
             }
             String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return new TextFile(path, path.toRealPath(), charset, text);
         } catch (CharacterCodingException e) {
-            throw new Mistake(path + " is not UTF-8, which the Agent needs; save it as UTF-8");
+            throw new UserError(path + " is not UTF-8, which the Agent needs; save it as UTF-8");
         } catch (NoSuchFileException e) {
-            throw new Mistake("there is no file " + path + "; check the path");
+            throw new UserError("there is no file " + path + "; check the path");
         } catch (IOException e) {
-            throw new Mistake(path + " can't be read; give a file that you may read");
+            throw new UserError(path + " can't be read; give a file that you may read");
         }
     }
 }

@@ -2,9 +2,7 @@
  * Rewrites a team's own Vault Agent templates, so that each renders the same bytes and also writes its sources file. It
  * edits text in place with two small lexers, one for Go templates and one for HCL 1, and can take every edit back.
  */
-@Internal
 @NullMarked
 package io.leasewatch.cli.adopt;
 
-import io.leasewatch.core.Internal;
 import org.jspecify.annotations.NullMarked;

@@ -13,7 +13,7 @@ import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.vaultlog.VaultLogOptions;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.judge.Verdict;
 import java.util.ArrayList;
@@ -118,11 +118,11 @@ public final class AuditCommand extends AccountCommand {
     private void check() {
         boolean grouped = grouping != Grouping.SERVICE;
         if (format != Format.TABLE && (summary || grouped)) {
-            throw new Mistake((summary ? "--summary" : "--group-by")
+            throw new UserError((summary ? "--summary" : "--group-by")
                     + " shapes only the table; leave it out, or leave out --format");
         }
         if (summary && grouped) {
-            throw new Mistake("--summary already groups by secret and by owner; leave out --group-by");
+            throw new UserError("--summary already groups by secret and by owner; leave out --group-by");
         }
     }
 

@@ -4,7 +4,7 @@ import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.state.Control;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class ExpediteCommand extends ControlCommand {
     protected int run(Account account, Terminal terminal) {
         var orders = new Orders(account, reason);
         if (cancel == (length != null)) {
-            throw new Mistake("give either --for DURATION to begin an expedite, or --cancel to end one");
+            throw new UserError("give either --for DURATION to begin an expedite, or --cancel to end one");
         }
         if (cancel) {
             orders.end(Control.Kind.EXPEDITE, service, terminal.out());

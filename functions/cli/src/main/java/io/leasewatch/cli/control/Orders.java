@@ -4,8 +4,8 @@ import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
@@ -27,7 +27,7 @@ final class Orders {
 
     Orders(Account account, String reason) {
         if (reason.isBlank() || reason.length() > LONGEST_REASON) {
-            throw new Mistake("--reason is kept in the history; give one of 1 to " + LONGEST_REASON + " characters");
+            throw new UserError("--reason is kept in the history; give one of 1 to " + LONGEST_REASON + " characters");
         }
         this.account = account;
         this.reason = Text.clean(reason.strip());
@@ -55,7 +55,7 @@ final class Orders {
     /** Replaces any order of this kind for this target. */
     Control give(Control.Kind kind, String target, @Nullable Duration length) {
         if (length != null && length.toSeconds() == 0) {
-            throw new Mistake("--for must be at least 1s");
+            throw new UserError("--for must be at least 1s");
         }
         String by = account.caller();
         Instant now = Instant.now();
@@ -75,7 +75,7 @@ final class Orders {
     /**
      * Ends the orders given for just this target, or for a bare name in any cluster, and says which others remain.
      *
-     * @throws Mistake if there are orders of this kind and none is for the target
+     * @throws UserError if there are orders of this kind and none is for the target
      */
     void end(Control.Kind kind, @Nullable ServiceName service, Screen screen) {
         String noun = Words.of(kind);
@@ -94,7 +94,7 @@ final class Orders {
             return;
         }
         if (meant.isEmpty()) {
-            throw new Mistake("no %s was given for %s, only for %s; name the service as it was named then"
+            throw new UserError("no %s was given for %s, only for %s; name the service as it was named then"
                     .formatted(noun, inWords(target), Text.some(others, 10)));
         }
         // Asked first, so that nothing changes that could not be put down to someone.

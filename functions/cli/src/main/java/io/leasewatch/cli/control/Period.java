@@ -1,7 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.terminal.TypedTime;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Duration;
@@ -16,12 +16,12 @@ record Period(Instant since, Instant until) {
     static Period parse(String since, @Nullable String until, Instant now) {
         Instant start = TypedTime.parse("--since", since, Duration.ZERO, now);
         if (start.isAfter(now)) {
-            throw new Mistake("--since " + Words.quote(since) + " is in the future; it is now " + Times.format(now));
+            throw new UserError("--since " + Words.quote(since) + " is in the future; it is now " + Times.format(now));
         }
         Instant end = until == null ? now : Times.min(now, TypedTime.parse("--until", until, Duration.ofDays(1), now));
         if (until != null && !end.isAfter(start)) {
-            throw new Mistake("--until " + Words.quote(until) + " is not after --since, which is " + Times.format(start)
-                    + "; give an earlier --since");
+            throw new UserError("--until " + Words.quote(until) + " is not after --since, which is "
+                    + Times.format(start) + "; give an earlier --since");
         }
         return new Period(Times.max(start, now.minus(LONGEST)), end);
     }

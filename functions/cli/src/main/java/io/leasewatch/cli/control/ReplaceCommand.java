@@ -3,8 +3,7 @@ package io.leasewatch.cli.control;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.leak.SecretPath;
 import io.leasewatch.core.state.ReplaceRequest;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Asks for every task that holds a secret to be replaced, while its credential still works. */
-@Internal
 @Command(
         name = "replace",
         description = {
@@ -80,16 +78,17 @@ public final class ReplaceCommand extends AccountCommand {
 
     private void checkOptions() {
         if (cancel && (urgent || dryRun || await)) {
-            throw new Mistake("--cancel ends a request, and takes none of --urgent, --dry-run and --wait");
+            throw new UserError("--cancel ends a request, and takes none of --urgent, --dry-run and --wait");
         }
         if (dryRun && await) {
-            throw new Mistake("a dry run leaves nothing to wait for; give --dry-run or --wait");
+            throw new UserError("a dry run leaves nothing to wait for; give --dry-run or --wait");
         }
         if (timeout != null && !await) {
-            throw new Mistake("--timeout limits --wait; add that, or leave it out");
+            throw new UserError("--timeout limits --wait; add that, or leave it out");
         }
         if (reason == null && !dryRun) {
-            throw new Mistake("replace needs --reason WHY, which is kept in the history; to look first, use --dry-run");
+            throw new UserError(
+                    "replace needs --reason WHY, which is kept in the history; to look first, use --dry-run");
         }
     }
 }

@@ -4,7 +4,7 @@ import io.leasewatch.adapters.dynamodb.DynamoReplaceRequests;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.leak.SecretPath;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ReplaceRequest;
@@ -55,7 +55,7 @@ final class ReplaceRequests {
         return request;
     }
 
-    /** @throws Mistake if there are requests, and none is for this path */
+    /** @throws UserError if there are requests, and none is for this path */
     void cancel(SecretPath path) {
         List<String> all =
                 inForce(account, terminal).stream().map(ReplaceRequest::path).toList();
@@ -64,8 +64,8 @@ final class ReplaceRequests {
             return;
         }
         ReplaceRequest request = inForce(path)
-                .orElseThrow(
-                        () -> new Mistake("no replacement was asked for %s, only for %s; spell the path as it was then"
+                .orElseThrow(() ->
+                        new UserError("no replacement was asked for %s, only for %s; spell the path as it was then"
                                 .formatted(path, Text.some(all, 10))));
         // Asked first, so that nothing changes that could not be put down to someone.
         account.caller();

@@ -5,8 +5,8 @@ import io.leasewatch.cli.account.HolderLooks;
 import io.leasewatch.cli.leak.HoldersTable;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.leak.Holders;
@@ -67,7 +67,7 @@ final class Replacement {
         sayWhatIsInTheWay(report);
     }
 
-    /** @throws Mistake if no task holds the secret, which is most often a slip in its path */
+    /** @throws UserError if no task holds the secret, which is most often a slip in its path */
     ReplaceRequest request(boolean urgent) {
         Start start = start();
         HoldersReport report = start.holders();
@@ -75,7 +75,7 @@ final class Replacement {
                 && report.holders().isEmpty()
                 && report.gaps().isEmpty()) {
             report.warnings().forEach(warning -> terminal.remark("warning: " + warning));
-            throw new Mistake("no task is known to hold anything from " + path + ", so nothing was asked for; see: "
+            throw new UserError("no task is known to hold anything from " + path + ", so nothing was asked for; see: "
                     + "leasewatch holders " + Words.forShell(path.toString()));
         }
         ReplaceRequest earlier = start.earlier();

@@ -8,7 +8,6 @@ import io.leasewatch.cli.account.Choices;
 import io.leasewatch.cli.report.PeriodPage;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.Periods;
 import io.leasewatch.core.state.Store;
@@ -22,7 +21,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Sums up a period for an auditor. */
-@Internal
 @Command(
         name = "report",
         description = {

@@ -3,7 +3,7 @@ package io.leasewatch.cli.control;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.state.Control;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +41,7 @@ public final class ResetCommand extends ControlCommand {
     protected int run(Account account, Terminal terminal) {
         var orders = new Orders(account, reason);
         if (vault == (service != null)) {
-            throw new Mistake("give either a SERVICE to retry, or --vault after a failover");
+            throw new UserError("give either a SERVICE to retry, or --vault after a failover");
         }
         if (vault) {
             orders.give(Control.Kind.RESET_VAULT, Control.EVERYTHING, null);

@@ -3,8 +3,8 @@ package io.leasewatch.cli.control;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
@@ -26,7 +26,7 @@ final class Services {
         List<String> watched = account.watchedClusters();
         String cluster = name.cluster();
         if (cluster != null && !watched.isEmpty() && !watched.contains(cluster)) {
-            throw new Mistake("the stack does not watch the cluster %s, only %s; correct the name"
+            throw new UserError("the stack does not watch the cluster %s, only %s; correct the name"
                     .formatted(cluster, Text.some(watched, 10)));
         }
         try {

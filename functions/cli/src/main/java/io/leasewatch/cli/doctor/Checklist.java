@@ -1,8 +1,8 @@
 package io.leasewatch.cli.doctor;
 
 import io.leasewatch.cli.terminal.Screen;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,7 +30,7 @@ final class Checklist {
         List<Check> results;
         try {
             results = checks.get();
-        } catch (Mistake | Unavailable e) {
+        } catch (UserError | Unavailable e) {
             results = List.of(Check.fail(name, String.valueOf(e.getMessage())));
         }
         results.forEach(this::add);

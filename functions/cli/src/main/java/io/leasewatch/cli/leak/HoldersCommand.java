@@ -10,8 +10,7 @@ import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.cli.terminal.TypedTime;
 import io.leasewatch.cli.vaultlog.VaultLogOptions;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
 import io.leasewatch.core.leak.SecretPath;
@@ -28,7 +27,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Lists the tasks that hold a secret, and proves that none is left. */
-@Internal
 @Command(
         name = "holders",
         description = {
@@ -87,7 +85,7 @@ public final class HoldersCommand extends AccountCommand {
     private static Instant time(String typed, Instant now) {
         Instant time = TypedTime.parse("--before", typed, Duration.ZERO, now);
         if (time.isAfter(now.plus(CLOCK_ERROR))) {
-            throw new Mistake("--before " + Words.quote(typed) + " is in the future; it is now " + Times.format(now));
+            throw new UserError("--before " + Words.quote(typed) + " is in the future; it is now " + Times.format(now));
         }
         return time;
     }

@@ -3,7 +3,6 @@ package io.leasewatch.cli.leak;
 import io.leasewatch.cli.terminal.Grid;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.leak.HoldersReport;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The holders for a person to read: one row for tasks that are alike, and the answer in the last line. */
-@Internal
 public final class HoldersTable {
     private static final int MOST_IDS = 4;
 

@@ -3,7 +3,7 @@ package io.leasewatch.cli.lint;
 import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.SavedDefinition;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class FileLint {
         List<SavedDefinition> definitions;
         try {
             definitions = SavedDefinition.allIn(file);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return List.of(new Finding(file.toString(), error(e)));
         }
         if (definitions.isEmpty()) {
@@ -56,12 +56,12 @@ public final class FileLint {
     private static List<Remark> check(SavedDefinition saved, int variant) {
         try {
             return Lint.check(saved.read(variant));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return List.of(error(e));
         }
     }
 
-    private static Remark error(Mistake mistake) {
+    private static Remark error(UserError mistake) {
         return new Remark(true, String.valueOf(mistake.getMessage()));
     }
 }

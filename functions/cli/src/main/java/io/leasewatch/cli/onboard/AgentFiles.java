@@ -9,7 +9,7 @@ import io.leasewatch.cli.task.Mount;
 import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.task.Unresolved;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerKind.Role;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.text.Words;
@@ -56,7 +56,7 @@ final class AgentFiles {
             return List.of();
         }
         if (AgentOptions.ours(agent)) {
-            throw new Mistake(agent.name() + " has its configuration in its command; leave out --agent-config");
+            throw new UserError(agent.name() + " has its configuration in its command; leave out --agent-config");
         }
         List<File> files = new ArrayList<>();
         for (RenderedFile rendered : Adoption.filesOf(configurations, sources)) {
@@ -85,7 +85,7 @@ final class AgentFiles {
                             other.name(), other.name())));
         }
         if (files.isEmpty()) {
-            throw new Mistake(
+            throw new UserError(
                     "%s sees none of the files that %s renders; mount their volume in it, or choose another --container"
                             .formatted(app.name(), agent.name()));
         }
@@ -94,21 +94,22 @@ final class AgentFiles {
 
     private void check(RenderedFile rendered, String path) {
         if (rendered.sources() == RenderedFile.Sources.NEEDS_ADOPTING) {
-            throw new Mistake(
+            throw new UserError(
                     "the template of %s does not write all of its sources yet; first run: leasewatch adopt %s --write"
                             .formatted(
                                     rendered.destination(),
                                     configurations.stream().map(Path::toString).collect(Collectors.joining(" "))));
         }
         if (!SecretOptions.isWatchable(path) || Unresolved.in(path)) {
-            throw new Mistake(Words.quote(path) + " can't be watched; render to a fixed path with no colon and no ..");
+            throw new UserError(
+                    Words.quote(path) + " can't be watched; render to a fixed path with no colon and no ..");
         }
     }
 
     private static String absolute(String destination, Container agent) {
         String folder = agent.json().path("workingDirectory").asText();
         if (!destination.startsWith("/") && folder.isEmpty()) {
-            throw new Mistake(
+            throw new UserError(
                     "the destination %s is relative; make it absolute and adopt again, or set workingDirectory in %s"
                             .formatted(Words.quote(destination), agent.name()));
         }

@@ -3,7 +3,7 @@ package io.leasewatch.cli.onboard;
 import io.leasewatch.cli.lint.VaultUsers;
 import io.leasewatch.cli.task.Container;
 import io.leasewatch.cli.task.TaskDocument;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerKind.Role;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ final class AgentOptions {
         }
         List<Container> agents = task.withRole(Role.AGENT);
         if (agents.size() > 1) {
-            throw new Mistake(
+            throw new UserError(
                     "several containers look like Vault Agent; choose the one that renders with --agent NAME");
         }
         return agents.stream().findFirst();
@@ -60,7 +60,7 @@ final class AgentOptions {
     Container findOrAdd(TaskDocument task, Container app) {
         Optional<Container> existing = existing(task);
         if (existing.equals(Optional.of(app))) {
-            throw new Mistake(
+            throw new UserError(
                     VaultUsers.advice(task, app)
                             .orElse(
                                     app.name()
@@ -68,18 +68,19 @@ final class AgentOptions {
         }
         if (existing.isPresent() && (image == null || !ours(existing.get()))) {
             if (image != null) {
-                throw new Mistake("the task has an Agent, " + existing.get().name() + "; leave out --add-agent");
+                throw new UserError("the task has an Agent, " + existing.get().name() + "; leave out --add-agent");
             }
             return existing.get();
         }
         if (existing.isEmpty()) {
             VaultUsers.advice(task, app).ifPresent(advice -> {
-                throw new Mistake(advice);
+                throw new UserError(advice);
             });
         }
         if (image == null || address == null || role == null) {
-            throw new Mistake("no container looks like Vault Agent; name the one that renders with --agent NAME, or add"
-                    + " one with --add-agent IMAGE --vault-address URL --vault-role ROLE");
+            throw new UserError(
+                    "no container looks like Vault Agent; name the one that renders with --agent NAME, or add"
+                            + " one with --add-agent IMAGE --vault-address URL --vault-role ROLE");
         }
         Container agent = existing.isPresent() ? existing.get() : task.addSidecar("vault-agent", image, app);
         agent.json().put("image", image);

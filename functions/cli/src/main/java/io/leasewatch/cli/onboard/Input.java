@@ -6,7 +6,7 @@ import io.leasewatch.cli.task.JsonFiles;
 import io.leasewatch.cli.task.SavedDefinition;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.task.YamlFiles;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +19,11 @@ record Input(Path file, SavedDefinition saved) {
     static Input read(Path file, @Nullable String resource) {
         List<SavedDefinition> all = SavedDefinition.allIn(file);
         if (all.isEmpty()) {
-            throw new Mistake("it has no ECS task definition; give a file that has one");
+            throw new UserError("it has no ECS task definition; give a file that has one");
         }
         if (all.stream()
                 .allMatch(each -> each.intrinsics() == null && !each.resource().isEmpty())) {
-            throw new Mistake(
+            throw new UserError(
                     "its task definitions are generated, as in a Terraform plan or by Fn::ForEach; for Terraform,"
                             + " use the module in infra/terraform/task");
         }
@@ -31,7 +31,7 @@ record Input(Path file, SavedDefinition saved) {
                 .filter(each -> resource == null || each.resource().equals(resource))
                 .toList();
         if (chosen.size() != 1) {
-            throw new Mistake(
+            throw new UserError(
                     all.get(0).resource().isEmpty()
                             ? "it is not a CloudFormation template; leave out --resource"
                             : "say which task definition with --resource, one of: "
@@ -46,11 +46,11 @@ record Input(Path file, SavedDefinition saved) {
     TaskDocument task() {
         String instead = " is not known until it is deployed; onboard the output of aws ecs describe-task-definition";
         if (saved.variants().isEmpty()) {
-            throw new Mistake("what " + saved.resource() + " contains" + instead);
+            throw new UserError("what " + saved.resource() + " contains" + instead);
         }
         TaskDocument task = saved.read(0);
         task.unresolved().inWiring(task).ifPresent(place -> {
-            throw new Mistake(place + instead);
+            throw new UserError(place + instead);
         });
         return task;
     }

@@ -8,7 +8,7 @@ import io.leasewatch.cli.task.Platform;
 import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -114,7 +114,7 @@ public final class OnboardCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!secretOptions.given() && !agentFiles.given()) {
-            throw new Mistake("say what to watch: --agent-config FILE for the templates that you have, or --secret"
+            throw new UserError("say what to watch: --agent-config FILE for the templates that you have, or --secret"
                     + " NAME=PATH for a new one");
         }
         Input input;
@@ -122,8 +122,8 @@ public final class OnboardCommand implements Callable<Integer> {
         try {
             input = Input.read(file, resource);
             task = input.task();
-        } catch (Mistake e) {
-            throw new Mistake(file + ": " + e.getMessage());
+        } catch (UserError e) {
+            throw new UserError(file + ": " + e.getMessage());
         }
         prepare(task);
         Container app = container == null
@@ -137,7 +137,7 @@ public final class OnboardCommand implements Callable<Integer> {
 
         List<Remark> remarks = Lint.check(task, List.of(onboarding.agent()));
         remarks.stream().filter(Remark::error).findFirst().ifPresent(error -> {
-            throw new Mistake(error.text());
+            throw new UserError(error.text());
         });
         String name = input.saved().resource().isEmpty()
                 ? task.json().path("family").asText(app.name())
@@ -192,7 +192,7 @@ public final class OnboardCommand implements Callable<Integer> {
 
     private void prepare(TaskDocument task) {
         if (Platform.isWindows(task)) {
-            throw new Mistake(VaultUsers.WINDOWS);
+            throw new UserError(VaultUsers.WINDOWS);
         }
         ObjectNode json = task.json();
         if (family != null) {
@@ -204,7 +204,7 @@ public final class OnboardCommand implements Callable<Integer> {
         if (task.whole()
                 && !task.unresolved().expected()
                 && !json.path("family").asText().matches("[\\w-]{1,255}")) {
-            throw new Mistake("a task definition needs a family of letters, digits, _ and -; give one with --family");
+            throw new UserError("a task definition needs a family of letters, digits, _ and -; give one with --family");
         }
     }
 

@@ -5,7 +5,7 @@ import io.leasewatch.cli.task.Hook;
 import io.leasewatch.cli.task.Mount;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.task.Wrapper;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerKind.Role;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Options;
@@ -21,7 +21,7 @@ record Onboarding(TaskDocument task, Container app, Container agent, Container r
     static Container named(TaskDocument task, String name) {
         List<String> names = task.containers().stream().map(Container::name).toList();
         return task.container(name)
-                .orElseThrow(() -> new Mistake("there is no container %s; did you mean %s?"
+                .orElseThrow(() -> new UserError("there is no container %s; did you mean %s?"
                         .formatted(Words.quote(name), Words.nearest(name, names))));
     }
 
@@ -48,7 +48,7 @@ record Onboarding(TaskDocument task, Container app, Container agent, Container r
         if (candidates.size() == 1 || labelled.size() == 1) {
             return (labelled.isEmpty() ? candidates : labelled).get(0);
         }
-        throw new Mistake("say which container reads the secrets with --container, one of: "
+        throw new UserError("say which container reads the secrets with --container, one of: "
                 + task.containers().stream().map(Container::name).collect(Collectors.joining(", ")));
     }
 
@@ -85,7 +85,7 @@ record Onboarding(TaskDocument task, Container app, Container agent, Container r
         Optional<Mount> known = task.mountOf(app, file).or(() -> task.mountOf(agent, file));
         if (known.isEmpty() && !Mount.within(file, Hook.SECRETS)) {
             if (!app.volumesFrom().contains(agent.name())) {
-                throw new Mistake(
+                throw new UserError(
                         Words.quote(file) + " is on no volume, and a new one there would hide the image's files;"
                                 + " mount one in " + app.name() + ", or choose a file under " + Hook.SECRETS);
             }

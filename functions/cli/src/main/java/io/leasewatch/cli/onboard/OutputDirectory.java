@@ -1,6 +1,6 @@
 package io.leasewatch.cli.onboard;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ record OutputDirectory(Path directory, boolean force) {
                         && Files.exists(path)
                         && !Arrays.equals(
                                 Files.readAllBytes(path), file.getValue().getBytes(StandardCharsets.UTF_8))) {
-                    throw new Mistake(path + " exists and differs; replace it with --force, or choose another --out");
+                    throw new UserError(path + " exists and differs; replace it with --force, or choose another --out");
                 }
             }
             Files.createDirectories(directory);
@@ -26,7 +26,8 @@ record OutputDirectory(Path directory, boolean force) {
                 Files.writeString(directory.resolve(file.getKey()), file.getValue());
             }
         } catch (IOException e) {
-            throw new Mistake("can't write in " + directory + "; choose a directory that you may write to with --out");
+            throw new UserError(
+                    "can't write in " + directory + "; choose a directory that you may write to with --out");
         }
     }
 }

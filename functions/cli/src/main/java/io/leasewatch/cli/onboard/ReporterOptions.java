@@ -6,7 +6,7 @@ import io.leasewatch.cli.task.Hook;
 import io.leasewatch.cli.task.Mount;
 import io.leasewatch.cli.task.ReceiptQueue;
 import io.leasewatch.cli.task.TaskDocument;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ final class ReporterOptions {
         if (queue(reporter).region().isEmpty()
                 && reporter.variable("AWS_REGION").isEmpty()) {
             if (region == null) {
-                throw new Mistake("the queue's URL does not show its Region; add --region");
+                throw new UserError("the queue's URL does not show its Region; add --region");
             }
             reporter.setVariable("AWS_REGION", region);
         }
@@ -76,7 +76,7 @@ final class ReporterOptions {
             if (image == null) {
                 missing.add("--hook-image (where you pushed the image that infra/hook builds)");
             }
-            throw new Mistake("the reporter needs " + String.join(" and ", missing));
+            throw new UserError("the reporter needs " + String.join(" and ", missing));
         }
         Container reporter = task.addSidecar("leasewatch", image, app);
         reporter.json().put("readonlyRootFilesystem", true);
@@ -92,7 +92,7 @@ final class ReporterOptions {
     private static ReceiptQueue queue(Container reporter) {
         String url = reporter.variable(Hook.QUEUE_URL).orElse("");
         return ReceiptQueue.parse(url)
-                .orElseThrow(() -> new Mistake(Words.quote(url)
+                .orElseThrow(() -> new UserError(Words.quote(url)
                         + " is not a queue's URL; give --queue-url the stack's ReceiptQueueUrl output"));
     }
 }

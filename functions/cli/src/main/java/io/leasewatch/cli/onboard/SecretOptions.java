@@ -2,7 +2,7 @@ package io.leasewatch.cli.onboard;
 
 import io.leasewatch.cli.task.Hook;
 import io.leasewatch.cli.task.Mount;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
@@ -74,13 +74,13 @@ final class SecretOptions {
         Set<String> names = new TreeSet<>(pathOf.keySet());
         learned.forEach(file -> names.add(file.name()));
         inEnv.stream().filter(name -> !names.contains(name)).findFirst().ifPresent(name -> {
-            throw new Mistake("no secret is named %s; did you mean %s?".formatted(name, Words.nearest(name, names)));
+            throw new UserError("no secret is named %s; did you mean %s?".formatted(name, Words.nearest(name, names)));
         });
         Stream.of(kindOf.keySet(), fileOf.keySet(), hostOf.keySet())
                 .flatMap(Collection::stream)
                 .forEach(name -> {
                     if (!pathOf.containsKey(name)) {
-                        throw new Mistake(
+                        throw new UserError(
                                 pathOf.isEmpty()
                                         ? "--kind, --file and --common-name are about a --secret; leave them out"
                                         : "no --secret is named %s; did you mean %s?"
@@ -102,7 +102,7 @@ final class SecretOptions {
                 .flatMap(part -> Stream.of(part.name(), part.file()))
                 .forEach(taken -> {
                     if (!seen.add(taken)) {
-                        throw new Mistake(
+                        throw new UserError(
                                 "two secrets would both use " + taken + "; rename one, or give it its own --file");
                     }
                 });
@@ -111,7 +111,7 @@ final class SecretOptions {
 
     private static VaultPath path(String name, String text) {
         if (text.contains(",")) {
-            throw new Mistake("--secret " + name + " has a comma; give each Vault path its own --secret");
+            throw new UserError("--secret " + name + " has a comma; give each Vault path its own --secret");
         }
         return VaultPath.parse(text);
     }
@@ -121,7 +121,7 @@ final class SecretOptions {
             return Words.parse(Kind.class, chosen);
         }
         return Kind.of(path)
-                .orElseThrow(() -> new Mistake(
+                .orElseThrow(() -> new UserError(
                         "the path %s does not show its kind; for KV v2 write MOUNT/data/NAME, else add --kind %s=KIND"
                                         .formatted(path, name)
                                 + " (database, static-role, lease, pki or kv1)"));
@@ -130,23 +130,24 @@ final class SecretOptions {
     private static Secret checked(Secret secret) {
         String name = secret.name();
         if (secret.kind() == Kind.KV2 && !secret.path().path().contains("/data/")) {
-            throw new Mistake("--secret " + name + ": only Vault knows where the mount ends, so write MOUNT/data/NAME");
+            throw new UserError(
+                    "--secret " + name + ": only Vault knows where the mount ends, so write MOUNT/data/NAME");
         }
         if (secret.kind() != Kind.KV2 && secret.path().pinned() != 0) {
-            throw new Mistake("--secret " + name + ": only KV v2 has versions; remove ?version");
+            throw new UserError("--secret " + name + ": only KV v2 has versions; remove ?version");
         }
         if (secret.kind() == Kind.PKI && secret.commonName().isEmpty()) {
-            throw new Mistake(name + " is a certificate; add --common-name " + name + "=HOST");
+            throw new UserError(name + " is a certificate; add --common-name " + name + "=HOST");
         }
         if (secret.kind() != Kind.PKI && !secret.commonName().isEmpty()) {
-            throw new Mistake(name + " is not a certificate; remove its --common-name");
+            throw new UserError(name + " is not a certificate; remove its --common-name");
         }
         if (secret.env() && !secret.kind().rendersVariables()) {
-            throw new Mistake(
+            throw new UserError(
                     name + " is not rendered as NAME=VALUE lines; remove --env " + name + " and read its file");
         }
         if (!isWatchable(secret.file())) {
-            throw new Mistake("--file " + name + ": write an absolute path with no colon, like /secrets/app.env");
+            throw new UserError("--file " + name + ": write an absolute path with no colon, like /secrets/app.env");
         }
         return secret;
     }
@@ -156,11 +157,11 @@ final class SecretOptions {
         for (String pair : pairs) {
             String[] parts = pair.split("=", 2);
             if (parts.length < 2 || parts[1].isBlank() || parts[0].contains("/")) {
-                throw new Mistake("%s %s: start it with the secret's name, as in %s db=..."
+                throw new UserError("%s %s: start it with the secret's name, as in %s db=..."
                         .formatted(option, Words.quote(pair), option));
             }
             if (values.put(name(parts[0]), parts[1].strip()) != null) {
-                throw new Mistake(option + " is given twice for " + name(parts[0]) + "; remove one");
+                throw new UserError(option + " is given twice for " + name(parts[0]) + "; remove one");
             }
         }
         return values;
@@ -169,7 +170,7 @@ final class SecretOptions {
     private static String name(String typed) {
         String name = typed.strip().toLowerCase(Locale.ROOT);
         if (!name.matches("\\w[\\w.-]{0,99}")) {
-            throw new Mistake(Words.quote(typed) + ": name a secret with up to 100 letters, digits, _ . or -");
+            throw new UserError(Words.quote(typed) + ": name a secret with up to 100 letters, digits, _ . or -");
         }
         return name;
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.cli.task.Container;
 import io.leasewatch.cli.task.Hook;
 import io.leasewatch.cli.task.Wrapper;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.util.List;
 import java.util.Optional;
@@ -55,11 +55,11 @@ final class WrapperOptions {
                             + (app.distroless() ? "" : " If its image has /bin/sh, run this again with " + fix + "."));
         }
         if (app.distroless()) {
-            throw new Mistake(app.name()
+            throw new UserError(app.name()
                     + " is distroless, and the wrapper needs /bin/sh; add --no-wrap, and have the app read the files");
         }
         if (known && (entryPoint != null || command != null)) {
-            throw new Mistake(app.name()
+            throw new UserError(app.name()
                     + " sets its own entryPoint, so the image's is not used; leave out --entry-point and --command");
         }
         List<String> wrapped = known ? app.words("entryPoint") : fromImage(app);
@@ -69,14 +69,14 @@ final class WrapperOptions {
 
     private void extend(Container app, List<String> envFiles) {
         if (Boolean.FALSE.equals(wrap)) {
-            throw new Mistake(
+            throw new UserError(
                     app.name() + " is wrapped already; leave out --no-wrap, or remove the hook from its entryPoint");
         }
         Optional<Wrapper> inEntryPoint = Wrapper.parse(app.words("entryPoint"));
         if (inEntryPoint.isPresent()) {
             app.setWords("entryPoint", inEntryPoint.get().with(envFiles).words());
         } else if (!Wrapper.of(app).orElseThrow().envFiles().containsAll(envFiles)) {
-            throw new Mistake(app.name() + " calls the hook in its own way; add --env-file "
+            throw new UserError(app.name() + " calls the hook in its own way; add --env-file "
                     + String.join(" and ", envFiles) + " there");
         }
     }
@@ -85,7 +85,7 @@ final class WrapperOptions {
     private List<String> fromImage(Container app) {
         boolean needsCommand = app.words("command").isEmpty();
         if (entryPoint == null || (needsCommand && command == null)) {
-            throw new Mistake("to wrap %s, give its image's %s, as shown by %s; or add --no-wrap"
+            throw new UserError("to wrap %s, give its image's %s, as shown by %s; or add --no-wrap"
                     .formatted(app.name(), needsCommand ? "--entry-point and --command" : "--entry-point", INSPECT));
         }
         List<String> imageCommand = command == null ? List.of() : words("--command", command);
@@ -100,7 +100,7 @@ final class WrapperOptions {
                 .filter(json ->
                         json.isNull() || (json.isArray() && json.valueStream().allMatch(JsonNode::isTextual)))
                 .map(json -> json.valueStream().map(JsonNode::asText).toList())
-                .orElseThrow(() -> new Mistake(
+                .orElseThrow(() -> new UserError(
                         option + " takes a JSON array of strings, like '[\"java\", \"-jar\", \"/app.jar\"]'"));
     }
 }

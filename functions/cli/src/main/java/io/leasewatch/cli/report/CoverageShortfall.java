@@ -1,7 +1,6 @@
 package io.leasewatch.cli.report;
 
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import java.util.ArrayList;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What {@code --require-coverage} refuses: any use of Vault that was not checked against Vault. */
-@Internal
 public final class CoverageShortfall {
     private static final int MOST_NAMES = 5;
 

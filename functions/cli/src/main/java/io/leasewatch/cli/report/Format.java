@@ -2,7 +2,6 @@ package io.leasewatch.cli.report;
 
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.audit.Report;
 
 /** The ways to write a report. */
@@ -21,13 +20,11 @@ public enum Format {
         }
     }
 
-    @Internal
     public static void writeTable(Report report, Grouping grouping, Screen screen) {
         new AuditTable(report, screen).print(grouping);
     }
 
     /** Only what a long table ends with. */
-    @Internal
     public static void writeSummary(Report report, Screen screen) {
         new AuditTable(report, screen).printSummary();
     }

@@ -2,7 +2,6 @@ package io.leasewatch.cli.report;
 
 import com.samskivert.mustache.Mustache;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.PeriodReport.DayReport;
 import io.leasewatch.core.text.Times;
@@ -18,7 +17,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A period's report as one page, with no script and no other file. The template escapes every value. */
-@Internal
 public final class PeriodPage {
     private PeriodPage() {}
 

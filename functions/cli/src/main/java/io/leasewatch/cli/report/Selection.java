@@ -1,8 +1,7 @@
 package io.leasewatch.cli.report;
 
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
@@ -25,7 +24,7 @@ public final class Selection {
     /**
      * Only these services, with the summary counted again.
      *
-     * @throws Mistake if one of them has no task in the report
+     * @throws UserError if one of them has no task in the report
      */
     public static Report ofServices(Report report, List<ServiceName> names) {
         if (names.isEmpty()) {
@@ -37,7 +36,7 @@ public final class Selection {
                 throw report.gaps().isEmpty()
                         ? name.notAmong(
                                 known, "only those with a running task are audited; check the Region and --cluster")
-                        : new Mistake("found no service %s, but not all could be read: %s"
+                        : new UserError("found no service %s, but not all could be read: %s"
                                 .formatted(name, report.gaps().get(0).detail()));
             }
         }
@@ -57,7 +56,7 @@ public final class Selection {
             return tasks;
         }
         if (!isService && typed.matches("arn:.*:task/.*|[0-9a-f]{8,32}")) {
-            throw new Mistake(
+            throw new UserError(
                     "found no running task " + Words.quote(typed) + "; if it has stopped, see: leasewatch history");
         }
         return ofServices(report, List.of(ServiceName.parse(typed)));
@@ -73,7 +72,6 @@ public final class Selection {
     }
 
     /** Lists only the tasks that need a person. The summary still counts every task. */
-    @Internal
     public static Report atRisk(Report report) {
         return listing(report, TaskReport::atRisk);
     }
@@ -90,9 +88,8 @@ public final class Selection {
     /**
      * Only the services of these owners, with the summary counted again.
      *
-     * @throws Mistake if one of them has no task in the report
+     * @throws UserError if one of them has no task in the report
      */
-    @Internal
     public static Report ofOwners(Report report, List<String> owners) {
         if (owners.isEmpty()) {
             return report;
@@ -103,7 +100,7 @@ public final class Selection {
                 .collect(Collectors.toCollection(TreeSet::new));
         for (String owner : owners) {
             if (!known.contains(owner)) {
-                throw new Mistake("found no service whose owner is %s; %s"
+                throw new UserError("found no service whose owner is %s; %s"
                         .formatted(
                                 Words.quote(owner),
                                 report.gaps().isEmpty()

@@ -1,6 +1,6 @@
 package io.leasewatch.cli.report;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.text.Words;
 import java.util.Collection;
@@ -20,7 +20,7 @@ public record ServiceName(@Nullable String cluster, String name) {
     public static ServiceName parse(String text) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
-            throw new Mistake(Words.quote(text) + " is not a service; write NAME or CLUSTER/NAME");
+            throw new UserError(Words.quote(text) + " is not a service; write NAME or CLUSTER/NAME");
         }
         return new ServiceName(parts.group(1), parts.group(2));
     }
@@ -30,14 +30,14 @@ public record ServiceName(@Nullable String cluster, String name) {
     }
 
     /** The mistake of naming it when only these others exist. */
-    public Mistake notAmong(Collection<ServiceId> known, String otherwise) {
+    public UserError notAmong(Collection<ServiceId> known, String otherwise) {
         List<String> names = known.stream()
                 .map(id -> cluster == null ? id.name() : id.toString())
                 .toList();
         String nearest = names.isEmpty() ? null : Words.nearest(toString(), names);
         boolean close = nearest != null
                 && Words.distance(toString(), nearest) <= Math.max(2, toString().length() / 2);
-        return new Mistake("found no service " + Words.quote(toString()) + "; "
+        return new UserError("found no service " + Words.quote(toString()) + "; "
                 + (close ? "did you mean " + nearest + "?" : otherwise));
     }
 

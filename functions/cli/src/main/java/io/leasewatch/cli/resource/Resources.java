@@ -1,6 +1,5 @@
 package io.leasewatch.cli.resource;
 
-import io.leasewatch.core.Internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -8,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** Reads text files from the jar. */
-@Internal
 public final class Resources {
     private Resources() {}
 

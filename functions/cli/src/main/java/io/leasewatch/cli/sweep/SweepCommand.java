@@ -7,8 +7,8 @@ import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Audits;
 import io.leasewatch.cli.account.Clusters;
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.policy.Settings;
@@ -104,11 +104,11 @@ public final class SweepCommand extends AccountCommand {
 
     private void check() {
         if (budget != null && (budget < 1 || budget > 1000)) {
-            throw new Mistake(
+            throw new UserError(
                     "--budget is " + budget + "; give a number from 1 to 1000, or --dry-run to restart nothing");
         }
         if (timeout.toSeconds() < 15 || timeout.toSeconds() > 3600) {
-            throw new Mistake("--timeout is " + Times.format(timeout) + "; give one from 15s to 1h");
+            throw new UserError("--timeout is " + Times.format(timeout) + "; give one from 15s to 1h");
         }
     }
 
@@ -145,8 +145,9 @@ public final class SweepCommand extends AccountCommand {
             routes.add(Route.EXEC);
         }
         if (ofStack.contains(Route.RUN_COMMAND) && routes.add(Route.RUN_COMMAND) && !dryRun) {
-            throw new Mistake("the stack sends signals by Run Command, and without it this sweep would restart instead;"
-                    + " pass --stack, or --run-command with the stack's RunCommandDocument output");
+            throw new UserError(
+                    "the stack sends signals by Run Command, and without it this sweep would restart instead;"
+                            + " pass --stack, or --run-command with the stack's RunCommandDocument output");
         }
         return routes;
     }

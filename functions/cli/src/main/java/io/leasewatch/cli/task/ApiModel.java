@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -137,7 +137,7 @@ final class ApiModel {
 
     private static void expect(boolean holds, String place, String shape) {
         if (!holds) {
-            throw new Mistake(place + " must be " + shape);
+            throw new UserError(place + " must be " + shape);
         }
     }
 }

@@ -3,7 +3,7 @@ package io.leasewatch.cli.task;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ContainerKind;
 import java.util.LinkedHashMap;
@@ -182,7 +182,7 @@ public record Container(ObjectNode json) {
                     .put("containerPath", mount.path())
                     .put("readOnly", mount.readOnly());
         } else if (!taken.get().samePlace(mount) || (taken.get().readOnly() && !mount.readOnly())) {
-            throw new Mistake("container %s needs the volume %s%s at %s; change what it mounts there"
+            throw new UserError("container %s needs the volume %s%s at %s; change what it mounts there"
                     .formatted(name(), mount.volume(), mount.readOnly() ? "" : ", writable,", mount.path()));
         }
     }

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -37,9 +37,9 @@ public final class JsonFiles {
         try {
             return MAPPER.readTree(bytes);
         } catch (JsonProcessingException e) {
-            throw new Mistake(explain(e));
+            throw new UserError(explain(e));
         } catch (IOException e) {
-            throw new Mistake("it is not text; save the file as UTF-8 or UTF-16");
+            throw new UserError("it is not text; save the file as UTF-8 or UTF-16");
         }
     }
 
@@ -48,19 +48,19 @@ public final class JsonFiles {
         try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
-                throw new Mistake("it is over 32 MiB; give one definition, or the plan of fewer services");
+                throw new UserError("it is over 32 MiB; give one definition, or the plan of fewer services");
             }
             return bytes;
         } catch (NoSuchFileException e) {
-            throw new Mistake("there is no such file; save one with aws ecs describe-task-definition");
+            throw new UserError("there is no such file; save one with aws ecs describe-task-definition");
         } catch (IOException e) {
-            throw new Mistake("it can't be read (" + e.getMessage() + "); give a JSON file");
+            throw new UserError("it can't be read (" + e.getMessage() + "); give a JSON file");
         }
     }
 
     static void checkIsOneDefinition(byte[] bytes) {
         if (bytes.length > MOST_DEFINITION_BYTES) {
-            throw new Mistake("it is over 4 MiB, and ECS allows a task definition 64 KiB; give one definition");
+            throw new UserError("it is over 4 MiB, and ECS allows a task definition 64 KiB; give one definition");
         }
     }
 

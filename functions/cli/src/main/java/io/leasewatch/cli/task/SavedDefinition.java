@@ -1,7 +1,7 @@
 package io.leasewatch.cli.task;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +41,7 @@ public record SavedDefinition(
     private static JsonNode jsonOrTemplate(Path file, byte[] bytes) {
         try {
             return JsonFiles.read(bytes);
-        } catch (Mistake notJson) {
+        } catch (UserError notJson) {
             boolean mayBeYaml = !file.toString().endsWith(".json")
                     && new String(bytes, StandardCharsets.UTF_8)
                             .lines()

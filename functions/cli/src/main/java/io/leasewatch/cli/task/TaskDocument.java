@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ContainerKind;
 import io.leasewatch.core.fleet.ContainerKind.Role;
@@ -56,11 +56,11 @@ public final class TaskDocument {
                 && unresolved
                         .inWiring(new TaskDocument(root, false, List.of(), unresolved))
                         .isEmpty()) {
-            throw new Mistake("it has no containerDefinitions; give the output of aws ecs describe-task-definition,"
+            throw new UserError("it has no containerDefinitions; give the output of aws ecs describe-task-definition,"
                     + " the input of register-task-definition, or a list of containers");
         }
         if (root.path("containerDefinitions").size() > MOST_CONTAINERS) {
-            throw new Mistake("ECS allows 10 containers, sidecars included; give one task definition");
+            throw new UserError("ECS allows 10 containers, sidecars included; give one task definition");
         }
         if (root.get("tags") instanceof ArrayNode tags) {
             tags.removeIf(tag -> tag.path("key").asText().startsWith("aws:"));
@@ -73,7 +73,7 @@ public final class TaskDocument {
         for (Container container : document.containers()) {
             boolean open = hasReferences && Unresolved.in(container.name());
             if (!(open || container.name().matches("[\\w-]+")) || !names.add(container.name())) {
-                throw new Mistake("a container is named " + Words.quote(container.name())
+                throw new UserError("a container is named " + Words.quote(container.name())
                         + "; give each its own name, of letters, digits, _ and -");
             }
         }
@@ -147,7 +147,7 @@ public final class TaskDocument {
     /** Adds a container that restarts by itself, never takes the task down, and logs where the app does. */
     public Container addSidecar(String name, String image, Container app) {
         if (container(name).isPresent()) {
-            throw new Mistake("the container name " + name + " is taken; rename that container");
+            throw new UserError("the container name " + name + " is taken; rename that container");
         }
         ObjectNode json = root.withArrayProperty("containerDefinitions").addObject();
         json.put("name", name).put("image", image).put("essential", false).put("user", "0");

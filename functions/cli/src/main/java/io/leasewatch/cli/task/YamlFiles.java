@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.io.ByteArrayInputStream;
 import org.yaml.snakeyaml.DumperOptions;
@@ -46,9 +46,9 @@ public final class YamlFiles {
             String where = e.getProblemMark() == null
                     ? "it"
                     : "line " + (e.getProblemMark().getLine() + 1);
-            throw new Mistake(where + " is not YAML; give one document, indented with spaces");
+            throw new UserError(where + " is not YAML; give one document, indented with spaces");
         } catch (YAMLException e) {
-            throw new Mistake(
+            throw new UserError(
                     "it is not YAML in UTF-8 or UTF-16, or it nests more than " + DEEPEST + " deep; correct it");
         }
     }
@@ -64,7 +64,7 @@ public final class YamlFiles {
 
     private JsonNode convert(Node node, int depth) {
         if (++nodes > MOST_NODES || depth > DEEPEST) {
-            throw new Mistake("its aliases expand to more than CloudFormation would take; use fewer");
+            throw new UserError("its aliases expand to more than CloudFormation would take; use fewer");
         }
         JsonNode value = untagged(node, depth);
         String tag = node.getTag().getValue();
@@ -80,7 +80,7 @@ public final class YamlFiles {
             for (NodeTuple entry : mapping.getValue()) {
                 String key = convert(entry.getKeyNode(), depth + 1).asText();
                 if (object.replace(key, convert(entry.getValueNode(), depth + 1)) != null) {
-                    throw new Mistake(
+                    throw new UserError(
                             "line " + (entry.getKeyNode().getStartMark().getLine() + 1)
                                     + " repeats a key; remove one of the two");
                 }

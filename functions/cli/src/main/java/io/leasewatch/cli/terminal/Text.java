@@ -2,7 +2,6 @@ package io.leasewatch.cli.terminal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Times;
@@ -53,7 +52,6 @@ public final class Text {
     }
 
     /** Returns {@code CLUSTER/SERVICE}. The service is null for a standalone task. */
-    @Internal
     public static String service(String cluster, @Nullable String service) {
         return cluster + "/" + Objects.requireNonNullElse(service, "(standalone)");
     }

@@ -1,7 +1,6 @@
 package io.leasewatch.cli.terminal;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Duration;
@@ -12,7 +11,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 
 /** A time as it is typed in an option: a duration before now, a date in UTC, or a time with its offset. */
-@Internal
 public final class TypedTime {
     private TypedTime() {}
 
@@ -28,8 +26,8 @@ public final class TypedTime {
                             .atStartOfDay(ZoneOffset.UTC)
                             .toInstant()
                             .plus(intoTheDay);
-        } catch (DateTimeParseException | Mistake e) {
-            throw new Mistake(option + " " + Words.quote(typed)
+        } catch (DateTimeParseException | UserError e) {
+            throw new UserError(option + " " + Words.quote(typed)
                     + " is not a time; write it like 7d, 2026-01-31 or 2026-01-31T09:00Z");
         }
     }

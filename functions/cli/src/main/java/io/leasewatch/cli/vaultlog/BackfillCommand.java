@@ -6,8 +6,7 @@ import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.text.Times;
@@ -27,7 +26,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Stores the reads of tasks that started before the stack subscribed to Vault's audit log. */
-@Internal
 @Command(
         name = "backfill",
         description = {
@@ -44,7 +42,7 @@ public final class BackfillCommand extends AccountCommand {
         Connections connections = account.connections();
         DynamoVaultLog stored = connections
                 .vaultLog()
-                .orElseThrow(() -> new Mistake(
+                .orElseThrow(() -> new UserError(
                         "backfill needs a stack that was deployed with VaultAuditLogGroup; name it with --stack"));
         // Asked before the log is read: an entry that arrives later than that can't be in what was read.
         Optional<Instant> subscribed = stored.begins();
@@ -54,7 +52,7 @@ public final class BackfillCommand extends AccountCommand {
         Instant begins = Objects.requireNonNull(excerpt.begins());
         Instant ends = Objects.requireNonNull(excerpt.ends());
         if (subscribed.filter(ends::isBefore).isPresent()) {
-            throw new Mistake("the log ends at %s, and the stack's entries begin at %s; add the files in between"
+            throw new UserError("the log ends at %s, and the stack's entries begin at %s; add the files in between"
                     .formatted(Times.format(ends), Times.format(subscribed.get())));
         }
         Map<TaskKey, TaskLog> tasks = new HashMap<>();

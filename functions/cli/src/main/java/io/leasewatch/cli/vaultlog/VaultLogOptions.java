@@ -5,8 +5,7 @@ import io.leasewatch.adapters.vaultlog.LogFiles;
 import io.leasewatch.adapters.vaultlog.LogGroup;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LogReducer;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that name Vault's audit log. A command adds them with {@code @Mixin}. */
-@Internal
 public final class VaultLogOptions {
     private static final String STANDARD_INPUT = "-";
 
@@ -56,13 +54,13 @@ public final class VaultLogOptions {
     /** Reads the whole log, with progress, and says what it had. */
     public LogReducer read(Connections connections, Terminal terminal) {
         if (since != null && groups.isEmpty()) {
-            throw new Mistake("--vault-log-since limits a log group; add --vault-log-group, or leave it out");
+            throw new UserError("--vault-log-since limits a log group; add --vault-log-group, or leave it out");
         }
         if (files.isEmpty() && groups.isEmpty()) {
-            throw new Mistake("name Vault's audit log with --vault-log or --vault-log-group");
+            throw new UserError("name Vault's audit log with --vault-log or --vault-log-group");
         }
         if (Stream.concat(files.stream(), groups.stream()).anyMatch(String::isBlank)) {
-            throw new Mistake("--vault-log or --vault-log-group is empty; give it a value, or leave it out");
+            throw new UserError("--vault-log or --vault-log-group is empty; give it a value, or leave it out");
         }
         Instant from = since == null ? null : connections.clock().instant().minus(Times.parse(since));
         var log = new LogReducer(
@@ -79,7 +77,7 @@ public final class VaultLogOptions {
                 });
         String skipped = skipped(log.skipped(), fromFiles.tooLong());
         if (log.entries() == 0) {
-            throw new Mistake("found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
+            throw new UserError("found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
                     + "; expected one JSON object a line, in UTF-8, with the fields type, time and request");
         }
         withoutEntries.forEach(name -> terminal.remark("warning: " + name + " has no entry of Vault's audit log"));
@@ -105,7 +103,7 @@ public final class VaultLogOptions {
         try {
             reader.read(System.in);
         } catch (IOException e) {
-            throw new Mistake("standard input could not be read to its end; give the log as a file");
+            throw new UserError("standard input could not be read to its end; give the log as a file");
         }
     }
 

@@ -2,7 +2,7 @@ package io.leasewatch.cli.adopt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -142,7 +142,7 @@ class LexerPropertiesTest {
         for (Runnable reader : readers) {
             try {
                 reader.run();
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 assertThat(e).hasMessageMatching("line \\d+ .*; .*");
             }
         }

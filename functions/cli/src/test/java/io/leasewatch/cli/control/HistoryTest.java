@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.cli.report.Reports;
 import io.leasewatch.cli.report.ServiceName;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Reason;
 import io.leasewatch.core.plan.Hold;
@@ -46,7 +46,7 @@ class HistoryTest {
     @ValueSource(strings = {"yesterday", "7", "-7d", "2026-02-30", "2027-01-01", ""})
     void refusesAnyOtherStart(String typed) {
         assertThatThrownBy(() -> Period.parse(typed, null, NOW).since())
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("--since");
     }
 

@@ -3,7 +3,7 @@ package io.leasewatch.cli.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +28,7 @@ class PeriodTest {
     @CsvSource({"2026-03-31, give an earlier --since", "March, '--until \"March\" is not a time'"})
     void anUntilThatCannotBeMeantIsRefusedWithTheFix(String typed, String words) {
         assertThatThrownBy(() -> Period.parse("24h", typed, NOW))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(words);
     }
 }

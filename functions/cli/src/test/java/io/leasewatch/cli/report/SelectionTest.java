@@ -5,7 +5,7 @@ import static io.leasewatch.cli.report.Reports.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.judge.Verdict;
@@ -40,7 +40,7 @@ class SelectionTest {
         assertThatThrownBy(() -> Selection.ofServices(report, List.of(ServiceName.parse("biling"))))
                 .hasMessageContaining("did you mean billing?");
         assertThatThrownBy(() -> Selection.ofServices(report, List.of(ServiceName.parse("test/web"))))
-                .isInstanceOf(Mistake.class);
+                .isInstanceOf(UserError.class);
     }
 
     @Test

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.cli.terminal.Terminal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.vaultlog.LogReducer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -51,7 +51,7 @@ class VaultLogOptionsTest {
     @Test
     void aLogWithNoEntryIsAnErrorThatSaysWhatWasExpectedAndQuotesNothing() {
         assertThatThrownBy(() -> read("--vault-log", prose()))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("expected one JSON object a line")
                 .hasMessageNotContaining("a-lease");
     }

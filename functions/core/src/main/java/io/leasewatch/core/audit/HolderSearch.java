@@ -1,6 +1,5 @@
 package io.leasewatch.core.audit;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.leak.Holders;
@@ -20,7 +19,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at every task, says which of them hold a secret, and changes nothing. */
-@Internal
 public final class HolderSearch {
     private final Fleet fleet;
     private final Function<Fleet, Observer> observers;

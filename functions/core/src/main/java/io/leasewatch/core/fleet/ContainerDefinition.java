@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ public record ContainerDefinition(
         Set<String> variables,
         Map<String, String> injected,
         @Nullable Duration healthWindow,
-        @Internal ContainerKind kind) {
+        ContainerKind kind) {
     /** What the names of a log driver's {@code secretOptions} start with in {@link #injected}. */
     public static final String LOG_OPTION = "log-driver.";
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +9,6 @@ import java.util.regex.Pattern;
  * What a container is for, and how it gets secrets from Vault. This is the one rule that {@code onboard}, {@code lint}
  * and the audit share. Commands and environment values can hold secrets, so only the conclusion is kept.
  */
-@Internal
 public record ContainerKind(Role role, VaultUse vaultUse) {
     /** A container's job in its task. */
     public enum Role {

@@ -1,9 +1,6 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
-
 /** What ECR says of one tag or digest. */
-@Internal
 public sealed interface EcrAnswer {
     /**
      * The image can be pulled.

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -11,7 +10,6 @@ import java.util.regex.Pattern;
  *
  * @param version a tag, or a digest such as {@code sha256:0a1b...}
  */
-@Internal
 public record EcrImage(String account, String region, String repository, String version) {
     /** The hosts are ACCOUNT.dkr.ecr.REGION.amazonaws.com, with its FIPS, dual-stack and other partitions' forms. */
     private static final Pattern REFERENCE = Pattern.compile("(?<account>\\d{12})\\.dkr[.-]ecr(?:-fips)?"

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import java.util.Collection;
 import java.util.List;
@@ -36,31 +35,26 @@ public interface Fleet {
     Set<String> protectedTasks(String cluster, List<String> arns);
 
     /** The service's tasks that ECS is stopping, and those that it stopped in about the last hour. */
-    @Internal
     default List<Task> stoppingTasks(ServiceId service) {
         return List.of();
     }
 
     /** ARNs of all the cluster's tasks that ECS is stopping or has lately stopped, fetched a page at a time. */
-    @Internal
     default Iterable<List<String>> stoppingTaskPages(String cluster) {
         throw new Unavailable("this program does not list stopping tasks");
     }
 
     /** The group's targets, with their health. */
-    @Internal
     default List<Target> targets(TargetGroup group) {
         throw new Unavailable("this program does not read target health");
     }
 
     /** What ECR holds under this tag or digest. */
-    @Internal
     default EcrAnswer image(EcrImage image) {
         return new EcrAnswer.Unknowable("this program does not read ECR");
     }
 
     /** The digests that a multi-platform image lists. */
-    @Internal
     default Set<String> platformDigests(EcrImage index) {
         return Set.of();
     }

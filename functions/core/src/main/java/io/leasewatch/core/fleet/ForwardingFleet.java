@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +7,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Passes every call to another fleet. A subclass overrides only the calls that it changes. */
-@Internal
 public abstract class ForwardingFleet implements Fleet {
     private final Fleet fleet;
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +24,8 @@ public record Service(
         Duration healthGrace,
         Map<String, String> tags,
         List<Deployment> deployments,
-        @Internal Strategy strategy,
-        @Internal List<TargetGroup> targetGroups) {
+        Strategy strategy,
+        List<TargetGroup> targetGroups) {
     /** A service with rolling deployments, whose target groups are not known. */
     public Service(
             boolean active,

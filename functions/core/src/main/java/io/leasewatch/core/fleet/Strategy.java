@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 
 /**
@@ -11,7 +10,6 @@ import java.time.Duration;
  * @param bake how long they then run without traffic. They still use their credentials, and a rollback returns to them
  * @param pause the longest that its pause hooks can wait for someone to continue the deployment
  */
-@Internal
 public record Strategy(String name, Duration shift, Duration bake, Duration pause) {
     public static final Strategy ROLLING = new Strategy("rolling", Duration.ZERO, Duration.ZERO, Duration.ZERO);
 

@@ -1,13 +1,10 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
-
 /**
  * One member of a target group.
  *
  * @param id an IP address, or the id of an EC2 instance
  */
-@Internal
 public record Target(String id, int port, Health health) {
     /** What a load balancer's checks say, from the least to the most worrying. */
     public enum Health {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +24,8 @@ public record Task(
         @Nullable String hostArn,
         boolean execEnabled,
         List<Container> containers,
-        @Internal Addresses addresses,
-        @Internal @Nullable Ending ending) {
+        Addresses addresses,
+        @Nullable Ending ending) {
     /** A task whose addresses are not known. */
     public Task(
             String arn,
@@ -102,7 +101,6 @@ public record Task(
      *
      * @param ips those of its own network interface, which only the awsvpc network mode gives it
      */
-    @Internal
     public record Addresses(List<String> ips, List<Integer> hostPorts) {
         public static final Addresses NONE = new Addresses(List.of(), List.of());
     }
@@ -113,7 +111,6 @@ public record Task(
      * @param draining whether its containers may still be running
      * @param lostWithHost whether it ends because Spot capacity was taken back, or its host failed or is being retired
      */
-    @Internal
     public record Ending(boolean draining, boolean lostWithHost) {}
 
     public String id() {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +20,7 @@ public record TaskDefinition(
         @Nullable String roleArn,
         boolean sharesPids,
         List<ContainerDefinition> containers,
-        @Internal Set<String> unpinned) {
+        Set<String> unpinned) {
     public TaskDefinition(
             String arn, @Nullable String roleArn, boolean sharesPids, List<ContainerDefinition> containers) {
         this(arn, roleArn, sharesPids, containers, Set.of());

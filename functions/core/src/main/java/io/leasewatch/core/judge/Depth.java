@@ -1,11 +1,9 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Holding;
 import java.util.List;
 
 /** How deep the check of one secret went, from the deepest. A secret of several parts has its shallowest part's. */
-@Internal
 public enum Depth {
     /** What the process holds was checked against its source. */
     SOURCE,

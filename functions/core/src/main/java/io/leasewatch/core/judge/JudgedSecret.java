@@ -1,6 +1,5 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Holding;
 import io.leasewatch.core.observe.ObservedTask;
 import io.leasewatch.core.observe.holding.HeldSecret;
@@ -28,7 +27,7 @@ public record JudgedSecret(
         List<Reading> readings,
         List<Finding> findings,
         @Nullable Instant renderBy,
-        @Internal Depth depth,
+        Depth depth,
         @Nullable String reloadObstacle) {
     /** For a secret of which it is not known how deep the check went. */
     public JudgedSecret(
@@ -81,7 +80,6 @@ public record JudgedSecret(
     }
 
     /** The same verdict, with these findings too. */
-    @Internal
     public JudgedSecret with(List<Finding> more) {
         return new JudgedSecret(
                 policy,
@@ -94,7 +92,6 @@ public record JudgedSecret(
     }
 
     /** Whether an operator has asked for its task to be replaced. */
-    @Internal
     public boolean replaceRequested() {
         return findings.stream().anyMatch(finding -> finding.reason() == Reason.REPLACE_REQUESTED);
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Strategy;
@@ -54,7 +53,6 @@ public record JudgedService(
     }
 
     /** How ECS would roll out a forced deployment. */
-    @Internal
     public Strategy strategy() {
         Service service = service();
         return service == null ? Strategy.ROLLING : service.strategy();
@@ -87,7 +85,6 @@ public record JudgedService(
         return distinctOptions.stream();
     }
 
-    @Internal
     public TaskHealth health(ObservedTask task) {
         return healthy.contains(task.task().arn())
                 ? TaskHealth.HEALTHY

@@ -1,12 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.observe.ObservedTask;
 
 /** Whether a task is healthy. Every decision about health reads this, and none reads ECS's own status. */
-@Internal
 public enum TaskHealth {
     HEALTHY,
     /** It fails its own health check, or that of a load balancer. */

@@ -1,6 +1,5 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;
@@ -11,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Works out from when a new lookup of a lease or a token could change a verdict, if nobody revokes it. */
-@Internal
 public final class TermChanges {
     private TermChanges() {}
 

@@ -1,7 +1,6 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.observe.Gap;
@@ -28,7 +27,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the holders of a secret in one look at the fleet. It is a pure function of its arguments. */
-@Internal
 public final class Holders {
     /**
      * What is asked.
@@ -59,7 +57,7 @@ public final class Holders {
 
     /**
      * @param statuses by ARN, the tasks of the look that are really starting or draining
-     * @throws Mistake if the path is a lease's id
+     * @throws UserError if the path is a lease's id
      */
     public static HoldersReport find(
             Query query, Observation look, Map<String, Task.Status> statuses, Settings settings, Instant now) {
@@ -199,7 +197,7 @@ public final class Holders {
 
     private List<String> warnings() {
         if (!seenAtAnyTime && leasesAbove != null) {
-            throw new Mistake("that looks like a lease's id, and holders are found by path; give " + leasesAbove);
+            throw new UserError("that looks like a lease's id, and holders are found by path; give " + leasesAbove);
         }
         if (!seenAtAnyTime) {
             warnings.add("no task was seen to hold anything from this path, from any time; check its spelling"

@@ -1,6 +1,5 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Gap;
 import java.time.Instant;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param possible the Vault users whose holdings can't be seen
  * @param gaps what could not be read; tasks in a gap are in no list
  */
-@Internal
 public record HoldersReport(
         int schema,
         Instant generatedAt,

@@ -1,6 +1,5 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Due;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.Judge;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Turns the operators' requests to replace into findings. From there on, they are handled like any other. */
-@Internal
 public final class Replacements {
     private record Order(ReplaceRequest request, SecretPath path) {}
 

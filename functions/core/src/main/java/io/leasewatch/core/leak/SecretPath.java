@@ -1,7 +1,6 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.judge.Reading;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
  *
  * @param version the one KV version that is meant, or 0 for any
  */
-@Internal
 public record SecretPath(String path, int version) {
     /** A request to replace is stored under its path, and DynamoDB allows a sort key 1,024 bytes. */
     private static final int MOST_BYTES = 1000;
@@ -26,16 +24,16 @@ public record SecretPath(String path, int version) {
     private static final Pattern VERSION = Pattern.compile("\\?version=(\\d{1,9})$");
     private static final Pattern NO_PATH = Pattern.compile("[*?\\p{Cntrl}]|^https?:|(^|/)\\.\\.?(/|$)");
 
-    /** @throws Mistake if it can name no secret */
+    /** @throws UserError if it can name no secret */
     public static SecretPath parse(String text) {
         if (text.getBytes(StandardCharsets.UTF_8).length > MOST_BYTES) {
-            throw new Mistake("a path may have up to " + MOST_BYTES + " bytes; name a folder above it");
+            throw new UserError("a path may have up to " + MOST_BYTES + " bytes; name a folder above it");
         }
         String typed = ADDRESS.matcher(text.strip()).replaceFirst("");
         if (typed.startsWith("arn:")) {
             return new SecretPath(
                     InjectedName.of(typed)
-                            .orElseThrow(() -> new Mistake(Words.quote(text)
+                            .orElseThrow(() -> new UserError(Words.quote(text)
                                     + " is not the ARN of a secret or a parameter; give that, or a Vault path"))
                             .reference(),
                     0);
@@ -44,7 +42,7 @@ public record SecretPath(String path, int version) {
         int number = version.find() ? Integer.parseInt(version.group(1)) : 0;
         String path = tidy(version.replaceFirst("").replaceFirst("/\\*$", ""));
         if (path.isEmpty() || NO_PATH.matcher(path).find()) {
-            throw new Mistake(Words.quote(text) + " is not a path; write it like secret/app, secret/app?version=3 or"
+            throw new UserError(Words.quote(text) + " is not a path; write it like secret/app, secret/app?version=3 or"
                     + " database/creds/app. A folder or a mount covers all that is in it, with no wildcard");
         }
         return new SecretPath(path, number);

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param task an ARN, which need not exist any more; empty for the start of the cluster
  * @param urgent the first of the urgent services that there was no time for
  */
-@Internal
 public record Bookmark(
         String cluster, String task, @Nullable ServiceId urgent) {
     public Bookmark {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Sources;
@@ -8,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Lists each role's leases at most once in a look. After one failure it asks for no more, as each could take seconds. */
-@Internal
 public final class LeaseLists {
     private final Sources.Inquiry inquiry;
     private final Memo<String, Optional<Set<LeaseId>>> lists = new Memo<>();

@@ -1,12 +1,10 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.source.Question;
 import java.time.Instant;
 import java.util.Collection;
 
 /** An observation in which some answers may come from a {@link TermMemory}, and the means to look those up after all. */
-@Internal
 public final class Look {
     private final Tour tour;
     private final SourceLookups lookups;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
@@ -23,8 +22,8 @@ public record Observation(
         List<Gap> gaps,
         @Nullable String vault,
         @Nullable String unfinished,
-        @Internal @Nullable Bookmark next,
-        @Internal Set<LeaseId> listed) {
+        @Nullable Bookmark next,
+        Set<LeaseId> listed) {
     public Observation(
             List<ObservedService> services,
             Map<Question, Answer> answers,

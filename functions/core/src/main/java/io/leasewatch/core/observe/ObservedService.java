@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.policy.Options;
@@ -16,16 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param complete whether these are all of its tasks; if not, nothing may be concluded from a task's absence
  */
 public record ObservedService(
-        ServiceId id,
-        @Nullable Service service,
-        List<ObservedTask> tasks,
-        boolean complete,
-        @Internal ServiceDetails details) {
+        ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete, ServiceDetails details) {
     public ObservedService(ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete) {
         this(id, service, tasks, complete, ServiceDetails.UNREAD);
     }
 
-    @Internal
     public ObservedService with(ServiceDetails read) {
         return new ObservedService(id, service, tasks, complete, read);
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
@@ -69,7 +68,6 @@ public record ObservedTask(
     }
 
     /** The injected secrets that are not watched, and that ECS still has to fetch before it can start a new task. */
-    @Internal
     public List<SecretPolicy> neededOnlyToStart() {
         if (!policy.optedIn()) {
             return List.of();

@@ -1,7 +1,6 @@
 package io.leasewatch.core.observe;
 
 import io.leasewatch.core.Deadline;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;
@@ -35,7 +34,6 @@ public final class Observer {
     }
 
     /** @param vaultLog absent unless Vault's audit log is used */
-    @Internal
     public Observer(
             Fleet fleet,
             @Nullable Receipts receipts,
@@ -69,7 +67,6 @@ public final class Observer {
     }
 
     /** The same, but a full sweep takes what it can from this memory. */
-    @Internal
     public Look look(
             Scope scope,
             Set<Route> routes,

@@ -1,7 +1,6 @@
 package io.leasewatch.core.observe;
 
 import io.leasewatch.core.Deadline;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
@@ -15,7 +14,6 @@ import java.util.function.Supplier;
  * Keeps one silent system from using up a step of a sweep. A call gets a sixth of the step's time, and a system whose unanswered
  * calls add up to a quarter of it is not waited for again.
  */
-@Internal
 public final class Patience {
     /** A cold client needs this long, however short the step is. */
     private static final Duration SHORTEST_CALL = Duration.ofSeconds(5);

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import java.util.List;
 import java.util.Set;
@@ -22,8 +21,8 @@ public record Scope(
         @Nullable Set<ServiceId> only,
         Set<ServiceId> remembered,
         boolean audit,
-        @Internal @Nullable Bookmark bookmark,
-        @Internal List<ServiceId> urgent) {
+        @Nullable Bookmark bookmark,
+        List<ServiceId> urgent) {
     public Scope(List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) {
         this(clusters, only, remembered, audit, null, List.of());
     }

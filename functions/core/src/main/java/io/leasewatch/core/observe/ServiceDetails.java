@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param targetsProblem why a target group could not be read
  * @param stopping the tasks that ECS is stopping or has lately stopped; absent if they were not read
  */
-@Internal
 public record ServiceDetails(
         Map<String, Target.Health> targets,
         @Nullable String targetsProblem,

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
@@ -14,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
  * The terms of leases and tokens that a warm function need not look up again yet. Nothing of it is stored, so a cold
  * function looks up everything.
  */
-@Internal
 public final class TermMemory {
     /** Everything is looked up at least this often, because a lease whose revocation keeps failing stays listed. */
     public static final Duration ROTATION = Duration.ofMinutes(30);

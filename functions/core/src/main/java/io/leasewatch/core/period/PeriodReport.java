@@ -1,6 +1,5 @@
 package io.leasewatch.core.period;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.state.Day;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param longestStale the ten stale findings that were open longest
  * @param actions by action, such as {@code redeploy}
  */
-@Internal
 public record PeriodReport(
         int schema,
         Instant generatedAt,

@@ -1,6 +1,5 @@
 package io.leasewatch.core.period;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
@@ -23,7 +22,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the report for one period. */
-@Internal
 public final class Periods {
     /** How far before the period to read, for the deadlines of the findings that were open at its start. */
     public static final Duration LOOK_BACK = Duration.ofDays(45);

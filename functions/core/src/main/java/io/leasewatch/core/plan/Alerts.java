@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.Verdict;
 import io.leasewatch.core.state.Event;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * Turns a service's risk into one {@code at-risk} event and one {@code at-risk-ended}. The risk comes and goes while
  * remedies are tried, so an alert stays open until a look shows that the trouble is over.
  */
-@Internal
 public final class Alerts {
     /** A planned wait that is shorter than this is a step of the remedy, and does not end an alert. */
     private static final Duration LONG_WAIT = Duration.ofMinutes(15);

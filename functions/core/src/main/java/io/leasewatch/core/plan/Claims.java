@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -51,7 +50,6 @@ public final class Claims {
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(5);
 
     /** The most sources of rendered files that one claim holds. */
-    @Internal
     public static final int MOST_SOURCES = 200;
 
     private Claims() {}

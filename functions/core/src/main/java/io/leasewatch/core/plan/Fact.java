@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
 import io.leasewatch.core.judge.JudgedService;
@@ -27,10 +26,8 @@ public sealed interface Fact<T> {
     }
 
     /** What ECR holds under this tag or digest. */
-    @Internal
     record Image(EcrImage image) implements Fact<EcrAnswer> {}
 
     /** The digests of the images, one for each platform, that this multi-platform image lists. */
-    @Internal
     record Platforms(EcrImage index) implements Fact<Set<String>> {}
 }

@@ -1,12 +1,10 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** The answers that have been fetched. It is immutable. */
-@Internal
 public record Facts(Map<Fact<?>, Object> answers) {
     public static final Facts NONE = new Facts(Map.of());
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,6 @@ public record Hold(
         Veto.Kind kind,
         @Nullable Duration lookAgainAfter) {
     /** The {@code why} of the hold that observe mode causes. Its veto is {@code paused}, as for an operator's pause. */
-    @Internal
     public static final String OBSERVE_MODE = "the stack is in observe mode";
 
     /** A hold of the same kind as the shipped veto of that name. With any other name, the task is blocked. */
@@ -45,7 +43,6 @@ public record Hold(
      *
      * @param why the hold's, or the detail of its event
      */
-    @Internal
     public static boolean isObserveMode(@Nullable String by, @Nullable String why) {
         return "paused".equals(by)
                 && why != null

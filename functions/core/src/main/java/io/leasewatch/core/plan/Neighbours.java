@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.rollout.Rollouts;
 import io.leasewatch.core.rollout.Trials;
@@ -33,7 +32,6 @@ public final class Neighbours {
     }
 
     /** @param unseen the states of services that this sweep did not look at */
-    @Internal
     public static Neighbours of(List<Standing> seen, List<ServiceState> unseen, Situation.Orders orders) {
         List<ServiceState> states = Stream.concat(unseen.stream(), seen.stream().map(Standing::state))
                 .toList();
@@ -86,7 +84,6 @@ public final class Neighbours {
                 .findFirst();
     }
 
-    @Internal
     public Rollouts rollouts() {
         return rollouts;
     }

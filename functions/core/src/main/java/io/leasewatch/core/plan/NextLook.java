@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Expiry;
 import io.leasewatch.core.judge.Reading;
 import io.leasewatch.core.rollout.Trials;
@@ -32,7 +31,6 @@ public final class NextLook {
     }
 
     /** @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
-    @Internal
     public static Optional<Instant> of(ServicePlan plan, ServiceState state, boolean queued, Instant now) {
         Claim claim = state.claim();
         if (claim != null) {
@@ -56,7 +54,6 @@ public final class NextLook {
                 .min(Comparator.naturalOrder());
     }
 
-    @Internal
     public static boolean anyWaitsForTheBudget(List<ServicePlan> plans) {
         return plans.stream()
                 .flatMap(plan -> plan.decisions().values().stream())

@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
@@ -39,7 +38,6 @@ public final class Planner {
     }
 
     /** @param failed is told of a service whose planning threw. That service gets no plan, and the others still do */
-    @Internal
     public List<ServicePlan> plan(
             List<Standing> seen,
             List<ServiceState> unseen,
@@ -60,7 +58,6 @@ public final class Planner {
     }
 
     /** For each of the service's remedies, the facts that its next veto needs and that have not been asked for. */
-    @Internal
     public List<Fact<?>> needs(Standing standing, Set<Fact<?>> asked, Situation.Orders orders) {
         var situation = new Situation(standing, List.of(), Neighbours.NONE, orders);
         Set<Fact<?>> needed = new LinkedHashSet<>();
@@ -94,7 +91,6 @@ public final class Planner {
                                 veto.needs(remedy, situation).contains(Fact.Protection.of(situation.judged()))));
     }
 
-    @Internal
     public static List<Standing> mostUrgentFirst(List<Standing> services) {
         record Ranked(
                 Standing standing,

@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -21,7 +20,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Picks, for each stale secret of a task, the least disruptive remedy that can work. */
-@Internal
 public final class Remedies {
     /** The name under which the wait for a render is stored. That wait's length also decides which remedy is picked. */
     public static final String AWAITING_RENDER = "awaiting-render";

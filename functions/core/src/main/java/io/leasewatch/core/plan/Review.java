@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.Verdict;
@@ -56,7 +55,6 @@ public final class Review {
         return forgotten(state, Event.Closure.GONE, moment);
     }
 
-    @Internal
     public static ServiceState forgotten(ServiceState state, Event.Closure outcome, Moment moment) {
         Notes kept = Trials.failuresOf(state, moment.now())
                 .withAlert(state.notes().alert(), state.notes().unsent());

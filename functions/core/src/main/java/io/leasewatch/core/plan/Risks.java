@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -34,7 +33,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a service's tasks need a person, and keeps that on record for sweeps that can't see them. */
-@Internal
 public final class Risks {
     /** A finding with no deadline that waits this long needs a person too. */
     private static final Duration LONG = Duration.ofHours(1);

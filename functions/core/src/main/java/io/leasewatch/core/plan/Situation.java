@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.TaskHealth;
@@ -23,11 +22,7 @@ import java.util.stream.Stream;
  * @param lacked the changes that any of the service's stale tasks lacks
  */
 public record Situation(
-        Standing standing,
-        List<Remedy> approved,
-        Neighbours neighbours,
-        Orders orders,
-        @Internal Set<Change> lacked) {
+        Standing standing, List<Remedy> approved, Neighbours neighbours, Orders orders, Set<Change> lacked) {
     public Situation(Standing standing, List<Remedy> approved, Neighbours neighbours, Orders orders) {
         this(
                 standing,
@@ -47,7 +42,6 @@ public record Situation(
     }
 
     /** The changes that come with the remedy. A redeploy replaces every task, whichever one it is for. */
-    @Internal
     public Set<Change> takenWith(Remedy remedy) {
         return remedy.action() == Action.REDEPLOY
                 ? lacked
@@ -81,7 +75,6 @@ public record Situation(
     }
 
     /** Whether this veto held the service at the last sweep. */
-    @Internal
     public boolean heldLastBy(String veto) {
         ServiceState.Held held = state().held();
         return held != null && held.by().equals(veto);

@@ -1,14 +1,12 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.state.ServiceState;
 import java.util.Set;
 
 /** A service as judged, with its stored state brought up to date, and the facts that were fetched for its vetoes. */
-public record Standing(
-        JudgedService judged, ServiceState state, @Internal Facts facts) {
+public record Standing(JudgedService judged, ServiceState state, Facts facts) {
     /** @param protectedTasks the ARNs of its stale tasks that have scale-in protection */
     public Standing(JudgedService judged, ServiceState state, Set<String> protectedTasks) {
         this(judged, state, Facts.NONE.with(Fact.Protection.of(judged), protectedTasks));
@@ -18,7 +16,6 @@ public record Standing(
         return judged.id();
     }
 
-    @Internal
     public Standing knowing(Facts updated) {
         return new Standing(judged, state, updated);
     }

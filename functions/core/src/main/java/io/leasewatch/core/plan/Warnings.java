@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Strategy;
 import io.leasewatch.core.judge.Expiry;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -43,7 +42,6 @@ public final class Warnings {
     }
 
     /** The facts that would make the warnings about this service exact, given those that it has. */
-    @Internal
     public static List<Fact<?>> needs(Standing standing) {
         Set<Fact<?>> needed = new LinkedHashSet<>();
         for (JudgedTask task : standing.judged().tasks()) {

@@ -1,6 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.source.VaultPath;
@@ -181,7 +181,7 @@ final class ContainerLabels {
         return find(secret, key).flatMap(label -> {
             try {
                 return Optional.of(parser.apply(label));
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 problems.add(label.problem(e));
                 return Optional.empty();
             }

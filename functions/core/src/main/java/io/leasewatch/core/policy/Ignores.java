@@ -1,6 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class Ignores {
     void add(Label label, Set<String> problems) {
         try {
             settings.put(label.secret(), Values.flag(label.value()));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problems.add(label.problem(e));
         }
     }

@@ -1,6 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -71,25 +71,26 @@ record Label(String secret, Key key, String value, boolean tag) {
     private Label checked(String typedName, String value, boolean tag) {
         String valid = name();
         if (!secret.isEmpty() && !NAME.matcher(secret).matches()) {
-            throw new Mistake(Words.quote(typedName) + ": name the secret with up to 128 letters, digits, _ . or -");
+            throw new UserError(Words.quote(typedName) + ": name the secret with up to 128 letters, digits, _ . or -");
         }
         if (tag && key == Key.CHANGE_SCRIPT) {
-            throw new Mistake(valid + " is refused as a tag, since the right to tag a service would then run commands"
+            throw new UserError(valid + " is refused as a tag, since the right to tag a service would then run commands"
                     + " in it; put it in the task definition's dockerLabels");
         }
         if (!tag && key == Key.CONTAINER) {
-            throw new Mistake(valid + " is a service tag; a label is about the container that it is on, so remove it");
+            throw new UserError(
+                    valid + " is a service tag; a label is about the container that it is on, so remove it");
         }
         return new Label(secret, key, value.strip(), tag);
     }
 
-    private static Mistake misspelt(String typedName, String valid) {
-        return new Mistake(
+    private static UserError misspelt(String typedName, String valid) {
+        return new UserError(
                 Words.quote(typedName) + " is not a leasewatch label; did you mean " + Words.quote(valid) + "?");
     }
 
     /** What to tell the user when this label's value is wrong. */
-    String problem(Mistake mistake) {
+    String problem(UserError mistake) {
         return (tag ? "tag " : "label ") + name() + ": " + mistake.getMessage();
     }
 

@@ -1,7 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.text.Words;
@@ -49,7 +48,6 @@ public final class Labels {
     }
 
     /** @param withVaultLog whether Vault's audit log will name the secrets, so that the labels need not */
-    @Internal
     public static Policy parse(
             TaskDefinition definition, Map<String, String> tags, List<String> ignoredSecrets, boolean withVaultLog) {
         return new Labels(definition, ignoredSecrets, withVaultLog).policy(tags);
@@ -265,7 +263,7 @@ public final class Labels {
                         problems.add(label.name() + " is spelt in two ways with different values; remove one");
                     }
                 });
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 problems.add(String.valueOf(e.getMessage()));
             }
         });

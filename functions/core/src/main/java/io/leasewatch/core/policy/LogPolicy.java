@@ -1,6 +1,5 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.source.VaultPath;
 import java.util.Locale;
 import java.util.Set;
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param holdLatest the secrets that have {@code holds=latest}, by name. {@code anyPath}'s name stands for all others
  * @param ignored the names of the paths that are not watched; see {@link #nameOf}
  */
-@Internal
 public record LogPolicy(@Nullable SecretPolicy anyPath, Set<String> holdLatest, Set<String> ignored) {
     /** Leaves room for the rest of a tag's key, which may have 128 characters. */
     private static final int LONGEST_NAME = 80;

@@ -1,6 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +17,8 @@ public record MaxUnavailable(int amount, boolean percent) {
                 return parsed;
             }
         }
-        throw new Mistake(Words.quote(text) + " is not a count from 1, or a percentage such as 25% (in a tag: 25pct)");
+        throw new UserError(
+                Words.quote(text) + " is not a count from 1, or a percentage such as 25% (in a tag: 25pct)");
     }
 
     public int of(int desired) {

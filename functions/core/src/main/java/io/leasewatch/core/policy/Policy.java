@@ -1,6 +1,5 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Internal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,6 @@ public record Policy(
     }
 
     /** The policy of one task, with the paths that Vault's audit log shows it to have read. */
-    @Internal
     public Policy with(List<SecretPolicy> moreSecrets, List<SecretPolicy> moreIgnored) {
         return new Policy(
                 optedIn,

@@ -1,7 +1,7 @@
 package io.leasewatch.core.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Times;
@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads the values of labels. Each method throws a {@link Mistake} that says how to write the value. */
+/** Reads the values of labels. Each method throws a {@link UserError} that says how to write the value. */
 final class Values {
     static final int MOST_PATHS = 50;
     static final int MOST_SCRIPT_BYTES = 4096;
@@ -35,14 +35,14 @@ final class Values {
                 .map(VaultPath::parse)
                 .toList();
         if (paths.isEmpty() || paths.size() > MOST_PATHS) {
-            throw new Mistake("name from 1 to " + MOST_PATHS + " Vault paths");
+            throw new UserError("name from 1 to " + MOST_PATHS + " Vault paths");
         }
         return paths.stream().distinct().toList();
     }
 
     static String file(String text) {
         if (!text.startsWith("/") || text.endsWith("/") || text.length() > 4096) {
-            throw new Mistake(Words.quote(text) + " is not a file's absolute path; write it like /secrets/app.env");
+            throw new UserError(Words.quote(text) + " is not a file's absolute path; write it like /secrets/app.env");
         }
         return text.replaceAll("/{2,}", "/");
     }
@@ -53,7 +53,7 @@ final class Values {
 
     static String group(String text) {
         if (text.isEmpty() || text.length() > 128) {
-            throw new Mistake("name the group with 1 to 128 characters");
+            throw new UserError("name the group with 1 to 128 characters");
         }
         return text.toLowerCase(Locale.ROOT);
     }
@@ -61,7 +61,7 @@ final class Values {
     static String signal(String text) {
         String name = text.toUpperCase(Locale.ROOT).replaceFirst("^SIG\\s*", "");
         if (!SIGNALS.contains(name)) {
-            throw new Mistake("%s is not one of %s; did you mean SIG%s?"
+            throw new UserError("%s is not one of %s; did you mean SIG%s?"
                     .formatted(Words.quote(text), String.join(", ", SIGNALS), Words.nearest(name, SIGNALS)));
         }
         return "SIG" + name;
@@ -70,7 +70,7 @@ final class Values {
     static Duration scriptTimeout(String text) {
         Duration timeout = Times.parse(text);
         if (timeout.toSeconds() < 1 || timeout.compareTo(LONGEST_SCRIPT) > 0) {
-            throw new Mistake("a script may take from 1s to 10m");
+            throw new UserError("a script may take from 1s to 10m");
         }
         return timeout;
     }
@@ -78,7 +78,8 @@ final class Values {
     static Duration rolloutTimeout(String text) {
         Duration timeout = Times.parse(text);
         if (timeout.toSeconds() < 1) {
-            throw new Mistake("every rollout would time out at once; allow it as long as the slowest takes, like 30m");
+            throw new UserError(
+                    "every rollout would time out at once; allow it as long as the slowest takes, like 30m");
         }
         return timeout;
     }
@@ -86,7 +87,7 @@ final class Values {
     static Duration confirm(String text) {
         Duration time = Times.parse(text);
         if (time.toSeconds() < 1 || time.compareTo(LONGEST_CONFIRM) > 0) {
-            throw new Mistake("allow the app from 1s to 10m to note a load, like 30s");
+            throw new UserError("allow the app from 1s to 10m to note a load, like 30s");
         }
         return time;
     }
@@ -94,7 +95,7 @@ final class Values {
     static int maxRestarts(String text) {
         int rounds = text.matches("\\d{1,2}") ? Integer.parseInt(text) : 0;
         if (rounds < 1 || rounds > MOST_RESTARTS) {
-            throw new Mistake(Words.quote(text) + " is not a count from 1 to " + MOST_RESTARTS
+            throw new UserError(Words.quote(text) + " is not a count from 1 to " + MOST_RESTARTS
                     + "; to restart nothing, set change-mode=noop");
         }
         return rounds;
@@ -103,7 +104,7 @@ final class Values {
     /** The only value is {@code none}. */
     static boolean noSources(String text) {
         if (!text.equalsIgnoreCase("none")) {
-            throw new Mistake(
+            throw new UserError(
                     Words.quote(text)
                             + " is not understood; write none if the file has no Vault source, or name its paths in a vault label");
         }
@@ -112,7 +113,7 @@ final class Values {
 
     static List<String> script(String text) {
         if (text.getBytes(StandardCharsets.UTF_8).length > MOST_SCRIPT_BYTES) {
-            throw new Mistake("a script may have up to 4 KiB; put a longer one in the image, and name it here");
+            throw new UserError("a script may have up to 4 KiB; put a longer one in the image, and name it here");
         }
         // Broken JSON must not run as a shell line, and a shell line may start with a test: "[ ... ] && ...".
         boolean array = text.startsWith("[") && !SHELL_TEST.matcher(text).lookingAt();
@@ -124,7 +125,7 @@ final class Values {
         if (arguments.isEmpty()
                 || arguments.get(0).isBlank()
                 || arguments.stream().anyMatch(a -> a.contains("\0"))) {
-            throw new Mistake(
+            throw new UserError(
                     "write a JSON array of strings, like [\"nginx\", \"-s\", \"reload\"], or a line for sh -c");
         }
         return arguments;

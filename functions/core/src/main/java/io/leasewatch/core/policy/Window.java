@@ -1,6 +1,6 @@
 package io.leasewatch.core.policy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
@@ -26,10 +26,11 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
         Matcher form = FORM.matcher(
                 text.replaceAll("[\\s\\h]+", " ").replaceAll("\\p{Pd}", "-").strip());
         if (!form.matches()) {
-            throw new Mistake(Words.quote(text) + " is not a window; write it like Mon-Fri 22:00-02:00 Europe/Berlin");
+            throw new UserError(
+                    Words.quote(text) + " is not a window; write it like Mon-Fri 22:00-02:00 Europe/Berlin");
         }
         if (form.group(2).equals("24")) {
-            throw new Mistake("a window can't open at 24:" + form.group(3) + "; open it at 00:" + form.group(3)
+            throw new UserError("a window can't open at 24:" + form.group(3) + "; open it at 00:" + form.group(3)
                     + " on the next day");
         }
         return new Window(
@@ -96,7 +97,7 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
                     ? LocalTime.MIDNIGHT
                     : LocalTime.of(Integer.parseInt(hour), Integer.parseInt(minute));
         } catch (DateTimeException e) {
-            throw new Mistake(hour + ":" + minute + " is not a time of day; use 00:00 to 24:00");
+            throw new UserError(hour + ":" + minute + " is not a time of day; use 00:00 to 24:00");
         }
     }
 
@@ -107,7 +108,7 @@ public record Window(Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId z
             return ZoneId.of(
                     known.stream().filter(id::equalsIgnoreCase).findFirst().orElse(id));
         } catch (DateTimeException e) {
-            throw new Mistake(
+            throw new UserError(
                     Words.quote(text) + " is not a time zone; did you mean " + Words.nearest(id, known) + "?");
         }
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 
 /**
@@ -9,5 +8,4 @@ import java.time.Instant;
  * @param serial in lower-case hex with colons, as Vault writes it
  * @param authority whether it is a CA's certificate
  */
-@Internal
 public record FileCertificate(String serial, Instant notBefore, Instant notAfter, boolean authority) {}

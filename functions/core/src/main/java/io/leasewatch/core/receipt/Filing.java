@@ -1,6 +1,6 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public sealed interface Filing {
         }
         try {
             return new Filed(ReceiptParser.parse(body), sentAt, problem);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return new Rejected(String.valueOf(e.getMessage()));
         }
     }

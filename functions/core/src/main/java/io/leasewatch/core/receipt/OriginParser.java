@@ -1,6 +1,6 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
 import io.leasewatch.core.source.LeaseId;
 import java.io.ByteArrayInputStream;
@@ -41,20 +41,20 @@ public final class OriginParser {
 
     private OriginParser() {}
 
-    /** @throws Mistake that never quotes the line, which may hold a lease id or, by a slip, a secret */
+    /** @throws UserError that never quotes the line, which may hold a lease id or, by a slip, a secret */
     public static Origin parse(String line) {
         if (line.length() > LONGEST_LINE) {
-            throw new Mistake("is longer than " + LONGEST_LINE + " characters");
+            throw new UserError("is longer than " + LONGEST_LINE + " characters");
         }
         String[] kindAndRest = line.strip().split("\\s+", 2);
         String kind = kindAndRest[0].toLowerCase(Locale.ROOT);
         if (!FORMS.containsKey(kind)) {
-            throw new Mistake("must start with one of " + String.join(", ", new TreeSet<>(FORMS.keySet())));
+            throw new UserError("must start with one of " + String.join(", ", new TreeSet<>(FORMS.keySet())));
         }
         try {
             return parse(kind, kindAndRest.length > 1 ? kindAndRest[1] : "");
-        } catch (Mistake | IllegalArgumentException | DateTimeException | CertificateException e) {
-            throw new Mistake("must have the form: " + FORMS.get(kind));
+        } catch (UserError | IllegalArgumentException | DateTimeException | CertificateException e) {
+            throw new UserError("must have the form: " + FORMS.get(kind));
         }
     }
 
@@ -67,7 +67,7 @@ public final class OriginParser {
         try {
             return Optional.of(new Unleased(path(kindAndRest.length > 1 ? kindAndRest[1] : "")));
         } catch (IllegalArgumentException e) {
-            throw new Mistake("must have the form: unleased PATH");
+            throw new UserError("must have the form: unleased PATH");
         }
     }
 

@@ -1,7 +1,7 @@
 package io.leasewatch.core.receipt;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.text.Json;
 import java.nio.charset.StandardCharsets;
@@ -23,17 +23,18 @@ public final class ReceiptParser {
 
     private ReceiptParser() {}
 
-    /** @throws Mistake whose message follows the words "the receipt" */
+    /** @throws UserError whose message follows the words "the receipt" */
     public static Receipt parse(String body) {
         if (body.length() > MOST_BYTES || body.getBytes(StandardCharsets.UTF_8).length > MOST_BYTES) {
-            throw new Mistake("is larger than 128 KiB; narrow LEASEWATCH_FILES to the secret files");
+            throw new UserError("is larger than 128 KiB; narrow LEASEWATCH_FILES to the secret files");
         }
         JsonNode root = Json.tree(body)
                 .filter(JsonNode::isObject)
-                .orElseThrow(() -> new Mistake("is not a JSON object; only the hook should send to the receipt queue"));
+                .orElseThrow(
+                        () -> new UserError("is not a JSON object; only the hook should send to the receipt queue"));
         long format = number(root, "v", 1, Long.MAX_VALUE);
         if (format > FORMAT) {
-            throw new Mistake("has format " + format + ", which is newer than this leasewatch; upgrade the stack");
+            throw new UserError("has format " + format + ", which is newer than this leasewatch; upgrade the stack");
         }
         return new Receipt(
                 number(root, "seq", 0, Long.MAX_VALUE),
@@ -119,12 +120,12 @@ public final class ReceiptParser {
             throw malformed(field);
         }
         if (node.size() > most) {
-            throw new Mistake("has more than " + most + " " + field + "; report fewer");
+            throw new UserError("has more than " + most + " " + field + "; report fewer");
         }
         return node.valueStream().toList();
     }
 
-    private static Mistake malformed(String field) {
-        return new Mistake("has no valid \"" + field + "\"; only the hook should send to the receipt queue");
+    private static UserError malformed(String field) {
+        return new UserError("has no valid \"" + field + "\"; only the hook should send to the receipt queue");
     }
 }

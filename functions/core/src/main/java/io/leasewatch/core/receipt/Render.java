@@ -1,7 +1,6 @@
 package io.leasewatch.core.receipt;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -22,11 +21,9 @@ public record Render(
         @Nullable List<Origin> origins,
         @Nullable String problem,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<Unleased> unleased,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Unleased> unleased,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<FileCertificate> certificates,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FileCertificate> certificates,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean brokenCertificate) {
     /** A stored render leaves out its empty lists. */

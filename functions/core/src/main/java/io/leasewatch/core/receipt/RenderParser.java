@@ -1,7 +1,7 @@
 package io.leasewatch.core.receipt;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class RenderParser {
                     OriginParser.unleased(line)
                             .ifPresentOrElse(unleased::add, () -> origins.add(OriginParser.parse(line)));
                 }
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 String problem = "line " + (i + 1) + " " + e.getMessage();
                 return new Render(digest, at, null, problem, List.of(), readable, broken);
             }

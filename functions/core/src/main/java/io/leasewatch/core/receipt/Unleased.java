@@ -1,6 +1,5 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,5 +8,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path absent if the template did not write it
  */
-@Internal
 public record Unleased(@Nullable String path) {}

@@ -1,6 +1,5 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.Reason;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 
 /** Says which changes a remedy would bring into a service, and names them for people. */
-@Internal
 public final class Changes {
     /** Stands for the source of a file that changed though none of its known sources did, as when it comes from Consul. */
     static final String UNKNOWN_SOURCE = "(unknown source)";

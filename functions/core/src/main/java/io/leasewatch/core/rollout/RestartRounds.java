@@ -1,6 +1,5 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * Counts a service's rounds of restarts in the last hour. A round replaces each task once: it is one forced deployment,
  * or as many paced stops as that takes.
  */
-@Internal
 public final class RestartRounds {
     private static final Duration HOUR = Duration.ofHours(1);
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * Which services have taken each change, across the fleet, and so whether another may. A change goes to one service, then
  * two, then four, and a wave begins only when the one before it is proven. It is immutable.
  */
-@Internal
 public final class Rollouts {
     public static final Rollouts NONE = new Rollouts(Map.of(), Set.of(), Instant.EPOCH);
 

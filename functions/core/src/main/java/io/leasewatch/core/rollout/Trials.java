@@ -1,6 +1,5 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Finding;
@@ -36,7 +35,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one service's record of the changes that it was made to take: soaking, proven or failed. */
-@Internal
 public final class Trials {
     /** For this long after its soak, a service's trouble is put down to the change even if nobody waits for it. */
     static final Duration CLOSE_WATCH = Duration.ofHours(1);

@@ -1,6 +1,5 @@
 package io.leasewatch.core.route;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.observe.ObservedTask;
 import io.leasewatch.core.reload.Command;
@@ -9,7 +8,6 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** What the planner and the sweep need to know about one {@link Route}. */
-@Internal
 public interface RouteRules {
     /** Whether this route leads into the task for this command. */
     boolean reaches(ObservedTask task, Command command);

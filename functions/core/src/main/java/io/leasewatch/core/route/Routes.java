@@ -1,6 +1,5 @@
 package io.leasewatch.core.route;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.observe.ObservedTask;
@@ -19,7 +18,6 @@ import java.util.stream.Stream;
  * Chooses the way into each container. Routes are tried in the order of {@link Route}: Run Command comes first, as it
  * needs no shell in the image and grants none.
  */
-@Internal
 public final class Routes {
     private static final String NONE_ENABLED =
             "there is no route into the task: deploy with EnableExec=true, or EnableRunCommand=true for Linux hosts";

@@ -1,6 +1,5 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -127,7 +126,6 @@ public sealed interface Answer {
          * Returns whether Vault has lost a version: a task had read it when Vault answered, and it is later than
          * Vault's newest.
          */
-        @Internal
         public boolean hasLost(int number, Instant stamp, Instant now) {
             return version(current)
                     .filter(newest -> number > current && stamp.isAfter(newest.stamp()))

@@ -1,6 +1,5 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +36,6 @@ public record Answers(
     }
 
     /** Returns a copy in which these questions have the answers of the newer map. */
-    @Internal
     public Answers updated(Collection<Question> questions, Map<Question, Answer> newer) {
         Map<Question, Answer> all = new HashMap<>(answers);
         questions.forEach(question -> all.put(question, newer.getOrDefault(question, NOT_ASKED)));

@@ -1,7 +1,5 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
-
 /** A lease's id. Anyone with Vault's default policy can end a lease by its id, so {@code toString} hides it. */
 public record LeaseId(String value) {
     /** Returns the path that issued the lease, such as {@code database/creds/app}. The path is safe to show. */
@@ -13,7 +11,6 @@ public record LeaseId(String value) {
      * Returns a hash that tells this lease from the others of its role, and is too short to reveal the id. It is
      * stored, so the way it is computed must not change.
      */
-    @Internal
     public int fingerprint() {
         return value.hashCode();
     }

@@ -1,11 +1,8 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
-
 /** One thing to look up. Equal questions are asked once a sweep, however many tasks raise them. */
 public sealed interface Question {
     /** Asked only while Vault does not say which cluster it is. The answer is an {@code Unreachable} that says why. */
-    @Internal
     Question VAULT_ITSELF = new AtPath("sys/health");
 
     /** Answered by what the mount holds there: {@code Kv2}, {@code Current} (KV v1), {@code Rotation} or {@code Role}. */

@@ -1,6 +1,5 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +25,6 @@ public interface Sources {
          *
          * @throws io.leasewatch.core.Unavailable if Vault did not answer
          */
-        @Internal
         default Optional<Set<LeaseId>> leasesFrom(String path) {
             return Optional.empty();
         }

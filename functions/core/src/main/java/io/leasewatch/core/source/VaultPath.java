@@ -1,7 +1,6 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Words;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -22,26 +21,25 @@ public record VaultPath(String path, int pinned) {
 
     public static VaultPath parse(String text) {
         if (text.length() > LONGEST) {
-            throw new Mistake("a Vault path may have up to " + LONGEST + " characters");
+            throw new UserError("a Vault path may have up to " + LONGEST + " characters");
         }
         String path = text.strip();
         int pinned = 0;
         Matcher query = QUERY.matcher(path);
         if (query.find()) {
             if (!query.group(1).equalsIgnoreCase("version") || !query.group(2).matches("\\d{1,9}")) {
-                throw new Mistake(Words.quote(query.group()) + " is not understood; pin a version with ?version=N");
+                throw new UserError(Words.quote(query.group()) + " is not understood; pin a version with ?version=N");
             }
             pinned = Integer.parseInt(query.group(2));
             path = path.substring(0, query.start()).strip();
         }
         String tidy = tidy(path)
-                .orElseThrow(() -> new Mistake(
+                .orElseThrow(() -> new UserError(
                         Words.quote(text) + " is not a Vault path; write the mount and the name, like secret/app"));
         return new VaultPath(tidy, pinned);
     }
 
     /** Drops spare slashes from a decoded path. The result is empty if the path is not a mount and a name. */
-    @Internal
     public static Optional<String> tidy(String path) {
         List<String> segments = Arrays.stream(path.split("/"))
                 .filter(segment -> !segment.isEmpty())
@@ -56,7 +54,6 @@ public record VaultPath(String path, int pinned) {
     }
 
     /** Decodes a path once, as Vault Agent does. A plus stays a plus, and so does a percent sign that begins no escape. */
-    @Internal
     public static String decode(String path) {
         return URLDecoder.decode(
                 path.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);

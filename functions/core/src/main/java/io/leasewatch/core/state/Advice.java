@@ -1,11 +1,9 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.policy.Key;
 
 /** The commands that messages tell an operator to run. */
-@Internal
 public final class Advice {
     private Advice() {}
 

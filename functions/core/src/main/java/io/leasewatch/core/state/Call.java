@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.reload.Destination;
@@ -34,7 +33,6 @@ public record Call(
     }
 
     /** Whether nobody has learned if the call was made. */
-    @Internal
     public boolean unanswered() {
         return outcome == null || is(Outcome.Status.UNKNOWN);
     }

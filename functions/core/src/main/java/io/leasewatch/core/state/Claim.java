@@ -1,7 +1,6 @@
 package io.leasewatch.core.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.Reason;
 import io.leasewatch.core.source.Change;
@@ -40,10 +39,8 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
             boolean disrupts,
             @Nullable Probe probe,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
-            List<String> sources) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sources) {
         /** A claim is stored in its service's item, which DynamoDB limits to 400 KB. */
-        @Internal
         public static final int MOST_CHANGES = 40;
 
         public Aim {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,7 +16,6 @@ import java.util.List;
  * @param faultyChecks how many of those could not read, store, do or deliver something
  * @param coverage as the last sampled sweep without a fault saw it, or else as the day's first sweep did
  */
-@Internal
 public record Day(
         LocalDate date,
         Instant firstSweep,

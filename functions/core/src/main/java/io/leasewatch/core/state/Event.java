@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Reason;
 import java.nio.charset.StandardCharsets;
@@ -57,7 +56,6 @@ public record Event(
      * @param hold why leasewatch is not fixing it
      * @param advice what the person can do
      */
-    @Internal
     public record Escalation(
             @Nullable String owner, String hold, @Nullable String advice) {}
 
@@ -84,8 +82,8 @@ public record Event(
             @Nullable String heldBy,
             @Nullable Instant deadline,
             @Nullable Closure outcome,
-            @Internal @Nullable SecretNames secrets,
-            @Internal @Nullable Escalation escalation) {
+            @Nullable SecretNames secrets,
+            @Nullable Escalation escalation) {
         public static final Subject NONE = new Subject(null, null, null, null, null);
 
         public Subject(
@@ -111,36 +109,30 @@ public record Event(
             return new Subject(null, null, action, null, null);
         }
 
-        @Internal
         public static Subject of(Claim claim) {
             return of(claim.action())
                     .about(SecretNames.of(
                             claim.aim().findings().keySet(), claim.aim().sources()));
         }
 
-        @Internal
         public Subject about(SecretNames named) {
             return new Subject(secret, reason, action, heldBy, deadline, outcome, named, escalation);
         }
 
-        @Internal
         public Subject withOutcome(@Nullable Closure how) {
             return new Subject(secret, reason, action, heldBy, deadline, how, secrets, escalation);
         }
 
-        @Internal
         public List<String> secretNames() {
             return Stream.concat(Stream.ofNullable(secret), secrets == null ? Stream.empty() : secrets.names().stream())
                     .distinct()
                     .toList();
         }
 
-        @Internal
         public List<String> sources() {
             return secrets == null ? List.of() : secrets.sources();
         }
 
-        @Internal
         public @Nullable String owner() {
             return escalation == null ? null : escalation.owner();
         }

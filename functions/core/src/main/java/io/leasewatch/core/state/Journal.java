@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import java.time.LocalDate;
 import java.util.List;
 
@@ -21,11 +20,9 @@ public interface Journal {
     void published(Event deferred);
 
     /** Replaces that day's summary. */
-    @Internal
     default void keepDay(Day day) {}
 
     /** Returns the summaries from that date on, oldest first. */
-    @Internal
     default List<Day> days(LocalDate from) {
         return List.of();
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import java.util.Map;
 import java.util.Set;
@@ -11,5 +10,4 @@ import java.util.Set;
  * @param leases the {@linkplain io.leasewatch.core.source.LeaseId#fingerprint fingerprints} of the leases, by the path
  *     that issued them
  */
-@Internal
 public record LeaseWatch(ServiceId service, Map<String, Set<Integer>> leases) {}

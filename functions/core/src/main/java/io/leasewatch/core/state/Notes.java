@@ -1,7 +1,6 @@
 package io.leasewatch.core.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param unsent the {@code at-risk} and {@code at-risk-ended} events that have not yet reached both the history and the
  *     bus
  */
-@Internal
 public record Notes(
         Map<String, TrialNote> trials,
         @Nullable Roll roll,

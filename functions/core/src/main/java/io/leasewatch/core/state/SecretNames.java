@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.Reading;
@@ -16,7 +15,6 @@ import java.util.stream.Stream;
  * @param names as they are labelled
  * @param sources their paths in Vault, or what ECS injects them from
  */
-@Internal
 public record SecretNames(List<String> names, List<String> sources) {
     /** This limit applies to each list. Events wait in their service's item, which DynamoDB limits to 400 KB. */
     private static final int MOST_CHARACTERS = 500;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.Finding;
 import io.leasewatch.core.judge.Reason;
@@ -96,7 +95,6 @@ public record ServiceState(
         return new ServiceState(id, findings, claim, held, setbacks, learned, resetAt, updated, notes);
     }
 
-    @Internal
     public ServiceState withNotes(Notes updated) {
         return new ServiceState(id, findings, claim, held, setbacks, learned, resetAt, unsent, updated);
     }

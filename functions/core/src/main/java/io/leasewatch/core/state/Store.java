@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.observe.Bookmark;
 import io.leasewatch.core.source.Sighting;
@@ -39,8 +38,8 @@ public interface Store {
             List<Control> controls,
             Memory memory,
             List<String> unknown,
-            @Internal @Nullable Bookmark bookmark,
-            @Internal List<ReplaceRequest> replaceRequests) {
+            @Nullable Bookmark bookmark,
+            List<ReplaceRequest> replaceRequests) {
         public Contents(List<Stored> services, List<Control> controls, Memory memory, List<String> unknown) {
             this(services, controls, memory, unknown, null, List.of());
         }
@@ -75,7 +74,6 @@ public interface Store {
     /**
      * Stores where the next full sweep begins. Null removes the bookmark. A store that wraps another must forward this.
      */
-    @Internal
     default void mark(@Nullable Bookmark bookmark) {}
 
     /** Returns every sighting, by the name of its source. */
@@ -96,12 +94,10 @@ public interface Store {
      * Returns the leases that the pulse looks for. A store that wraps another for the stack's own sweeps must forward
      * this and {@link #watchLeases}.
      */
-    @Internal
     default List<LeaseWatch> leaseWatches() {
         return List.of();
     }
 
     /** Stores the watch, or removes it if it names no lease. */
-    @Internal
     default void watchLeases(LeaseWatch watch) {}
 }

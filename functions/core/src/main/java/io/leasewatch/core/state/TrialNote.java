@@ -1,6 +1,5 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param soakingSince since when it has been healthy and fresh with the change; absent while it is not
  * @param provenAt when it had been so for the whole soak period
  */
-@Internal
 public record TrialNote(
         String version,
         Taking taking,

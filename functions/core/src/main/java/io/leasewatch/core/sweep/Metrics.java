@@ -1,6 +1,5 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.observe.ObservedService;
 import io.leasewatch.core.receipt.Filing;
@@ -15,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Computes the metrics that the alarms watch. A sweep that could not look must never make an alarm clear. */
-@Internal
 public final class Metrics {
     private Metrics() {}
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.leak.Replacements;
 import io.leasewatch.core.observe.Bookmark;
@@ -34,8 +33,8 @@ public record Recollection(
         List<Control> controls,
         Memory memory,
         List<String> unknown,
-        @Internal @Nullable Bookmark bookmark,
-        @Internal List<ReplaceRequest> replaceRequests) {
+        @Nullable Bookmark bookmark,
+        List<ReplaceRequest> replaceRequests) {
     public static final Recollection NOTHING = new Recollection(Map.of(), List.of(), Memory.BLANK);
 
     public Recollection(Map<ServiceId, Store.Stored> services, List<Control> controls, Memory memory) {

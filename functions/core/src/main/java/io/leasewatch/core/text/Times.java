@@ -1,6 +1,6 @@
 package io.leasewatch.core.text;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -29,7 +29,7 @@ public final class Times {
         String typed = text.strip().toLowerCase(Locale.ROOT);
         return (typed.length() > 64 ? Optional.<Duration>empty() : typed.startsWith("p") ? iso(typed) : parts(typed))
                 .filter(duration -> !duration.isNegative() && duration.compareTo(LONGEST) <= 0)
-                .orElseThrow(() -> new Mistake(
+                .orElseThrow(() -> new UserError(
                         Words.quote(text) + " is not a duration of up to ten years; write it like 90s, 15m or 1h30m"));
     }
 

@@ -1,7 +1,6 @@
 package io.leasewatch.core.text;
 
-import io.leasewatch.core.Internal;
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,7 +29,7 @@ public final class Words {
     public static int choose(List<String> choices, String text) {
         String word = text.strip().toLowerCase(Locale.ROOT);
         if (!choices.contains(word)) {
-            throw new Mistake("%s is not one of %s; did you mean %s?"
+            throw new UserError("%s is not one of %s; did you mean %s?"
                     .formatted(quote(text), String.join(", ", choices), nearest(word, choices)));
         }
         return choices.indexOf(word);
@@ -75,7 +74,6 @@ public final class Words {
     }
 
     /** Returns the text as one word of a POSIX shell, in quotes only if it needs them. */
-    @Internal
     public static String forShell(String text) {
         return text.matches("[\\w/.:@+=,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The digests that the log has shown for the newest versions of one KV v2 secret, oldest first. */
-@Internal
 public record KvHistory(List<Seen> versions) {
     public static final KvHistory NONE = new KvHistory(List.of());
     private static final int MOST_KEPT = 32;

@@ -1,9 +1,6 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
-
 /** Whether the log shows all that a task took, and if not, why. */
-@Internal
 public enum LogCoverage {
     COVERED("the log shows all that it took"),
     TOO_OLD("it started before the log begins; give older logs, or in a stack run leasewatch backfill"),

@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * Takes the lines of a log in any order. Its memory grows with the tasks and the paths, and not with the lines. One
  * thread adds lines; after that, any may read.
  */
-@Internal
 public final class LogReducer implements VaultLog {
     /** Other sessions, such as a person's or those of leasewatch's own functions, are not kept. */
     private static final Pattern TASK_ID = Pattern.compile("[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");

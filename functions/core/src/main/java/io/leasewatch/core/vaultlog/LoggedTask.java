@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.text.Times;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param secrets the history of KV v2 paths
  * @param arriving whether more entries are on their way, as they are to a stack
  */
-@Internal
 public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHistory> secrets, boolean arriving) {
 
     /** @param roleArn the task's own IAM role */

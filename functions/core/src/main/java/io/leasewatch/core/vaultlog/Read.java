@@ -1,7 +1,6 @@
 package io.leasewatch.core.vaultlog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.VaultPath;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param stamp a static role's last rotation, or a certificate's end
  * @param serial a certificate's, where the mount logs it in clear
  */
-@Internal
 public record Read(
         Kind kind,
         String path,

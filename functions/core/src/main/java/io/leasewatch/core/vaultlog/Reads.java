@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 
 /** The different things that a task took from one path, oldest first. Only the earliest and the latest few are kept. */
-@Internal
 public record Reads(List<Read> distinct) {
     /** Several are kept, because an Agent can fetch more than once before the app starts. */
     private static final int EARLIEST = 6;

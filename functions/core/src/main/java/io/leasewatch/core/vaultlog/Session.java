@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Collections;
@@ -17,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param logBegins where a backfill's log began, since that reaches further back than the subscription
  * @param paths by {@link Read#source}
  */
-@Internal
 public record Session(
         String name,
         String vaultRole,

@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +7,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Every session that has one task's id and account. Sessions of other IAM roles can be among them. */
-@Internal
 public record TaskLog(List<Session> sessions) {
     public static final TaskLog NONE = new TaskLog(List.of());
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.vaultlog;
 
-import io.leasewatch.core.Internal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
@@ -8,7 +7,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What Vault's audit log has shown, from files or from the table. */
-@Internal
 public interface VaultLog {
     /** May throw {@link io.leasewatch.core.Unavailable}. */
     Excerpt about(Collection<TaskKey> tasks);

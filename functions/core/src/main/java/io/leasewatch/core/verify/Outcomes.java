@@ -1,6 +1,5 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
@@ -15,7 +14,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Writes the outcomes of calls into their claim. */
-@Internal
 public final class Outcomes {
     private Outcomes() {}
 

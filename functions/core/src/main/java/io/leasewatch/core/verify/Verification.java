@@ -1,6 +1,5 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
@@ -8,7 +7,6 @@ import io.leasewatch.core.state.Moment;
 import io.leasewatch.core.state.ServiceState;
 
 /** Compares what is stored about a service with a new look at it. */
-@Internal
 public final class Verification {
     private Verification() {}
 

@@ -1,7 +1,7 @@
 package io.leasewatch.core.wake;
 
-import io.leasewatch.core.Mistake;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptParser;
 import io.leasewatch.core.receipt.Receipts;
@@ -61,7 +61,7 @@ public final class Intake {
         Receipt receipt;
         try {
             receipt = ReceiptParser.parse(message.body());
-        } catch (Mistake e) {
+        } catch (UserError e) {
             receipts.reject(sender, String.valueOf(e.getMessage()), message.sentAt());
             taken.notes().add("the receipt of task " + sender.taskId() + " " + e.getMessage());
             return;

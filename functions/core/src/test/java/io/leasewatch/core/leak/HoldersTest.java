@@ -17,7 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.fixture.Kv2Fixture;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
@@ -198,7 +198,7 @@ class HoldersTest {
                 "https://vault/ui/x"
             })
     void refusesWhatCouldOnlyMatchNothing(String path) {
-        assertThatThrownBy(() -> SecretPath.parse(path)).isInstanceOf(Mistake.class);
+        assertThatThrownBy(() -> SecretPath.parse(path)).isInstanceOf(UserError.class);
     }
 
     @Test

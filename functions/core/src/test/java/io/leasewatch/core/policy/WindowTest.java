@@ -7,7 +7,7 @@ import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -82,7 +82,7 @@ class WindowTest {
             """)
     void aSlipIsRefusedWithItsFix(String typed, String fix) {
         assertThatThrownBy(() -> Window.parse(typed))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(fix);
     }
 

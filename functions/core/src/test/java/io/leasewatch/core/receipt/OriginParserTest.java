@@ -4,7 +4,7 @@ import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
 import io.leasewatch.core.source.LeaseId;
 import java.nio.charset.StandardCharsets;
@@ -84,7 +84,7 @@ class OriginParserTest {
             })
     void aSlipIsRefusedWithTheRightFormAndIsNotQuoted(String line) {
         assertThatThrownBy(() -> OriginParser.parse(line))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageStartingWith("must ")
                 .hasMessageNotContaining("SECRET");
     }
@@ -150,7 +150,7 @@ class OriginParserTest {
             if (origin instanceof Origin.Lease lease && lease.id().value().endsWith("SECRET")) {
                 assertThat(origin + " " + origin.questions()).doesNotContain("SECRET");
             }
-        } catch (Mistake e) {
+        } catch (UserError e) {
             assertThat(e).hasMessageNotContaining("SECRET").hasNoCause();
         }
     }

@@ -6,7 +6,7 @@ import static io.leasewatch.core.fixture.Fixtures.hours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.Mistake;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
 import io.leasewatch.core.source.LeaseId;
 import java.util.List;
@@ -132,7 +132,7 @@ class ReceiptParserTest {
             """)
     void aBadFieldIsNamed(String good, String bad, String message) {
         assertThatThrownBy(() -> ReceiptParser.parse(BODY.replace(good, bad)))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(message);
     }
 
@@ -147,7 +147,7 @@ class ReceiptParserTest {
                 .hasMessageContaining("more than 200 files");
         assertThatThrownBy(() -> ReceiptParser.parse(BODY.replace("app.env", "é".repeat(70_000))))
                 .hasMessageContaining("larger than 128 KiB");
-        assertThatThrownBy(() -> ReceiptParser.parse("[".repeat(100_000))).isInstanceOf(Mistake.class);
+        assertThatThrownBy(() -> ReceiptParser.parse("[".repeat(100_000))).isInstanceOf(UserError.class);
     }
 
     @Test
@@ -176,7 +176,7 @@ class ReceiptParserTest {
                     .flatMap(Receipt.File::loads)
                     .allSatisfy(load ->
                             assertThat(String.valueOf(load.render().problem())).doesNotContain("SECRET"));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             assertThat(e).hasMessageNotContainingAny("SECRET", "app").hasNoCause();
         }
     }

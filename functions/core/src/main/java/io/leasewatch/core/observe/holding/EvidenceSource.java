@@ -1,12 +1,10 @@
 package io.leasewatch.core.observe.holding;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Holding;
 import io.leasewatch.core.policy.SecretPolicy;
 import java.util.Optional;
 
 /** One kind of evidence about one task. */
-@Internal
 public interface EvidenceSource {
     /** How much a kind of evidence proves, from the least to the most. */
     enum Strength {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe.holding;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.receipt.Origin;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.Read;
@@ -13,7 +12,6 @@ import java.util.List;
  * @param superseded the reads that the process holds although the task has since taken something else from their paths
  * @param coverage whether the log shows all that the task took of this secret
  */
-@Internal
 public record Fetched(List<Superseded> superseded, LogCoverage coverage) {
     public record Superseded(Read held, List<Origin> origins, Instant fetchedAgainAt) {}
 }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe.holding;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Holding;
 import io.leasewatch.core.policy.SecretPolicy;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fetched present if Vault's audit log is the evidence
  */
-@Internal
 public record HeldSecret(
         SecretPolicy policy, Holding holding, @Nullable Fetched fetched) {
     public HeldSecret(SecretPolicy policy, Holding holding) {

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe.holding;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.observe.Evidence;
@@ -12,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Decides what a process holds: the strongest evidence that says anything about the secret wins. */
-@Internal
 public final class Holdings {
     private Holdings() {}
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.observe.holding;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.observe.Evidence;
 import io.leasewatch.core.observe.Holding;
 import io.leasewatch.core.observe.ObservedTask;
@@ -25,7 +24,6 @@ import java.util.stream.Stream;
  * Adds Vault's audit log to what is known of a task: as evidence for the secrets that its labels name, and as a secret
  * for each other path that it read. A receipt wins over the log.
  */
-@Internal
 public final class LoggedSecrets {
     /** Stands for the secrets of a task that has opted in, when neither its labels nor the log name any. */
     public static final String NONE_SEEN = "(vault log)";

@@ -1,11 +1,9 @@
 package io.leasewatch.core.plan.veto;
 
-import io.leasewatch.core.Internal;
 import io.leasewatch.core.plan.Veto;
 import java.util.List;
 
 /** The vetoes that leasewatch ships. */
-@Internal
 public final class Vetoes {
     private Vetoes() {}
 

@@ -1,10 +1,10 @@
 package io.leasewatch.core;
 
 /** Something that the user can put right. The message is one line that names the cause and the fix. */
-public class Mistake extends RuntimeException {
+public class UserError extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public Mistake(String message) {
+    public UserError(String message) {
         super(message);
     }
 }
