@@ -4,7 +4,7 @@
 
   <groupId>io.leasewatch</groupId>
   <artifactId>leasewatch</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <description>Finds ECS tasks that hold stale Vault credentials, and restarts or signals them in time.</description>
 
@@ -21,6 +21,8 @@
   </modules>
 
   <properties>
+    <!-- The version of everything in a release. -->
+    <revision>0.2.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.leasewatch</groupId>
     <artifactId>leasewatch</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
