@@ -4,6 +4,7 @@ import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.app.LoginApp;
 import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.aws.Gateway;
+import io.leasewatch.sandbox.aws.Place;
 import io.leasewatch.sandbox.ecs.Ecs;
 import io.leasewatch.sandbox.postgres.Postgres;
 import io.leasewatch.sandbox.process.Launch;
@@ -24,15 +25,28 @@ import org.jspecify.annotations.Nullable;
 public final class Sandbox implements AutoCloseable {
     private static @Nullable Sandbox shared;
 
-    private final Processes processes = new Processes();
-    private final Gateway aws = new Gateway(processes);
-    private final Ecs ecs = new Ecs(processes, aws);
-    private final SystemsManager ssm = SystemsManager.of(processes, aws, ecs);
-    private final Stacks stacks = new Stacks(processes, aws);
-    private final Supplier<Vault> vault = once(this::startVault);
-    private final Supplier<Postgres> postgres = once(() -> new Postgres(processes));
+    private final Processes processes;
+    private final Gateway aws;
+    private final Ecs ecs;
+    private final SystemsManager ssm;
+    private final Stacks stacks;
+    private final Supplier<Vault> vault;
+    private final Supplier<Postgres> postgres;
+    private final Map<Place, Sandbox> places;
 
     public Sandbox() {
+        this(Place.FIRST, null);
+    }
+
+    private Sandbox(Place place, @Nullable Sandbox first) {
+        processes = first == null ? new Processes() : first.processes;
+        aws = first == null ? new Gateway(processes) : first.aws.beside(place);
+        ecs = new Ecs(processes, aws);
+        ssm = SystemsManager.of(processes, aws, ecs);
+        stacks = new Stacks(processes, aws);
+        vault = first == null ? once(this::startVault) : first.vault;
+        postgres = first == null ? once(() -> new Postgres(processes)) : first.postgres;
+        places = first == null ? new ConcurrentHashMap<>(Map.of(place, this)) : first.places;
         ecs.images().register(LoginApp.IMAGE, LoginApp.image(processes));
         ssm.runCommand().findDocumentsIn(stacks::document);
     }
@@ -43,6 +57,11 @@ public final class Sandbox implements AutoCloseable {
             shared = new Sandbox();
         }
         return shared;
+    }
+
+    /** Another account or Region, with its own ECS and stacks, and the same Vault and PostgreSQL. */
+    public Sandbox in(String account, String region) {
+        return places.computeIfAbsent(new Place(account, region), place -> new Sandbox(place, this));
     }
 
     private Vault startVault() {
@@ -100,15 +119,17 @@ public final class Sandbox implements AutoCloseable {
      */
     public Stack deploy(String name, Vault server, Map<String, String> parameters) {
         ecs.cluster(name);
+        Place place = aws.place();
+        String role = place.equals(Place.FIRST) ? name : String.join("-", name, place.account(), place.region());
         Map<String, String> all =
-                new HashMap<>(Map.of("Clusters", name, "VaultAddress", server.address(), "VaultRole", name));
+                new HashMap<>(Map.of("Clusters", name, "VaultAddress", server.address(), "VaultRole", role));
         server.caFile().ifPresent(ca -> all.put("VaultCaArn", secret(name + "-vault-ca", Directories.read(ca))));
         all.putAll(parameters);
         Stack stack = stacks.deploy(name, all);
         server.auth()
                 .awsRole(
                         aws,
-                        name,
+                        role,
                         List.of(stack.output("VaultPrincipalArns").split(",", -1)),
                         Json.object(
                                 "token_policies",
@@ -134,7 +155,10 @@ public final class Sandbox implements AutoCloseable {
     public Launch awsCli(String... arguments) {
         return processes
                 .tool("aws", arguments)
-                .env(aws.environment(Caller.user("operator")))
+                .env(aws.environment(
+                        aws.place().equals(Place.FIRST)
+                                ? Caller.user("operator")
+                                : aws.identities().user("operator")))
                 .env("PATH", Tools.get().bin() + ":/usr/bin:/bin")
                 .env("AWS_PAGER", "");
     }

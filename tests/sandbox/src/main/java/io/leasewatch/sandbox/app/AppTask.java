@@ -6,7 +6,6 @@ import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.ecs.TaskDefinition;
 import io.leasewatch.sandbox.stack.Stack;
 import io.leasewatch.sandbox.vault.Auth;
@@ -159,7 +158,7 @@ public final class AppTask {
                 "family",
                 family,
                 "taskRoleArn",
-                Account.roleArn(family + "-task"),
+                sandbox.aws().place().roleArn(family + "-task"),
                 "volumes",
                 List.of(Json.object("name", "secrets"), Json.object("name", "leasewatch")),
                 "containerDefinitions",

@@ -5,7 +5,6 @@ import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Resources;
 import io.leasewatch.sandbox.Sandbox;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.ecs.TaskDefinition;
 import io.leasewatch.sandbox.vault.Vault;
 import java.nio.file.Path;
@@ -60,7 +59,7 @@ public final class VaultClientApp {
                         "family",
                         family,
                         "taskRoleArn",
-                        Account.roleArn(family + "-task"),
+                        sandbox.aws().place().roleArn(family + "-task"),
                         "containerDefinitions",
                         List.of(app)));
     }

@@ -11,8 +11,16 @@ import java.util.Locale;
 public record Caller(String name, String arn, String userId, String accessKey, String secretKey, String sessionToken) {
     /** An administrator, whose calls are not checked: the test itself, or an operator at the CLI. */
     public static Caller user(String accessKey) {
-        String arn = "arn:aws:iam::" + Account.ID + ":user/" + accessKey;
+        return user(accessKey, Account.ID);
+    }
+
+    static Caller user(String accessKey, String account) {
+        String arn = "arn:aws:iam::" + account + ":user/" + accessKey;
         return new Caller(accessKey, arn, "AIDA" + accessKey.toUpperCase(Locale.ROOT), accessKey, "testing", "");
+    }
+
+    public String account() {
+        return arn.split(":", -1)[4];
     }
 
     @Override

@@ -14,37 +14,58 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code AWS_ENDPOINT_URL} of everything in the sandbox. A call is checked against its caller's rights, meets the
  * faults in force, goes to its handler or else to moto, and is recorded. Signatures are not verified.
  */
 public final class Gateway {
-    private static final Caller ADMIN = Caller.user("sandbox");
-
     private record Route(Function<Request, List<Access>> needs, Handler handler) {}
 
     private final Map<String, Route> routes = new ConcurrentHashMap<>();
     private final List<Fault> faults = new CopyOnWriteArrayList<>();
     private final Collection<Call> calls = new ConcurrentLinkedQueue<>();
     private final Collection<BusEvent> events = new ConcurrentLinkedQueue<>();
-    private final Identities identities = new Identities(this);
+    private final Place place;
+    private final Map<Place, Gateway> places;
+    private final Moto moto;
+    private final Identities identities;
     private final Processes processes;
     private final Route toMoto;
     private final String url;
     private final Queues queues;
 
     public Gateway(Processes processes) {
+        this(processes, Place.FIRST, null);
+    }
+
+    /** Another account or Region. Each gateway's address serves them all, by a call's credentials and signing Region. */
+    public Gateway beside(Place other) {
+        if (places.containsKey(other)) {
+            throw new IllegalArgumentException("The sandbox already has " + other);
+        }
+        return new Gateway(processes, other, this);
+    }
+
+    private Gateway(Processes processes, Place place, @Nullable Gateway first) {
         this.processes = processes;
-        Moto moto = new Moto(processes);
+        this.place = place;
+        places = first == null ? new ConcurrentHashMap<>() : first.places;
+        moto = first == null ? new Moto(processes) : first.moto;
+        identities = new Identities(this, first == null ? null : first.identities);
+        places.put(place, this);
         toMoto = new Route(Needs::of, moto);
         url = processes.serve("aws", this::serve).url();
-        queues = new Queues(moto, url);
+        queues = new Queues(moto, url, place.account());
+        handle("sts:AssumeRole", request -> identities.assumeRole(request, moto));
         handle("sqs", queues::handle);
         handle("secretsmanager:ListSecretVersionIds", request -> SecretVersions.list(request, moto, this));
         handle("events:PutEvents", request -> {
@@ -57,6 +78,10 @@ public final class Gateway {
     /** Such as {@code http://127.0.0.1:40123}. */
     public String url() {
         return url;
+    }
+
+    public Place place() {
+        return place;
     }
 
     public Identities identities() {
@@ -73,9 +98,9 @@ public final class Gateway {
                 "AWS_ENDPOINT_URL",
                 url,
                 "AWS_REGION",
-                Account.REGION,
+                place.region(),
                 "AWS_DEFAULT_REGION",
-                Account.REGION,
+                place.region(),
                 "AWS_EC2_METADATA_DISABLED",
                 "true",
                 "AWS_ACCESS_KEY_ID",
@@ -115,7 +140,7 @@ public final class Gateway {
 
     /** Makes a call as this caller, with rights, faults and the record all in play. An error comes back as a reply. */
     public Reply call(Caller caller, String name, JsonNode input) {
-        return dispatch(Request.of(caller, name, input));
+        return dispatch(Request.of(caller, place.region(), name, input));
     }
 
     /** Makes a call to set things up or look at them: unchecked, unfaulted and unrecorded. An error is thrown. */
@@ -128,15 +153,23 @@ public final class Gateway {
     }
 
     Reply direct(String name, JsonNode input) {
-        Request request = Request.of(ADMIN, name, input);
+        Request request = Request.of(Caller.user("sandbox", place.account()), place.region(), name, input);
         return answer(route(request).handler(), request);
+    }
+
+    /** A Region that was never added is served by another of its account, as IAM and STS are global. */
+    Optional<Gateway> at(Place wanted) {
+        return Optional.ofNullable(places.get(wanted))
+                .or(() -> Stream.concat(Stream.of(this), places.values().stream())
+                        .filter(other -> other.place.account().equals(wanted.account()))
+                        .findFirst());
     }
 
     private void serve(HttpExchange exchange) throws IOException {
         Reply reply;
         try {
             reply = Request.read(exchange, identities::caller)
-                    .map(this::dispatch)
+                    .map(request -> at(request.place()).orElse(this).dispatch(request))
                     .orElseGet(() -> refusal(403, "MissingAuthenticationTokenException", "The request is not signed."));
         } catch (IllegalArgumentException e) {
             reply = refusal(400, "SerializationException", String.valueOf(e.getMessage()));

@@ -41,6 +41,7 @@ final class Moto implements Handler {
     public synchronized Reply handle(Request request) {
         Map<String, String> headers = new HashMap<>(request.headers());
         headers.keySet().retainAll(PASSED);
+        headers.put("x-moto-account-id", request.caller().account());
         String path = request.path().replaceFirst("^/sts/+", "/"); // As Vault is told to call STS.
         var response = Http.send(client, request.method(), url() + path, headers, request.body());
         Map<String, String> kept = new HashMap<>();

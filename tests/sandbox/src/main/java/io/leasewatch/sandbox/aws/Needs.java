@@ -8,21 +8,23 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The rights that calls to moto's services need, by AWS's service authorization reference. */
-final class Needs {
-    private Needs() {}
+record Needs(Place place) {
 
     static List<Access> of(Request request) {
+        return new Needs(request.place()).all(request);
+    }
+
+    private List<Access> all(Request request) {
         String name = request.name();
         JsonNode input = request.input();
         return switch (request.service()) {
             case "dynamodb" -> dynamoDb(request);
-            case "sqs" ->
-                List.of(Access.of(name.replaceFirst("Batch$", ""), Account.arn("sqs", Queues.nameIn(request))));
+            case "sqs" -> List.of(Access.of(name.replaceFirst("Batch$", ""), place.arn("sqs", Queues.nameIn(request))));
             case "events" ->
                 request.action().equals("PutEvents")
                         ? input.path("Entries")
                                 .valueStream()
-                                .map(Needs::event)
+                                .map(this::event)
                                 .distinct()
                                 .toList()
                         : List.of(Access.of(name, "*"));
@@ -35,7 +37,7 @@ final class Needs {
             case "kms" -> List.of(Access.of(name, arn("kms", "key/", request.text("KeyId"))));
             case "sns" -> List.of(Access.of(name, arn("sns", "", request.text("TopicArn"))));
             case "iam" ->
-                List.of(Access.of(name, input.has("RoleName") ? Account.roleArn(request.text("RoleName")) : "*"));
+                List.of(Access.of(name, input.has("RoleName") ? place.roleArn(request.text("RoleName")) : "*"));
             case "sts" ->
                 request.action().equals("GetCallerIdentity")
                         ? List.of()
@@ -46,7 +48,7 @@ final class Needs {
         };
     }
 
-    private static Access event(JsonNode entry) {
+    private Access event(JsonNode entry) {
         return Access.of(
                         "events:PutEvents",
                         arn("events", "event-bus/", entry.path("EventBusName").asText("default")))
@@ -54,7 +56,7 @@ final class Needs {
                 .with("events:detail-type", entry.path("DetailType").asText());
     }
 
-    private static List<Access> dynamoDb(Request request) {
+    private List<Access> dynamoDb(Request request) {
         JsonNode input = request.input();
         if (input.has("RequestItems")) {
             return input.path("RequestItems")
@@ -74,7 +76,7 @@ final class Needs {
         return List.of(onItem(request.action(), input));
     }
 
-    private static Access onItem(String action, JsonNode input) {
+    private Access onItem(String action, JsonNode input) {
         JsonNode key = input.has("KeyConditionExpression")
                 ? queriedKey(input)
                 : input.path(input.has("Key") ? "Key" : "Item").path("pk");
@@ -96,7 +98,7 @@ final class Needs {
         return Json.object("S", "(unreadable key condition)");
     }
 
-    private static Access onTable(String action, String table, List<JsonNode> keys) {
+    private Access onTable(String action, String table, List<JsonNode> keys) {
         return Access.of("dynamodb:" + action, arn("dynamodb", "table/", table))
                 .with(
                         "dynamodb:LeadingKeys",
@@ -106,10 +108,10 @@ final class Needs {
                                 .toList());
     }
 
-    private static String arn(String service, String kind, String nameOrArn) {
+    private String arn(String service, String kind, String nameOrArn) {
         if (nameOrArn.isEmpty()) {
             return "*";
         }
-        return nameOrArn.startsWith("arn:") ? nameOrArn : Account.arn(service, kind + nameOrArn);
+        return nameOrArn.startsWith("arn:") ? nameOrArn : place.arn(service, kind + nameOrArn);
     }
 }

@@ -24,18 +24,20 @@ public final class Queues {
 
     private final Moto moto;
     private final String endpoint;
+    private final String account;
     private final Map<String, String> senders = new ConcurrentHashMap<>();
     private final Map<String, JsonNode> attributes = new ConcurrentHashMap<>();
     private final Map<String, NavigableSet<Instant>> due = new HashMap<>();
 
-    Queues(Moto moto, String endpoint) {
+    Queues(Moto moto, String endpoint, String account) {
+        this.account = account;
         this.moto = moto;
         this.endpoint = endpoint;
     }
 
     /** The URL of a queue with this name. */
     public String url(String name) {
-        return endpoint + "/" + Account.ID + "/" + name;
+        return endpoint + "/" + account + "/" + name;
     }
 
     /**

@@ -36,7 +36,7 @@ public record Request(
         Map<String, String> headers,
         String body,
         JsonNode input) {
-    private static final Pattern SCOPE = Pattern.compile("Credential=([^/]+)/[^/]+/[^/]+/([^/]+)/");
+    private static final Pattern SCOPE = Pattern.compile("Credential=([^/]+)/[^/]+/([^/]+)/([^/]+)/");
     private static final Map<String, String> JSON_TARGETS = Map.of(
             "dynamodb",
             "DynamoDB_20120810",
@@ -60,6 +60,12 @@ public record Request(
     /** Such as {@code ecs:StopTask}. */
     public String name() {
         return service + ":" + action;
+    }
+
+    /** The caller's account, and the Region that the call was signed for. */
+    public Place place() {
+        Matcher scope = SCOPE.matcher(headers.getOrDefault("authorization", ""));
+        return new Place(caller.account(), scope.find() ? scope.group(2) : Account.REGION);
     }
 
     /** A top-level field of the input, or nothing. */
@@ -91,7 +97,7 @@ public record Request(
         if (!scope.find()) {
             return Optional.empty();
         }
-        String service = scope.group(2);
+        String service = scope.group(3);
         URI uri = exchange.getRequestURI();
         String target = headers.get("x-amz-target");
         JsonNode input;
@@ -125,14 +131,14 @@ public record Request(
     }
 
     /** The request that an SDK would send. For a query service, the input's fields must be flat. */
-    static Request of(Caller caller, String name, JsonNode input) {
+    static Request of(Caller caller, String region, String name, JsonNode input) {
         String service = name.substring(0, name.indexOf(':'));
         String action = name.substring(name.indexOf(':') + 1);
         Map<String, String> headers = new HashMap<>();
         headers.put(
                 "authorization",
                 "AWS4-HMAC-SHA256 Credential=%s/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0"
-                        .formatted(caller.accessKey(), Account.REGION, service));
+                        .formatted(caller.accessKey(), region, service));
         String body = input.toString();
         if (JSON_TARGETS.containsKey(service)) {
             headers.put("x-amz-target", JSON_TARGETS.get(service) + "." + action);

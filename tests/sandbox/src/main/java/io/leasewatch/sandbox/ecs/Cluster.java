@@ -1,6 +1,5 @@
 package io.leasewatch.sandbox.ecs;
 
-import io.leasewatch.sandbox.aws.Account;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,7 +26,7 @@ public final class Cluster {
     }
 
     public String arn() {
-        return Account.arn("ecs", "cluster/" + name);
+        return ecs.gateway.place().arn("ecs", "cluster/" + name);
     }
 
     /** Describes a service: one Fargate task of real processes, unless it is told otherwise. */
@@ -48,7 +47,7 @@ public final class Cluster {
     /** Adds a container instance with this EC2 or managed-node id, and attributes such as {@code bottlerocket.variant}. */
     public Host addHost(String instanceId, Map<String, String> attributes) {
         Host host = new Host(
-                Account.arn("ecs", "container-instance/" + name + "/" + Ecs.newId()),
+                ecs.gateway.place().arn("ecs", "container-instance/" + name + "/" + Ecs.newId()),
                 instanceId,
                 Map.copyOf(attributes));
         synchronized (ecs) {

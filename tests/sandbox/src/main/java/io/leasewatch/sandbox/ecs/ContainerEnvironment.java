@@ -2,7 +2,6 @@ package io.leasewatch.sandbox.ecs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.sandbox.Json;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Gateway;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +21,9 @@ final class ContainerEnvironment {
                 "HOME",
                 "/root",
                 "AWS_REGION",
-                Account.REGION,
+                ecs.gateway.place().region(),
                 "AWS_DEFAULT_REGION",
-                Account.REGION,
+                ecs.gateway.place().region(),
                 "AWS_ENDPOINT_URL",
                 ecs.gateway.url(),
                 "AWS_EC2_METADATA_DISABLED",

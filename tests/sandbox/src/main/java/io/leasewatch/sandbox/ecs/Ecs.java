@@ -73,7 +73,8 @@ public final class Ecs {
         }
         synchronized (this) {
             var revisions = families.computeIfAbsent(json.path("family").asText(), family -> new ArrayList<>());
-            TaskDefinition definition = new TaskDefinition(json.deepCopy(), revisions.size() + 1, Instant.now());
+            TaskDefinition definition =
+                    new TaskDefinition(json.deepCopy(), revisions.size() + 1, Instant.now(), gateway.place());
             revisions.add(definition);
             return definition;
         }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.sandbox.Json;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.AwsError;
 import io.leasewatch.sandbox.aws.Reply;
 import io.leasewatch.sandbox.aws.Request;
@@ -29,7 +28,7 @@ final class EcsApi {
         Function<String, List<Access>> each =
                 kind -> Stream.of("task", "tasks", "service", "services", "containerInstances")
                         .flatMap(field -> Json.strings(request.input().path(field)).stream())
-                        .map(name -> Account.arn("ecs", kind + "/" + cluster + "/" + Ecs.lastPart(name)))
+                        .map(name -> request.place().arn("ecs", kind + "/" + cluster + "/" + Ecs.lastPart(name)))
                         .map(arn -> inCluster(request, arn))
                         .toList();
         return switch (request.action()) {
@@ -236,7 +235,7 @@ final class EcsApi {
                 field.equals("containerInstances") ? "container-instance" : field.substring(0, field.length() - 1);
         String scope = kind.equals("cluster") ? "cluster/" : kind + "/" + clusterName(request) + "/";
         for (String name : names) {
-            String arn = name.startsWith("arn:") ? name : Account.arn("ecs", scope + name);
+            String arn = name.startsWith("arn:") ? name : request.place().arn("ecs", scope + name);
             view.apply(name)
                     .ifPresentOrElse(found::add, () -> failures.add(Json.object("arn", arn, "reason", "MISSING")));
         }
@@ -264,7 +263,7 @@ final class EcsApi {
 
     private static Access inCluster(Request request, String resource) {
         return Access.of(request.name(), resource)
-                .with("ecs:cluster", Account.arn("ecs", "cluster/" + clusterName(request)));
+                .with("ecs:cluster", request.place().arn("ecs", "cluster/" + clusterName(request)));
     }
 
     private static String clusterName(Request request) {

@@ -1,7 +1,6 @@
 package io.leasewatch.sandbox.ecs;
 
 import io.leasewatch.sandbox.Wait;
-import io.leasewatch.sandbox.aws.Account;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,7 @@ public final class Service {
     }
 
     public String arn() {
-        return Account.arn("ecs", "service/" + spec.cluster.name() + "/" + name());
+        return spec.cluster.ecs.gateway.place().arn("ecs", "service/" + spec.cluster.name() + "/" + name());
     }
 
     public Cluster cluster() {

@@ -2,7 +2,6 @@ package io.leasewatch.sandbox.ecs;
 
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Wait;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Caller;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,7 +89,7 @@ public final class Task {
     }
 
     public String arn() {
-        return Account.arn("ecs", "task/" + spec.cluster.name() + "/" + id);
+        return spec.cluster.ecs.gateway.place().arn("ecs", "task/" + spec.cluster.name() + "/" + id);
     }
 
     public Cluster cluster() {

@@ -2,8 +2,8 @@ package io.leasewatch.sandbox.ecs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.AwsError;
+import io.leasewatch.sandbox.aws.Place;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -11,19 +11,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One revision of a task definition. */
-public record TaskDefinition(JsonNode json, int revision, Instant registeredAt) {
+public record TaskDefinition(JsonNode json, int revision, Instant registeredAt, Place place) {
     public String family() {
         return json.path("family").asText();
     }
 
     public String arn() {
-        return Account.arn("ecs", "task-definition/" + family() + ":" + revision);
+        return place.arn("ecs", "task-definition/" + family() + ":" + revision);
     }
 
     /** The ARN of its task role, if it has one. */
     public Optional<String> roleArn() {
         return Optional.ofNullable(json.path("taskRoleArn").textValue())
-                .map(role -> role.startsWith("arn:") ? role : Account.roleArn(role));
+                .map(role -> role.startsWith("arn:") ? role : place.roleArn(role));
     }
 
     static void validate(JsonNode json) {

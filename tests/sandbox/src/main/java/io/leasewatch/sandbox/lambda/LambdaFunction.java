@@ -3,7 +3,6 @@ package io.leasewatch.sandbox.lambda;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Json;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.iam.Access;
@@ -190,7 +189,7 @@ public final class LambdaFunction {
                         "AWS_LAMBDA_LOG_STREAM_NAME",
                         name));
         writeLog("logs:CreateLogStream");
-        Instance instance = new Instance(runtimes.processes, Account.arn("lambda", "function:" + name), launch);
+        Instance instance = new Instance(runtimes.processes, aws.place().arn("lambda", "function:" + name), launch);
         instances.add(instance);
         return instance;
     }
@@ -199,7 +198,7 @@ public final class LambdaFunction {
         aws.identities()
                 .authorize(
                         caller,
-                        Access.of(action, Account.arn("logs", "log-group:" + logGroup() + ":log-stream:" + name)));
+                        Access.of(action, aws.place().arn("logs", "log-group:" + logGroup() + ":log-stream:" + name)));
     }
 
     private String logGroup() {

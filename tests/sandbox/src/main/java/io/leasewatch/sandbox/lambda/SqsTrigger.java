@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Wait;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.aws.Reply;
 import io.leasewatch.sandbox.process.Processes;
@@ -188,7 +187,7 @@ public final class SqsTrigger {
                 "md5OfBody", message.path("MD5OfBody"),
                 "eventSource", "aws:sqs",
                 "eventSourceARN", arn,
-                "awsRegion", Account.REGION);
+                "awsRegion", aws.place().region());
     }
 
     private Reply call(String name, ObjectNode input) {

@@ -6,7 +6,6 @@ import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.lambda.LambdaFunction;
 import io.leasewatch.sandbox.stack.Stack;
@@ -77,7 +76,7 @@ public final class LogShipper implements AutoCloseable {
     private boolean permits(JsonNode permission, LambdaFunction function) {
         return permission.path("Principal").asText().equals("logs.amazonaws.com")
                 && permission.path("FunctionName").asText().endsWith(function.name())
-                && permission.path("SourceArn").asText().equals(Account.arn("logs", "log-group:" + group + ":*"));
+                && permission.path("SourceArn").asText().equals(aws.place().arn("logs", "log-group:" + group + ":*"));
     }
 
     /** Ships what the file has now, and returns when the function has had it. */
@@ -127,7 +126,7 @@ public final class LogShipper implements AutoCloseable {
                 "messageType",
                 type,
                 "owner",
-                Account.ID,
+                aws.place().account(),
                 "logGroup",
                 group,
                 "logStream",

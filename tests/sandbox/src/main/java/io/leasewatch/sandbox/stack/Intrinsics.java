@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.sandbox.Json;
-import io.leasewatch.sandbox.aws.Account;
+import io.leasewatch.sandbox.aws.Place;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -25,7 +25,8 @@ final class Intrinsics {
     private final Map<String, String> pseudo;
     private final Attributes attributes;
 
-    Intrinsics(JsonNode template, String stackName, Map<String, String> parameters, Attributes attributes) {
+    Intrinsics(
+            JsonNode template, Place place, String stackName, Map<String, String> parameters, Attributes attributes) {
         this.template = template;
         this.parameters = parameters;
         this.attributes = attributes;
@@ -33,15 +34,15 @@ final class Intrinsics {
                 "AWS::StackName",
                 stackName,
                 "AWS::Region",
-                Account.REGION,
+                place.region(),
                 "AWS::AccountId",
-                Account.ID,
+                place.account(),
                 "AWS::Partition",
                 "aws",
                 "AWS::URLSuffix",
                 "amazonaws.com",
                 "AWS::StackId",
-                Account.arn("cloudformation", "stack/" + stackName + "/" + new UUID(0, 0)));
+                place.arn("cloudformation", "stack/" + stackName + "/" + new UUID(0, 0)));
     }
 
     /** Throws with the description of the first of the template's {@code Rules} that the parameters break. */

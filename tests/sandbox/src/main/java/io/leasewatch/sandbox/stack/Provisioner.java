@@ -3,7 +3,6 @@ package io.leasewatch.sandbox.stack;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.sandbox.Json;
-import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.iam.Rights;
 import io.leasewatch.sandbox.iam.Statement;
@@ -25,7 +24,7 @@ final class Provisioner {
         this.aws = aws;
         this.stackName = stackName;
         resources = template.path("Resources");
-        intrinsics = new Intrinsics(template, stackName, parameters, this::attribute);
+        intrinsics = new Intrinsics(template, aws.place(), stackName, parameters, this::attribute);
     }
 
     /** Takes over the resources of the stack that this one updates. */
@@ -119,14 +118,15 @@ final class Provisioner {
                         "",
                         name,
                         "Arn",
-                        Account.roleArn(name),
+                        aws.place().roleArn(name),
                         "RoleId",
                         aws.identities().roleId(name));
-            case "AWS::IAM::ManagedPolicy" -> Map.of("", "arn:aws:iam::" + Account.ID + ":policy/" + name);
-            case "AWS::Logs::LogGroup" -> Map.of("", name, "Arn", Account.arn("logs", "log-group:" + name + ":*"));
-            case "AWS::Lambda::Function" -> Map.of("", name, "Arn", Account.arn("lambda", "function:" + name));
-            case "AWS::Events::Rule" -> Map.of("", name, "Arn", Account.arn("events", "rule/" + name));
-            case "AWS::CloudWatch::Alarm" -> Map.of("", name, "Arn", Account.arn("cloudwatch", "alarm:" + name));
+            case "AWS::IAM::ManagedPolicy" ->
+                Map.of("", "arn:aws:iam::" + aws.place().account() + ":policy/" + name);
+            case "AWS::Logs::LogGroup" -> Map.of("", name, "Arn", aws.place().arn("logs", "log-group:" + name + ":*"));
+            case "AWS::Lambda::Function" -> Map.of("", name, "Arn", aws.place().arn("lambda", "function:" + name));
+            case "AWS::Events::Rule" -> Map.of("", name, "Arn", aws.place().arn("events", "rule/" + name));
+            case "AWS::CloudWatch::Alarm" -> Map.of("", name, "Arn", aws.place().arn("cloudwatch", "alarm:" + name));
             default -> Map.of("", name);
         };
     }
@@ -140,7 +140,7 @@ final class Provisioner {
                     Json.object(
                             "TableName", name, "TimeToLiveSpecification", properties.path("TimeToLiveSpecification")));
         }
-        return Map.of("", name, "Arn", Account.arn("dynamodb", "table/" + name));
+        return Map.of("", name, "Arn", aws.place().arn("dynamodb", "table/" + name));
     }
 
     private Map<String, String> queue(String name, JsonNode properties) {
@@ -148,7 +148,7 @@ final class Provisioner {
         properties.forEachEntry(
                 (key, value) -> attributes.put(key, value.isObject() ? value.toString() : value.asText()));
         aws.admin("sqs:CreateQueue", Json.object("QueueName", name, "Attributes", attributes));
-        return Map.of("", aws.queues().url(name), "Arn", Account.arn("sqs", name), "QueueName", name);
+        return Map.of("", aws.queues().url(name), "Arn", aws.place().arn("sqs", name), "QueueName", name);
     }
 
     private String secret(String name, JsonNode properties) {
