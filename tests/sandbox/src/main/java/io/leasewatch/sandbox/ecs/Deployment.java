@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One rollout of a service. */
+/** One rollout of a service: a deployment, or under another controller a task set. */
 final class Deployment {
     final String id = "ecs-svc/" + ThreadLocalRandom.current().nextLong(1_000_000_000_000_000_000L, Long.MAX_VALUE);
     final Instant createdAt = Instant.now();
@@ -30,7 +30,10 @@ final class Deployment {
     /** The digest that a new task pulls for this container, if the pull succeeds. */
     Optional<String> pull(JsonNode container, Registry registry) {
         String image = container.path("image").asText();
-        if (image.contains("@") || container.path("versionConsistency").asText().equals("disabled")) {
+        // AWS documents pinning only for its own controller, so a task set pins nothing.
+        if (image.contains("@")
+                || service.hasTaskSets()
+                || container.path("versionConsistency").asText().equals("disabled")) {
             return registry.resolve(image);
         }
         String name = container.path("name").asText();

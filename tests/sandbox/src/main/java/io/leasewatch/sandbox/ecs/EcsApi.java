@@ -8,9 +8,11 @@ import io.leasewatch.sandbox.aws.AwsError;
 import io.leasewatch.sandbox.aws.Reply;
 import io.leasewatch.sandbox.aws.Request;
 import io.leasewatch.sandbox.iam.Access;
+import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,7 +34,7 @@ final class EcsApi {
                         .map(arn -> inCluster(request, arn))
                         .toList();
         return switch (request.action()) {
-            case "DescribeTasks", "StopTask", "GetTaskProtection" -> each.apply("task");
+            case "DescribeTasks", "StopTask", "GetTaskProtection", "UpdateTaskProtection" -> each.apply("task");
             case "DescribeServices", "UpdateService" -> each.apply("service");
             case "DescribeContainerInstances" -> each.apply("container-instance");
             case "ListTasks", "ListServices" -> List.of(inCluster(request, "*"));
@@ -93,7 +95,8 @@ final class EcsApi {
                                 .filter(host -> Ecs.lastPart(host.arn()).equals(Ecs.lastPart(name)))
                                 .findFirst()
                                 .map(Views::host));
-            case "GetTaskProtection" -> taskProtection(request);
+            case "GetTaskProtection" -> taskProtection(request, task -> {});
+            case "UpdateTaskProtection" -> updateTaskProtection(request);
             case "DescribeTaskDefinition" -> {
                 TaskDefinition definition = definition(request);
                 yield Json.object(
@@ -135,7 +138,16 @@ final class EcsApi {
         return page(request, "taskArns", 100, cluster.tasks, filter, Task::arn);
     }
 
-    private JsonNode taskProtection(Request request) {
+    private JsonNode updateTaskProtection(Request request) {
+        int minutes = request.input().path("expiresInMinutes").asInt(120);
+        if (minutes < 1 || minutes > 2880) {
+            throw invalid("expiresInMinutes must be between 1 and 2880.");
+        }
+        boolean enabled = request.input().path("protectionEnabled").asBoolean();
+        return taskProtection(request, task -> task.protect(Duration.ofMinutes(enabled ? minutes : 0)));
+    }
+
+    private JsonNode taskProtection(Request request, Consumer<Task> change) {
         ObjectNode output = describe(
                 request,
                 "tasks",
@@ -143,7 +155,10 @@ final class EcsApi {
                 10,
                 name -> task(request, name)
                         .filter(task -> task.deployment != null)
-                        .map(Views::protection));
+                        .map(task -> {
+                            change.accept(task);
+                            return Views.protection(task);
+                        }));
         for (JsonNode failure : output.path("failures")) {
             if (task(request, failure.path("arn").asText()).isPresent()) { // Only a service's task can be protected.
                 ((ObjectNode) failure).put("reason", "TASK_NOT_VALID");
@@ -171,13 +186,16 @@ final class EcsApi {
         }
         JsonNode input = request.input();
         if (input.path("forceNewDeployment").asBoolean() || input.has("taskDefinition")) {
-            if (!service.spec.controller.equals("ECS")) {
+            if (service.hasTaskSets()) {
                 throw invalid("Cannot force a new deployment on services with a " + service.spec.controller
                         + " deployment controller.");
             }
             service.deploy(input.has("taskDefinition") ? definition(request) : service.primary().definition);
         }
         if (input.has("desiredCount")) {
+            if (service.spec.daemon) {
+                throw invalid("The daemon scheduling strategy does not support a desired count for services.");
+            }
             service.scale(input.path("desiredCount").asInt());
         }
         return Json.object("service", Views.service(service, false));

@@ -41,7 +41,7 @@ final class RateBuckets {
             case "ListClusters", "DescribeClusters" -> new Limit("cluster read", 50, 20);
             case "StopTask" -> new Limit("cluster resource modify", 100, 40);
             case "UpdateService" -> new Limit("service modify", 50, 5);
-            case "GetTaskProtection" -> new Limit("task protection", 200, 80);
+            case "GetTaskProtection", "UpdateTaskProtection" -> new Limit("task protection", 200, 80);
             case "TagResource", "UntagResource" -> new Limit("tag modify", 20, 10);
             default -> new Limit(action, 50, 20);
         };

@@ -52,14 +52,15 @@ final class Scheduler {
         }
     }
 
+    /** Stops tasks in the fullest zone. ECS promises no more than that, so the newest goes first, healthy or not. */
     private void scaleIn() {
-        List<Task> current = current();
-        current.stream()
-                .filter(task -> !task.isProtected())
-                .sorted(Comparator.comparing(Task::isHealthy))
-                .limit(Math.max(0, current.size() - desired))
-                .toList()
-                .forEach(this::stop);
+        for (int extra = current().size() - desired; extra > 0; extra--) {
+            current().stream()
+                    .filter(task -> !task.isProtected())
+                    .max(Comparator.comparing((Task task) -> service.tasksIn(task.zone))
+                            .thenComparing(task -> task.position))
+                    .ifPresent(this::stop);
+        }
     }
 
     /** Launches what fits under the ceiling, and gives how many more tasks must stop to make room for the rest. */
@@ -69,7 +70,7 @@ final class Scheduler {
         }
         int missing = desired - current().size();
         int ceiling = Math.max(desired, desired * spec.maximumPercent / 100);
-        while (missing > 0 && service.tasks.size() < ceiling) {
+        while (missing > 0 && service.tasks.size() < Math.min(ceiling, service.capacity)) {
             Task launched = Task.launch(spec, primary.definition, primary, place());
             missing--;
             if (!launched.isWanted()) {

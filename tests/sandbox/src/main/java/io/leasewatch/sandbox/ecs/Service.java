@@ -1,12 +1,17 @@
 package io.leasewatch.sandbox.ecs;
 
 import io.leasewatch.sandbox.Wait;
+import io.leasewatch.sandbox.aws.Account;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /** A service, to look at and to change as its owner would. */
 public final class Service {
+    static final List<String> ZONES = List.of(Account.REGION + "a", Account.REGION + "b", Account.REGION + "c");
+
     final ServiceSpec spec;
     final Instant createdAt = Instant.now();
     /** The primary one first. */
@@ -16,6 +21,7 @@ public final class Service {
 
     boolean active = true;
     boolean crashing;
+    int capacity = Integer.MAX_VALUE;
 
     private final Ecs ecs;
     private final List<Task> history = new ArrayList<>();
@@ -149,6 +155,11 @@ public final class Service {
         change(() -> crashing = on);
     }
 
+    /** Lets no more than this many tasks be placed, as in a cluster that is full. */
+    public void limitCapacity(int tasks) {
+        change(() -> capacity = tasks);
+    }
+
     /** Deletes it by force: it drains, and is then {@code INACTIVE}. */
     public void delete() {
         change(() -> {
@@ -166,11 +177,29 @@ public final class Service {
         return deployments.get(0);
     }
 
-    int desired() {
-        if (!active) {
-            return 0;
+    /** The desired count. */
+    public int desired() {
+        synchronized (ecs) {
+            if (!active) {
+                return 0;
+            }
+            return spec.daemon ? spec.cluster.hosts().size() : count;
         }
-        return spec.daemon ? spec.cluster.hosts().size() : count;
+    }
+
+    /** Whether CodeDeploy or an external controller deploys it, by task sets. */
+    boolean hasTaskSets() {
+        return !spec.controller.equals("ECS");
+    }
+
+    String emptiestZone() {
+        return Collections.min(ZONES, Comparator.comparing(this::tasksIn));
+    }
+
+    long tasksIn(String zone) {
+        return tasks.stream()
+                .filter(task -> task.isWanted() && task.zone.equals(zone))
+                .count();
     }
 
     void adopt(Task task) {

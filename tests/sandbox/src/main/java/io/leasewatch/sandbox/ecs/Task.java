@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +23,7 @@ public final class Task {
 
     final ServiceSpec spec;
     final @Nullable Deployment deployment;
+    final String zone;
     /** Sorts the cluster's tasks by launch, and serves as a page token. */
     final String position = HexFormat.of().toHexDigits(LAUNCHES.incrementAndGet());
 
@@ -54,6 +56,7 @@ public final class Task {
         this.deployment = deployment;
         this.host = host;
         targetState = spec.firstTargetState;
+        zone = deployment == null ? Service.ZONES.get(0) : deployment.service.emptiestZone();
         ecs = spec.cluster.ecs;
         containers = definition
                 .json()
@@ -103,6 +106,11 @@ public final class Task {
     /** Its service, unless it is standalone. */
     public Optional<Service> service() {
         return Optional.ofNullable(deployment).map(owner -> owner.service);
+    }
+
+    /** The digest of the image that this container runs. */
+    public String digest(String container) {
+        return Objects.requireNonNull(digests.get(container), container);
     }
 
     /** Its container instance, unless it is on Fargate. */
@@ -283,7 +291,8 @@ public final class Task {
                         || (health.equals("UNKNOWN") && checked().findAny().isEmpty()));
     }
 
-    boolean isProtected() {
+    /** Whether it has scale-in protection. */
+    public boolean isProtected() {
         Instant until = protectedUntil;
         return until != null && until.isAfter(Instant.now());
     }

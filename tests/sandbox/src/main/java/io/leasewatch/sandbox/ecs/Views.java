@@ -27,7 +27,7 @@ final class Views {
                                 .orElse("family:" + task.definition().family()),
                 "startedBy", deployment == null ? null : deployment.id,
                 "launchType", task.spec.launchType,
-                "availabilityZone", Account.REGION + "a",
+                "availabilityZone", task.zone,
                 "lastStatus", task.lastStatus(),
                 "desiredStatus", task.isWanted() ? "RUNNING" : "STOPPED",
                 "healthStatus", task.healthStatus(),
@@ -50,7 +50,7 @@ final class Views {
 
     static ObjectNode service(Service service, boolean withTags) {
         ServiceSpec spec = service.spec;
-        boolean rolling = spec.controller.equals("ECS");
+        boolean rolling = !service.hasTaskSets();
         String inactive = service.tasks.isEmpty() ? "INACTIVE" : "DRAINING";
         return Json.object(
                 "serviceArn",
@@ -91,15 +91,7 @@ final class Views {
                 "taskSets",
                 rolling
                         ? null
-                        : List.of(Json.object(
-                                "id",
-                                service.primary().id,
-                                "status",
-                                "PRIMARY",
-                                "loadBalancers",
-                                TargetGroups.loadBalancers(spec),
-                                "taskDefinition",
-                                service.primary().definition.arn())),
+                        : service.deployments.stream().map(Views::taskSet).toList(),
                 "healthCheckGracePeriodSeconds",
                 spec.grace.toSeconds(),
                 "enableExecuteCommand",
@@ -208,6 +200,46 @@ final class Views {
                 deployment.state,
                 "rolloutStateReason",
                 deployment.reason);
+    }
+
+    private static ObjectNode taskSet(Deployment set) {
+        Service service = set.service;
+        boolean byCodeDeploy = service.spec.controller.equals("CODE_DEPLOY");
+        int running = count(service, set, "RUNNING");
+        int pending = count(service, set, "PENDING");
+        return Json.object(
+                "id",
+                set.id,
+                "taskSetArn",
+                Account.arn("ecs", "task-set/" + service + "/" + set.id),
+                "serviceArn",
+                service.arn(),
+                "clusterArn",
+                service.cluster().arn(),
+                "startedBy",
+                byCodeDeploy ? "CODE_DEPLOY" : null,
+                "status",
+                set == service.primary() ? "PRIMARY" : "ACTIVE",
+                "taskDefinition",
+                set.definition.arn(),
+                "scale",
+                Json.object("value", 100, "unit", "PERCENT"),
+                "computedDesiredCount",
+                service.desired(),
+                "runningCount",
+                running,
+                "pendingCount",
+                pending,
+                "stabilityStatus",
+                running == service.desired() && pending == 0 ? "STEADY_STATE" : "STABILIZING",
+                "createdAt",
+                set.createdAt,
+                "updatedAt",
+                set.updatedAt,
+                "launchType",
+                service.spec.launchType,
+                "loadBalancers",
+                TargetGroups.loadBalancers(service.spec));
     }
 
     private static int count(Service service, @Nullable Deployment only, String status) {

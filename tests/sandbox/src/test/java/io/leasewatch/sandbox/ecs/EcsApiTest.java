@@ -8,6 +8,7 @@ import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.aws.Fault;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,51 @@ class EcsApiTest {
         assertThatThrownBy(() -> client.tagResource(r ->
                         r.resourceArn(service.arn()).tags(tag -> tag.key("k").value("a,b"))))
                 .isInstanceOf(InvalidParameterException.class);
+    }
+
+    @Test
+    void protectsAServicesTasksForTheMinutesAskedAndLiftsThat() {
+        Task task = bare("api").start().tasks().get(0);
+        Task standalone = bare("").runStandalone();
+
+        var reply = client.updateTaskProtection(r -> r.cluster("prod")
+                .tasks(task.id(), standalone.arn())
+                .protectionEnabled(true)
+                .expiresInMinutes(5));
+
+        assertThat(reply.protectedTasks())
+                .isEqualTo(client.getTaskProtection(r -> r.cluster("prod").tasks(task.id()))
+                        .protectedTasks());
+        assertThat(reply.protectedTasks().get(0).expirationDate())
+                .isBetween(task.createdAt().plusSeconds(299), Instant.now().plusSeconds(301));
+        assertThat(reply.failures())
+                .singleElement()
+                .matches(failure -> failure.reason().equals("TASK_NOT_VALID"));
+        assertThatThrownBy(() -> client.updateTaskProtection(r -> r.cluster("prod")
+                        .tasks(task.id())
+                        .protectionEnabled(true)
+                        .expiresInMinutes(2881)))
+                .isInstanceOf(InvalidParameterException.class);
+
+        client.updateTaskProtection(r -> r.cluster("prod").tasks(task.id()).protectionEnabled(false));
+        assertThat(task.isProtected()).isFalse();
+    }
+
+    @Test
+    void aTaskSetFollowsItsServicesCount() {
+        Service service = bare("blue").controller("CODE_DEPLOY").start();
+
+        client.updateService(r -> r.cluster("prod").service("blue").desiredCount(2));
+        service.awaitSteady();
+
+        var described = client.describeServices(r -> r.cluster("prod").services("blue"))
+                .services()
+                .get(0);
+        assertThat(described.deployments()).isEmpty();
+        assertThat(described.taskSets()).singleElement().satisfies(set -> {
+            assertThat(set.computedDesiredCount()).isEqualTo(2);
+            assertThat(set.stabilityStatusAsString()).isEqualTo("STEADY_STATE");
+        });
     }
 
     @Test

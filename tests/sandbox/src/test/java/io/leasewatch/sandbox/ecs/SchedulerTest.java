@@ -140,6 +140,50 @@ class SchedulerTest {
         assertThat(service.awaitSteady().tasks()).containsExactly(guarded);
     }
 
+    @Test
+    void scalesInFromTheFullestZoneThoughThatTakesTheNewestTask() {
+        Service service = spec.count(4).start();
+        List<Task> tasks = service.tasks();
+        tasks.get(3).protect(Duration.ofHours(1));
+
+        service.scale(3);
+        assertThat(service.awaitSteady().tasks()).containsExactly(tasks.get(1), tasks.get(2), tasks.get(3));
+
+        service.scale(2);
+        assertThat(service.awaitSteady().tasks()).containsExactly(tasks.get(1), tasks.get(3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ECS, true", "CODE_DEPLOY, false"})
+    void aScaleOutRunsThePinnedDigestUnlessItIsOfATaskSet(String controller, boolean pinned) {
+        String name = "pinned-" + pinned + ":main";
+        TaskDefinition definition = ecs.register("""
+                {"family": "tagged", "containerDefinitions": [{"name": "app", "image": "%s"}]}""".formatted(ecs.registry().push(name)));
+        Service service = cluster.service("tagged", definition)
+                .bare()
+                .controller(controller)
+                .start();
+        ecs.registry().push(name);
+
+        service.scale(2);
+
+        assertThat(service.awaitSteady().tasks().stream()
+                        .map(task -> task.digest("app"))
+                        .distinct())
+                .hasSize(pinned ? 1 : 2);
+    }
+
+    @Test
+    void placesNoTaskInAFullCluster() {
+        Service service = spec.start();
+        service.limitCapacity(1);
+
+        service.scale(2);
+        passes(service);
+
+        assertThat(service.allTasks()).hasSize(1);
+    }
+
     /** Gives the scheduler more than enough turns, to show that it does nothing further. */
     private void passes(Service service) {
         synchronized (ecs) {
