@@ -56,7 +56,7 @@ public record Workloads(Sandbox sandbox, Vault vault, Watchdog watchdog) impleme
                 "name",
                 AppTask.APP,
                 "image",
-                "busybox:1",
+                "busybox:1.0.0",
                 "command",
                 List.of("sh", "-c", APP.formatted(onSignal)),
                 "dockerLabels",
@@ -73,7 +73,7 @@ public record Workloads(Sandbox sandbox, Vault vault, Watchdog watchdog) impleme
     public AppTask hooked(String name) {
         return sandbox.appTask(family(name))
                 .vault(vault)
-                .app("busybox:1", "sh", "-c", APP.formatted("echo reloaded"))
+                .app("busybox:1.0.0", "sh", "-c", APP.formatted("echo reloaded"))
                 .reportsTo(watchdog.stack())
                 .label("leasewatch.settle", "1s");
     }

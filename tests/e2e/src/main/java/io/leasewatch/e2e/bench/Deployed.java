@@ -48,7 +48,7 @@ final class Deployed {
                 .reportsTo(stack())
                 .env(AppTask.REPORTER, "LEASEWATCH_POLL", "")
                 .app(
-                        "busybox:1",
+                        "busybox:1.0.0",
                         "sh",
                         "-c",
                         "trap 'touch /tmp/signalled' HUP; trap exit TERM; while :; do sleep 1800 & wait; done");
@@ -57,7 +57,7 @@ final class Deployed {
     /** Tasks with no hook and no receipt, which are judged by their age. As nothing of theirs runs, they are records. */
     Service unhooked(String name, String kvPath, int count) {
         JsonNode app = Json.object(
-                "name", "app", "image", "busybox:1", "dockerLabels", Map.of("leasewatch.secret.kv.vault", kvPath));
+                "name", "app", "image", "busybox:1.0.0", "dockerLabels", Map.of("leasewatch.secret.kv.vault", kvPath));
         return cluster()
                 .service(
                         name, sandbox.ecs().register(Json.object("family", name, "containerDefinitions", List.of(app))))

@@ -55,7 +55,7 @@ final class LogScale {
                                         "{{ with secret \"%s\" }}x{{ end }}{{ with secret \"%s\" }}x{{ end }}"
                                                 .formatted(config, lease),
                                         "/secrets/app")
-                                .app("busybox:1", "sleep", "3600")
+                                .app("busybox:1.0.0", "sleep", "3600")
                                 .register())
                 .start();
         taskId = service.tasks().get(0).id();

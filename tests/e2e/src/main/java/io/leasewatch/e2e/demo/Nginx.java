@@ -61,7 +61,7 @@ public final class Nginx {
                 .template("pki", "/secrets/tls.crt")
                 .template("pki-key", "/secrets/tls.key")
                 .env(AppTask.AGENT, "PKI_PATH", sandbox.vault().engines().pkiRole(family, life))
-                .app(family + ":1", "nginx", "-e", "stderr", "-c", "/etc/nginx/nginx.conf")
+                .app(family + ":1.0.0", "nginx", "-e", "stderr", "-c", "/etc/nginx/nginx.conf")
                 .env(AppTask.APP, "TLS_ADDRESS", "127.0.0.1:" + port)
                 .reportsTo(watchdog.stack())
                 .label("leasewatch.secret.certificate.file", "/secrets/tls.crt")

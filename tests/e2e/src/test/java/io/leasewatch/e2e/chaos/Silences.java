@@ -72,7 +72,7 @@ interface Silences {
             var leases = new RecordedLeases(shop);
             Service api = leases.start("api", spec -> spec);
             // Only CodeDeploy may replace this one's task, so it stays at risk.
-            leases.revoke(leases.start("stuck", spec -> spec.controller("CODE_DEPLOY")));
+            leases.revoke(leases.start("stuck", spec -> spec.percents(100, 100)));
             watchdog.shortenTimeout(Duration.ofSeconds(45));
             watchdog.sweep();
             assertThat(metrics(watchdog))
@@ -136,7 +136,7 @@ interface Silences {
 
     /** A service of one record, whose container has these fields and values besides. */
     private static void startBare(Workloads shop, String name, Object... fields) {
-        JsonNode container = Json.object(fields).put("name", "app").put("image", "busybox:1");
+        JsonNode container = Json.object(fields).put("name", "app").put("image", "busybox:1.0.0");
         String family = shop.watchdog().stack().name() + "-" + name;
         var definition = shop.sandbox()
                 .ecs()

@@ -31,7 +31,7 @@ abstract class WithTheCli {
     }
 
     Service service(Watchdog watchdog, String name, int count, Map<String, String> labels) {
-        var container = Json.object("name", "app", "image", name + ":1", "dockerLabels", labels);
+        var container = Json.object("name", "app", "image", name + ":1.0.0", "dockerLabels", labels);
         var definition =
                 Json.object("family", watchdog.stack().name() + "-" + name, "containerDefinitions", List.of(container));
         return watchdog.cluster()

@@ -163,7 +163,7 @@ abstract class ObstacleScenarios extends Scenarios {
                                                             "name",
                                                             "app",
                                                             "image",
-                                                            "app:1",
+                                                            "app:1.0.0",
                                                             "secrets",
                                                             List.of(Json.object("name", "KEY", "valueFrom", secret)),
                                                             "dockerLabels",
@@ -210,7 +210,7 @@ abstract class ObstacleScenarios extends Scenarios {
                             .reportsTo(own.stack())
                             .template("kv2", "/secrets/kv2.env")
                             .env(AGENT, "KV2_PATH", kv));
-            Task leased = start("leased", own.databaseTask("leased", database).app("busybox:1", "sleep", "3600"));
+            Task leased = start("leased", own.databaseTask("leased", database).app("busybox:1.0.0", "sleep", "3600"));
             own.awaitVerdict(reader, "fresh");
             own.awaitVerdict(leased, "fresh");
             own.sweep();

@@ -151,7 +151,7 @@ class OwnSetUpsTest extends Scenarios {
 
     @Scenario
     void withOnlyAVaultLabelTheSignalWaitsForTheAgent() {
-        AppTask unhooked = signalledForKv(sandbox.appTask(name).app("busybox:1", "sleep", "3600"));
+        AppTask unhooked = signalledForKv(sandbox.appTask(name).app("busybox:1.0.0", "sleep", "3600"));
         Task task = start(
                 unhooked.label("leasewatch.secret.kv.vault", "secret/" + name).label("leasewatch.settle", "0"));
 
@@ -166,7 +166,7 @@ class OwnSetUpsTest extends Scenarios {
     @Scenario
     void anAppThatMustConfirmAndIgnoresItsSignalStaysStale() {
         AppTask deaf = signalledForKv(aTask())
-                .app("busybox:1", "sh", "-c", "trap 'echo ignored' HUP; while :; do sleep 1 & wait; done")
+                .app("busybox:1.0.0", "sh", "-c", "trap 'echo ignored' HUP; while :; do sleep 1 & wait; done")
                 .label("leasewatch.confirm", "2s")
                 .label("leasewatch.on-failure", "alert")
                 .edit(OwnSetUpsTest::checkTheAgentsHealthOften);
@@ -226,7 +226,7 @@ class OwnSetUpsTest extends Scenarios {
                 "name",
                 container,
                 "image",
-                "busybox:1",
+                "busybox:1.0.0",
                 "command",
                 List.of(command),
                 "secrets",

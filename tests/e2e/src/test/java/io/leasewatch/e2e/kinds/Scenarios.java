@@ -55,7 +55,7 @@ abstract class Scenarios {
     /** A task with an Agent and the hook, around an app that only waits. */
     AppTask aTask() {
         return sandbox.appTask(name)
-                .app("busybox:1", "sleep", "3600")
+                .app("busybox:1.0.0", "sleep", "3600")
                 .reportsTo(watchdog.stack())
                 .label("leasewatch.settle", "0");
     }
@@ -114,7 +114,7 @@ abstract class Scenarios {
 
     /** A service of one task that is only a record. The container's other fields are given as names and values. */
     ServiceSpec aBareService(Cluster in, String service, Object... fields) {
-        ObjectNode app = Json.object("name", "app", "image", "app:1").setAll(Json.object(fields));
+        ObjectNode app = Json.object("name", "app", "image", "app:1.0.0").setAll(Json.object(fields));
         return in.service(
                         service,
                         sandbox.ecs()

@@ -141,7 +141,7 @@ class LeakTest {
                 "name",
                 "app",
                 "image",
-                name + ":1",
+                name + ":1.0.0",
                 "dockerLabels",
                 labels,
                 "environment",

@@ -51,7 +51,7 @@ class VaultLogTest {
                         engines.pkiRole("catalog", Duration.ofDays(1)));
         AppTask task = services.agentTask("catalog")
                 .templateText(template, "/secrets/all")
-                .app("busybox:1", "sleep", "3600");
+                .app("busybox:1.0.0", "sleep", "3600");
         catalog = watchdog.cluster().service("catalog", task.register()).start();
         services.subscribe();
         watchdog.start(ofSeconds(5));

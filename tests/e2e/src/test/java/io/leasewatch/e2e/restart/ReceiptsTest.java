@@ -208,7 +208,7 @@ class ReceiptsTest {
     private static Service bare(String name, int count) {
         TaskDefinition definition = sandbox.ecs().register("""
                 {"family": "receipts-%s", "taskRoleArn": "arn:aws:iam::123456789012:role/receipts-app",
-                 "containerDefinitions": [{"name": "app", "image": "app:1", "memory": 64,
+                 "containerDefinitions": [{"name": "app", "image": "app:1.0.0", "memory": 64,
                    "dockerLabels": {"leasewatch.secret.app.file": "/secrets/app.env"}}]}""".formatted(name));
         return watchdog.cluster().service(name, definition).count(count).bare().start();
     }

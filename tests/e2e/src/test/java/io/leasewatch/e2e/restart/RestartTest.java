@@ -191,7 +191,7 @@ class RestartTest {
     private static AppTask configTask(String family) {
         return sandbox.appTask("restart-" + family)
                 .templateText("upstream 10.0.0.1", "/secrets/upstreams.conf")
-                .app("busybox:1", "sleep", "3600")
+                .app("busybox:1.0.0", "sleep", "3600")
                 .reportsTo(running.stack())
                 .label("leasewatch.secret.upstreams.file", "/secrets/upstreams.conf")
                 .label("leasewatch.secret.upstreams.sources", "none")

@@ -167,8 +167,8 @@ final class FullRun {
         List<ObjectNode> injected = secrets.entrySet().stream()
                 .map(each -> Json.object("name", each.getKey(), "valueFrom", each.getValue()))
                 .toList();
-        ObjectNode app =
-                Json.object("name", "app", "image", "app:1", "memory", 64, "dockerLabels", labels, "secrets", injected);
+        ObjectNode app = Json.object(
+                "name", "app", "image", "app:1.0.0", "memory", 64, "dockerLabels", labels, "secrets", injected);
         return sandbox.ecs()
                 .register(Json.object(
                         "family",
@@ -191,7 +191,7 @@ final class FullRun {
                 "name",
                 "app",
                 "image",
-                "busybox:1",
+                "busybox:1.0.0",
                 "memory",
                 64,
                 "command",

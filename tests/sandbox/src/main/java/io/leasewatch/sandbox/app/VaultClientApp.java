@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** A task with one container and no Agent. It logs in to Vault with its task role, takes a lease, and is then the {@link LoginApp}. */
 public final class VaultClientApp {
-    private static final String IMAGE = "vault-client-app:1";
+    private static final String IMAGE = "vault-client-app:1.0.0";
 
     private VaultClientApp() {}
 
