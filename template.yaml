@@ -101,12 +101,12 @@ Parameters:
     Description: The KMS key that the clusters set for ECS Exec, if any.
   EnableImageChecks:
     Type: String
-    Default: "false"
+    Default: "true"
     AllowedValues: ["true", "false"]
     Description: Ask ECR before a restart whether a tag has moved or an image is gone. The functions can't pull layers.
   EnableTargetHealth:
     Type: String
-    Default: "false"
+    Default: "true"
     AllowedValues: ["true", "false"]
     Description: Read target health from ELB and VPC Lattice, and count it as a task's health.
   PulseSeconds:

@@ -141,7 +141,7 @@ final class FullRun {
                 "VaultAuth", "approle",
                 "VaultRole", role.roleId(),
                 "VaultCredentialArn", sandbox.secret("full-secret-id", role.secretId())));
-        parameters.putAll(Map.of("EnableImageChecks", "true", "EnableTargetHealth", "true", "Budget", "20"));
+        parameters.put("Budget", "20");
         parameters.put("NotifySecretArn", paging.secretArn);
         Watchdog deployed = Watchdog.deploy(sandbox, "full", vault, parameters);
         // The first session loses its result, which is what the right to end a session is for.

@@ -92,14 +92,16 @@ class TemplateTest {
     }
 
     @Test
-    void readingEcrAndTargetHealthAreOptInsToo() {
+    void ecrAndTargetHealthAreReadUnlessTurnedOff() {
         Predicate<String> beyondEcs = action -> action.matches("(ecr|elasticloadbalancing|vpc-lattice):.*");
 
-        assertThat(actions(everything, "SweepFunction")).noneMatch(beyondEcs);
-        assertThat(actions(deploy(Map.of("EnableImageChecks", "true")), "AuditFunction"))
+        assertThat(actions(
+                        deploy(Map.of("EnableImageChecks", "false", "EnableTargetHealth", "false")), "SweepFunction"))
+                .noneMatch(beyondEcs);
+        assertThat(actions(deploy(Map.of("EnableTargetHealth", "false")), "AuditFunction"))
                 .filteredOn(beyondEcs)
                 .containsOnly("ecr:DescribeImages", "ecr:BatchGetImage", "ecr:DescribePullThroughCacheRules");
-        assertThat(actions(deploy(Map.of("EnableTargetHealth", "true")), "AuditFunction"))
+        assertThat(actions(deploy(Map.of("EnableImageChecks", "false")), "AuditFunction"))
                 .contains("ecs:DescribeContainerInstances")
                 .filteredOn(beyondEcs)
                 .containsOnly("elasticloadbalancing:DescribeTargetHealth", "vpc-lattice:ListTargets");
