@@ -65,7 +65,7 @@ class AgentConfigTest extends WithTheCommands {
 
     @Test
     void saysWhatIsMissing() throws IOException {
-        assertThat(onboard(shop(), "--agent-config " + EXAMPLES.resolve("own-templates/vault"))
+        assertThat(onboard(shop(), "--agent-config " + word(EXAMPLES.resolve("own-templates/vault")))
                         .err())
                 .contains("first run: leasewatch adopt");
         assertThat(onboard(shop(), adopted(READS.formatted("/tmp/a"))).err()).contains("sees none of the files");
@@ -84,6 +84,6 @@ class AgentConfigTest extends WithTheCommands {
         Path file = Files.writeString(scratch.resolve("agent.conf"), configuration);
         assertThat(Run.of(new AdoptCommand(), file.toString(), "--write").status())
                 .isZero();
-        return "--agent-config " + file;
+        return "--agent-config " + word(file);
     }
 }

@@ -62,6 +62,11 @@ abstract class WithTheCommands {
         return onboard(example(example), OPTIONS.get(example)).json();
     }
 
+    /** A path as one word of the options, although it may have spaces. */
+    static String word(Path path) {
+        return path.toString().replace(' ', '\0');
+    }
+
     Run onboard(JsonNode input, String options) throws IOException {
         return onboard(save(input), options);
     }
@@ -73,7 +78,9 @@ abstract class WithTheCommands {
         if (!options.contains("--queue-url")) {
             arguments.addAll(List.of("--queue-url", QUEUE));
         }
-        arguments.addAll(List.of(options.split(" ", -1)));
+        for (String word : options.split(" ", -1)) {
+            arguments.add(word.replace('\0', ' '));
+        }
         return Run.of(new OnboardCommand(), arguments.toArray(String[]::new));
     }
 
