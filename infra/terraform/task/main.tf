@@ -35,10 +35,11 @@ locals {
   opens = length(local.agent_mounts) > 0 && !local.agent_stays_root
 
   # The timeout also counts whatever else the app waits for, and on EC2 its image pull. Fargate allows only 120 s, so
-  # there the reporter starts last, and a task that may run on either gets no timeout.
+  # there the reporter starts last, and a task that may run on either gets no timeout. Managed Instances allow 600 s.
   fargate       = contains(var.requires_compatibilities, "FARGATE")
   not_fargate   = anytrue([for platform in var.requires_compatibilities : platform != "FARGATE"])
-  start_timeout = local.fargate == local.not_fargate ? null : local.fargate ? 120 : 1800
+  long_timeout  = contains(var.requires_compatibilities, "MANAGED_INSTANCES") ? 600 : 1800
+  start_timeout = local.fargate == local.not_fargate ? null : local.fargate ? 120 : local.long_timeout
   reporter_waits = merge(
     { for name in [var.agent] : name => "START" if local.start_timeout == 120 },
     {

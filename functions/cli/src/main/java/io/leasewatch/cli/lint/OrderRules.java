@@ -71,7 +71,12 @@ record OrderRules(TaskDocument task, Container reporter, List<Container> agents)
                     "Fargate allows a startTimeout of up to %d; lower that of %s",
                     StartOrder.FARGATE_TIMEOUT, reporter.name()));
         }
-        if (seconds >= ENOUGH_SECONDS) {
+        if (seconds > StartOrder.MANAGED_TIMEOUT && Platform.namesManagedInstances(task)) {
+            return Optional.of(Remark.error(
+                    "Managed Instances allow a startTimeout of up to %d; lower that of %s",
+                    StartOrder.MANAGED_TIMEOUT, reporter.name()));
+        }
+        if (seconds >= Math.min(ENOUGH_SECONDS, order.longTimeout())) {
             return Optional.empty();
         }
         if (platform == Platform.NOT_FARGATE || platform == Platform.BOTH) {
@@ -79,7 +84,7 @@ record OrderRules(TaskDocument task, Container reporter, List<Container> agents)
                     "on EC2 the startTimeout of %s stops a task whose image pull or migration takes over %d s; %s",
                     reporter.name(),
                     seconds,
-                    platform == Platform.BOTH ? "remove it" : "raise it to " + StartOrder.LONG_TIMEOUT));
+                    platform == Platform.BOTH ? "remove it" : "raise it to " + order.longTimeout()));
         }
         return order.delays(reporter).stream()
                 .findFirst()

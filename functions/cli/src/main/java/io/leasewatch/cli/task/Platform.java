@@ -37,6 +37,13 @@ public enum Platform {
         return named.stream().anyMatch(Unresolved::in) ? OPEN : NOT_FARGATE;
     }
 
+    public static boolean namesManagedInstances(TaskDocument task) {
+        return task.json()
+                .path("requiresCompatibilities")
+                .valueStream()
+                .anyMatch(name -> name.asText().equals("MANAGED_INSTANCES"));
+    }
+
     /** On EC2 a Windows task need not say so, and then only its images and paths show it. */
     public static boolean isWindows(TaskDocument task) {
         String declared =

@@ -21,7 +21,15 @@ public record StartOrder(TaskDocument task) {
     /** The most that Fargate allows. */
     public static final int FARGATE_TIMEOUT = 120;
 
+    /** The most that Managed Instances allow. */
+    public static final int MANAGED_TIMEOUT = 600;
+
     public static final int LONG_TIMEOUT = 1800;
+
+    /** The timeout to give where Fargate is ruled out. */
+    public int longTimeout() {
+        return Platform.namesManagedInstances(task) ? MANAGED_TIMEOUT : LONG_TIMEOUT;
+    }
 
     /** Whether one container can't start before another has, directly or through others. */
     public boolean waitsFor(Container waiter, Container awaited) {
@@ -59,7 +67,7 @@ public record StartOrder(TaskDocument task) {
      */
     public OptionalInt safeTimeout(Container reporter) {
         return switch (Platform.of(task)) {
-            case NOT_FARGATE -> OptionalInt.of(LONG_TIMEOUT);
+            case NOT_FARGATE -> OptionalInt.of(longTimeout());
             case FARGATE ->
                 delays(reporter).stream().allMatch(on -> canAwait(reporter, on.container()))
                         ? OptionalInt.of(FARGATE_TIMEOUT)

@@ -80,6 +80,9 @@ class StartableTasksTest extends WithTheCommands {
             /containerDefinitions/1/user=null | warning: .*may not be root
             /requiresCompatibilities=["EC2"] | warning: on EC2 .*raise it to 1800
             /requiresCompatibilities=["EC2","FARGATE"] | warning: on EC2 .*remove it
+            /requiresCompatibilities=["MANAGED_INSTANCES"] | warning: on EC2 .*raise it to 600
+            /requiresCompatibilities=["MANAGED_INSTANCES"] & /REPORTER/startTimeout=600 | 0 errors, 0 warnings
+            /requiresCompatibilities=["EC2","MANAGED_INSTANCES"] & /REPORTER/startTimeout=1800 | error: Managed Instances allow .* 600
             /REPORTER/startTimeout=1800 | error: Fargate allows
             /APP/dependsOn=[{"containerName":"leasewatch","condition":"HEALTHY"},{"containerName":"vault-agent","condition":"SUCCESS"}] | warning: .*vault-agent takes over 120 s
             /proxyConfiguration={"containerName":"vault-agent"} & /REPORTER/dependsOn=null | warning: .*only through the mesh
@@ -114,6 +117,8 @@ class StartableTasksTest extends WithTheCommands {
             /requiresCompatibilities=null | 1800
             /requiresCompatibilities=["FARGATE"] | 120
             /requiresCompatibilities=["FARGATE","EC2"] | 0
+            /requiresCompatibilities=["MANAGED_INSTANCES"] | 600
+            /requiresCompatibilities=["EC2","MANAGED_INSTANCES"] | 600
             /requiresCompatibilities=null & /networkMode="awsvpc" & /cpu="256" | 0
             """)
     void setsOnlyATimeoutThatAMigrationOrAPullCannotRunInto(String edits, int seconds) throws IOException {

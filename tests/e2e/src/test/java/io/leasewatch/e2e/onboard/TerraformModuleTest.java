@@ -55,6 +55,7 @@ class TerraformModuleTest {
         full.withObject("/containerDefinitions/0").put("memory", 500).putNull("dependsOn");
         full.putArray("requiresCompatibilities").add("FARGATE").add("EC2");
         ObjectNode inherits = read(SAMPLES + "agent-not-root.json");
+        inherits.putArray("requiresCompatibilities").add("MANAGED_INSTANCES");
         inherits.withArray("/containerDefinitions/0/volumesFrom").add(Json.object("sourceContainer", "vault-agent"));
         return Stream.of(
                 new Case(
