@@ -29,7 +29,7 @@ final class Failures {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {
-            return "out of memory; name fewer clusters, or set LEASEWATCH_JAVA_OPTS=-Xmx2g";
+            return "out of memory; give Java more, as with LEASEWATCH_JAVA_OPTS=-Xmx2g";
         }
         // A library's own message can quote a request, so only the place is shown.
         return "unexpected " + failure.getClass().getSimpleName() + Bugs.place(failure)

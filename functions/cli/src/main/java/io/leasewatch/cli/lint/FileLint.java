@@ -5,7 +5,6 @@ import io.leasewatch.cli.task.SavedDefinition;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,21 +20,23 @@ public final class FileLint {
     private FileLint() {}
 
     public static List<Finding> check(Path file) {
-        List<SavedDefinition> definitions;
+        Stream<SavedDefinition> definitions;
         try {
             definitions = SavedDefinition.allIn(file);
         } catch (UserError e) {
             return List.of(new Finding(file.toString(), error(e)));
         }
-        if (definitions.isEmpty()) {
-            return List.of(new Finding(file.toString(), Remark.note("it has no ECS task definition")));
-        }
-        List<Finding> findings = new ArrayList<>();
-        for (SavedDefinition saved : definitions) {
-            String place = file + (saved.resource().isEmpty() ? "" : ": " + Text.clean(saved.resource()));
-            check(saved).forEach(remark -> findings.add(new Finding(place, remark)));
-        }
-        return findings;
+        List<List<Finding>> each = definitions
+                .map(saved -> {
+                    String place = file + (saved.resource().isEmpty() ? "" : ": " + Text.clean(saved.resource()));
+                    return check(saved).stream()
+                            .map(remark -> new Finding(place, remark))
+                            .toList();
+                })
+                .toList();
+        return each.isEmpty()
+                ? List.of(new Finding(file.toString(), Remark.note("it has no ECS task definition")))
+                : each.stream().flatMap(List::stream).toList();
     }
 
     /** Not every mix of conditions can occur, so what depends on them is only a note. */

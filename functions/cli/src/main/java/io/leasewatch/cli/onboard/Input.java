@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Input(Path file, SavedDefinition saved) {
     /** @param resource the logical id, where a CloudFormation template has several task definitions */
     static Input read(Path file, @Nullable String resource) {
-        List<SavedDefinition> all = SavedDefinition.allIn(file);
+        List<SavedDefinition> all = SavedDefinition.allIn(file).toList();
         if (all.isEmpty()) {
             throw new UserError("it has no ECS task definition; give a file that has one");
         }

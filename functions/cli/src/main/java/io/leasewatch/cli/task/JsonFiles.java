@@ -1,16 +1,17 @@
 package io.leasewatch.cli.task;
 
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,20 +23,39 @@ import java.nio.file.Path;
 /** Reads JSON as people save it, and writes it as the AWS CLI does. */
 public final class JsonFiles {
     private static final int MOST_BYTES = 32 << 20;
-    private static final int MOST_DEFINITION_BYTES = 4 << 20;
+    private static final int MOST_TREE_BYTES = 4 << 20;
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             // ASCII survives any console's code page on its way to a file.
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .build();
 
     private JsonFiles() {}
 
-    /** Jackson tells UTF-8 from UTF-16 by itself, with a byte-order mark or without. */
+    /** Reads the value that a parser is at. */
+    interface Reading<T> {
+        T from(JsonParser json) throws IOException;
+    }
+
+    /** A tree takes up to 30 times the memory of its text, so only a small file is read whole. */
     static JsonNode read(byte[] bytes) {
-        try {
-            return MAPPER.readTree(bytes);
+        if (bytes.length > MOST_TREE_BYTES) {
+            throw new UserError(
+                    "it is over 4 MiB, far more than ECS or CloudFormation takes; give one definition or template");
+        }
+        return stream(
+                bytes, json -> json.hasCurrentToken() ? json.<JsonNode>readValueAsTree() : MissingNode.getInstance());
+    }
+
+    /** Jackson tells UTF-8 from UTF-16 by itself, with a byte-order mark or without. */
+    static <T> T stream(byte[] bytes, Reading<T> reading) {
+        try (JsonParser json = MAPPER.createParser(bytes)) {
+            json.nextToken();
+            T value = reading.from(json);
+            if (json.nextToken() != null) {
+                throw new JsonParseException(json, "a second value", json.currentTokenLocation());
+            }
+            return value;
         } catch (JsonProcessingException e) {
             throw new UserError(explain(e));
         } catch (IOException e) {
@@ -55,12 +75,6 @@ public final class JsonFiles {
             throw new UserError("there is no such file; save one with aws ecs describe-task-definition");
         } catch (IOException e) {
             throw new UserError("it can't be read (" + e.getMessage() + "); give a JSON file");
-        }
-    }
-
-    static void checkIsOneDefinition(byte[] bytes) {
-        if (bytes.length > MOST_DEFINITION_BYTES) {
-            throw new UserError("it is over 4 MiB, and ECS allows a task definition 64 KiB; give one definition");
         }
     }
 

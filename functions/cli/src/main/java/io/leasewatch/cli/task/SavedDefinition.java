@@ -5,6 +5,8 @@ import io.leasewatch.core.UserError;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,17 +19,31 @@ import org.jspecify.annotations.Nullable;
 public record SavedDefinition(
         String resource, List<JsonNode> variants, @Nullable Intrinsics intrinsics) {
     /** A file that is named for YAML is read as that, and so is a template in YAML under any name but JSON's. */
-    public static List<SavedDefinition> allIn(Path file) {
+    public static Stream<SavedDefinition> allIn(Path file) {
         byte[] bytes = JsonFiles.bytes(file);
-        JsonNode json = isYaml(file) ? YamlFiles.read(bytes) : jsonOrTemplate(file, bytes);
-        if (CloudFormation.isTemplate(json)) {
-            return CloudFormation.definitions(json);
+        if (isYaml(file)) {
+            return in(YamlFiles.read(bytes));
         }
-        if (TerraformPlan.isPlan(json)) {
-            return TerraformPlan.definitions(json);
+        Optional<TerraformPlan> plan;
+        try {
+            plan = JsonFiles.stream(bytes, TerraformPlan::read);
+        } catch (UserError notJson) {
+            boolean mayBeYaml = !file.toString().endsWith(".json")
+                    && new String(bytes, StandardCharsets.UTF_8)
+                            .lines()
+                            .anyMatch(line -> line.startsWith("Resources:"));
+            if (mayBeYaml) {
+                return in(YamlFiles.read(bytes));
+            }
+            throw notJson;
         }
-        JsonFiles.checkIsOneDefinition(bytes);
-        return List.of(new SavedDefinition("", List.of(json), null));
+        return plan.map(TerraformPlan::definitions).orElseGet(() -> in(JsonFiles.read(bytes)));
+    }
+
+    private static Stream<SavedDefinition> in(JsonNode json) {
+        return CloudFormation.isTemplate(json)
+                ? CloudFormation.definitions(json).stream()
+                : Stream.of(new SavedDefinition("", List.of(json), null));
     }
 
     public static boolean isYaml(Path file) {
@@ -36,20 +52,5 @@ public record SavedDefinition(
 
     public TaskDocument read(int variant) {
         return TaskDocument.of(variants.get(variant), !resource.isEmpty());
-    }
-
-    private static JsonNode jsonOrTemplate(Path file, byte[] bytes) {
-        try {
-            return JsonFiles.read(bytes);
-        } catch (UserError notJson) {
-            boolean mayBeYaml = !file.toString().endsWith(".json")
-                    && new String(bytes, StandardCharsets.UTF_8)
-                            .lines()
-                            .anyMatch(line -> line.startsWith("Resources:"));
-            if (mayBeYaml) {
-                return YamlFiles.read(bytes);
-            }
-            throw notJson;
-        }
     }
 }

@@ -1,13 +1,19 @@
 package io.leasewatch.cli.task;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.core.text.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Finds the task definitions in the output of {@code terraform show -json}, for a plan or for a state. */
@@ -25,39 +31,82 @@ final class TerraformPlan {
             "s3files_volume_configuration", "s3filesVolumeConfiguration",
             "fsx_windows_file_server_volume_configuration", "fsxWindowsFileServerVolumeConfiguration");
 
+    private static final String TYPE = "aws_ecs_task_definition";
+
+    private final List<JsonNode> resources = new ArrayList<>();
+
+    /** By address. A plan leaves out each value that is known only after apply, and marks it here. */
+    private final Map<String, JsonNode> unknown = new HashMap<>();
+
+    private boolean hasFormat;
+
     private TerraformPlan() {}
 
-    static boolean isPlan(JsonNode json) {
-        return json.has("format_version");
+    /** Empty if the JSON is something else. A plan can be far larger than its task definitions, so only they are kept. */
+    static Optional<TerraformPlan> read(JsonParser json) throws IOException {
+        var plan = new TerraformPlan();
+        plan.walk(json);
+        return plan.hasFormat ? Optional.of(plan) : Optional.empty();
     }
 
-    static List<SavedDefinition> definitions(JsonNode plan) {
-        return resources(plan.path(plan.has("planned_values") ? "planned_values" : "values")
-                        .path("root_module"))
-                .filter(resource -> resource.path("type").asText().equals("aws_ecs_task_definition")
-                        && resource.path("mode").asText().equals("managed"))
-                .map(resource -> {
-                    String address = resource.path("address").asText();
-                    return new SavedDefinition(
-                            address, definition(resource.path("values"), unknown(plan, address)), null);
-                })
-                .toList();
+    /** Each is parsed when its turn comes. */
+    Stream<SavedDefinition> definitions() {
+        return resources.stream().map(resource -> {
+            String address = resource.path("address").asText();
+            JsonNode marks = unknown.getOrDefault(address, NullNode.getInstance());
+            return new SavedDefinition(address, definition(resource.path("values"), marks), null);
+        });
     }
 
-    private static Stream<JsonNode> resources(JsonNode module) {
-        return Stream.concat(
-                module.path("resources").valueStream(),
-                module.path("child_modules").valueStream().flatMap(TerraformPlan::resources));
+    /** Goes through the plan, or through a module or a list of modules in it. */
+    private void walk(JsonParser json) throws IOException {
+        if (json.isExpectedStartArrayToken()) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                walk(json);
+            }
+        } else if (json.isExpectedStartObjectToken()) {
+            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                json.nextToken();
+                hasFormat |= field.equals("format_version");
+                switch (field) {
+                    case "planned_values", "values", "root_module", "child_modules" -> walk(json);
+                    case "resources" -> eachDefinition(json, resources::add);
+                    case "resource_changes" ->
+                        eachDefinition(
+                                json,
+                                change -> unknown.put(
+                                        change.path("address").asText(), change.at("/change/after_unknown")));
+                    default -> json.skipChildren();
+                }
+            }
+        }
     }
 
-    /** A plan leaves out each value that is known only after apply, and marks it here. */
-    private static JsonNode unknown(JsonNode plan, String address) {
-        return plan.path("resource_changes")
-                .valueStream()
-                .filter(change -> change.path("address").asText().equals(address))
-                .map(change -> change.at("/change/after_unknown"))
-                .findFirst()
-                .orElse(NullNode.getInstance());
+    private static void eachDefinition(JsonParser json, Consumer<JsonNode> keep) throws IOException {
+        if (!json.isExpectedStartArrayToken()) {
+            json.skipChildren();
+            return;
+        }
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            if (!json.isExpectedStartObjectToken()) {
+                json.skipChildren();
+                continue;
+            }
+            ObjectNode resource = JsonNodeFactory.instance.objectNode();
+            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                json.nextToken();
+                // Terraform writes the type before the values, so those of other resources are never built.
+                if (resource.path("type").asText(TYPE).equals(TYPE)) {
+                    resource.set(field, json.<JsonNode>readValueAsTree());
+                } else {
+                    json.skipChildren();
+                }
+            }
+            if (resource.path("type").asText().equals(TYPE)
+                    && resource.path("mode").asText("managed").equals("managed")) {
+                keep.accept(resource);
+            }
+        }
     }
 
     private static List<JsonNode> definition(JsonNode values, JsonNode unknown) {

@@ -10,6 +10,11 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;
 import java.io.ByteArrayInputStream;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -28,14 +33,20 @@ public final class YamlFiles {
     private static final int MOST_NODES = 500_000;
     private static final int DEEPEST = 100;
 
+    /** CloudFormation's own limit. SnakeYAML's time grows with the square of a value's length. */
+    private static final int MOST_BYTES = 1 << 20;
+
+    private final Set<Node> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
     private int nodes;
 
     private YamlFiles() {}
 
     /** Only the tree of nodes is built, so a tag never makes an object. SnakeYAML's own message quotes the file. */
     static JsonNode read(byte[] bytes) {
+        if (bytes.length > MOST_BYTES) {
+            throw new UserError("it is YAML of over 1 MiB, which is more than CloudFormation takes; split it");
+        }
         var options = new LoaderOptions();
-        options.setMergeOnCompose(true);
         options.setNestingDepthLimit(DEEPEST);
         options.setMaxAliasesForCollections(1000);
         options.setCodePointLimit(bytes.length + 1);
@@ -66,7 +77,11 @@ public final class YamlFiles {
         if (++nodes > MOST_NODES || depth > DEEPEST) {
             throw new UserError("its aliases expand to more than CloudFormation would take; use fewer");
         }
+        if (!enclosing.add(node)) {
+            throw new UserError(line(node) + " starts a value that contains or merges itself; remove that alias");
+        }
         JsonNode value = untagged(node, depth);
+        enclosing.remove(node);
         String tag = node.getTag().getValue();
         if (!tag.startsWith("!")) {
             return value;
@@ -76,16 +91,7 @@ public final class YamlFiles {
 
     private JsonNode untagged(Node node, int depth) {
         if (node instanceof MappingNode mapping) {
-            ObjectNode object = JsonNodeFactory.instance.objectNode();
-            for (NodeTuple entry : mapping.getValue()) {
-                String key = convert(entry.getKeyNode(), depth + 1).asText();
-                if (object.replace(key, convert(entry.getValueNode(), depth + 1)) != null) {
-                    throw new UserError(
-                            "line " + (entry.getKeyNode().getStartMark().getLine() + 1)
-                                    + " repeats a key; remove one of the two");
-                }
-            }
-            return object;
+            return object(mapping, depth);
         }
         if (node instanceof SequenceNode sequence) {
             ArrayNode list = JsonNodeFactory.instance.arrayNode();
@@ -97,5 +103,33 @@ public final class YamlFiles {
             return BooleanNode.valueOf(text.matches("(?i)true|yes|on"));
         }
         return node.getTag().equals(Tag.NULL) ? NullNode.getInstance() : TextNode.valueOf(text);
+    }
+
+    /** SnakeYAML's own merging never ends on a mapping that merges itself. */
+    private ObjectNode object(MappingNode mapping, int depth) {
+        ObjectNode object = JsonNodeFactory.instance.objectNode();
+        Set<String> own = new HashSet<>();
+        for (NodeTuple entry : mapping.getValue()) {
+            JsonNode value = convert(entry.getValueNode(), depth + 1);
+            if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
+                for (JsonNode merged : value.isArray() ? value : List.of(value)) {
+                    if (!merged.isObject()) {
+                        throw new UserError(line(entry.getKeyNode()) + " merges what is not a mapping; correct it");
+                    }
+                    merged.forEachEntry(object::putIfAbsent);
+                }
+                continue;
+            }
+            String key = convert(entry.getKeyNode(), depth + 1).asText();
+            if (!own.add(key)) {
+                throw new UserError(line(entry.getKeyNode()) + " repeats a key; remove one of the two");
+            }
+            object.set(key, value);
+        }
+        return object;
+    }
+
+    private static String line(Node node) {
+        return "line " + (node.getStartMark().getLine() + 1);
     }
 }

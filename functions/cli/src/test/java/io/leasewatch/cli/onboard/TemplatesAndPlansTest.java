@@ -72,13 +72,16 @@ class TemplatesAndPlansTest extends WithTheCommands {
     @CsvSource(delimiter = '|', textBlock = """
             Resources:~  a: [hunter2~b: 1 | line 3 is not YAML
             Resources:~  a: hunter2~  a: 2 | line 3 repeats a key
-            Resources: &a [*a] | aliases expand
+            Resources: &a [*a] | line 1 .* itself
+            a: 1~Resources: &all~  <<: *all | line 2 .* itself
+            Resources: &all~  a:~    <<: [*all] | line 1 .* itself
+            Resources:~  <<: hunter2 | line 2 merges what is not a mapping
             """)
     void refusesBrokenYamlWithoutQuotingIt(String text, String error) throws IOException {
         Path file = Files.writeString(scratch.resolve("stack.template"), text.replace('~', '\n'));
 
         assertThat(Run.of(new LintCommand(), file.toString()).out())
-                .contains(error)
+                .containsPattern(error)
                 .doesNotContain("hunter2");
     }
 
@@ -121,7 +124,8 @@ class TemplatesAndPlansTest extends WithTheCommands {
                 {"format_version": "1.2",
                  "planned_values": {"root_module": {"child_modules": [{"resources": [
                    {"address": "module.api.aws_ecs_task_definition.this", "mode": "managed", "type": "aws_ecs_task_definition", "values": %s}]}]}},
-                 "resource_changes": [{"address": "module.api.aws_ecs_task_definition.this", "change": {"after_unknown": {"task_role_arn": true}}}]}
+                 "resource_changes": [{"address": "module.api.aws_ecs_task_definition.this", "mode": "managed",
+                   "type": "aws_ecs_task_definition", "change": {"after_unknown": {"task_role_arn": true}}}]}
                 """.formatted(edit(values, edits)));
     }
 
