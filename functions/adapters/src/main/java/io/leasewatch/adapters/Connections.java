@@ -2,7 +2,7 @@ package io.leasewatch.adapters;
 
 import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.dynamodb.DynamoControls;
-import io.leasewatch.adapters.dynamodb.DynamoJournal;
+import io.leasewatch.adapters.dynamodb.DynamoEventStore;
 import io.leasewatch.adapters.dynamodb.DynamoReceipts;
 import io.leasewatch.adapters.dynamodb.DynamoStore;
 import io.leasewatch.adapters.dynamodb.DynamoVaultLog;
@@ -14,7 +14,7 @@ import io.leasewatch.adapters.ecs.RateShare;
 import io.leasewatch.adapters.events.EventBus;
 import io.leasewatch.adapters.injected.InjectedSources;
 import io.leasewatch.adapters.sqs.Queue;
-import io.leasewatch.adapters.ssm.SsmCourier;
+import io.leasewatch.adapters.ssm.SsmSender;
 import io.leasewatch.adapters.targets.LatticeApi;
 import io.leasewatch.adapters.targets.TargetGroups;
 import io.leasewatch.adapters.vault.VaultClient;
@@ -23,18 +23,18 @@ import io.leasewatch.adapters.vault.VaultSources;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.fleet.Fleet;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Announcer;
-import io.leasewatch.core.sweep.Outside;
-import io.leasewatch.core.sweep.Surveyor;
+import io.leasewatch.core.sweep.EventPublisher;
+import io.leasewatch.core.sweep.Ports;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.vaultlog.VaultLog;
 import java.time.Clock;
 import java.time.Duration;
@@ -142,8 +142,8 @@ public final class Connections {
         return new DynamoControls(table());
     }
 
-    public DynamoJournal journal() {
-        return new DynamoJournal(
+    public DynamoEventStore eventStore() {
+        return new DynamoEventStore(
                 table(), Duration.ofDays(configuration.number("LEASEWATCH_HISTORY_DAYS", 400, 1, 3650)));
     }
 
@@ -176,28 +176,28 @@ public final class Connections {
     /** The same with this log, and not the stack's. */
     public Audit audit(Fleet through, @Nullable VaultLog log) {
         Store store = hasTable() ? store() : null;
-        var observer = new Observer(through, hasTable() ? receipts() : null, log, sources(), workers, clock);
-        return new Audit(new Surveyor(through, observer, store, new Planner(Veto.all()), clock), store);
+        var observer = new FleetScanner(through, hasTable() ? receipts() : null, log, sources(), workers, clock);
+        return new Audit(new FleetCheck(through, observer, store, new Planner(SafetyRule.all()), clock), store);
     }
 
     /** A search for a secret's holders that reads ECS through this wrapper of {@link #fleet()}. */
     public HolderSearch holderSearch(Fleet through, @Nullable VaultLog log) {
         return new HolderSearch(
                 through,
-                live -> new Observer(live, hasTable() ? receipts() : null, log, sources(), workers, clock),
+                live -> new FleetScanner(live, hasTable() ? receipts() : null, log, sources(), workers, clock),
                 hasTable() ? store() : null,
                 clock);
     }
 
-    public Outside outside() {
-        var courier = new SsmCourier(
+    public Ports ports() {
+        var sender = new SsmSender(
                 new Lazy<>(() -> client(SsmClient.builder())),
                 ecs,
                 new Lazy<>(() -> client(KmsClient.builder())),
                 aws.credentials(),
                 aws.region(),
                 configuration.document().orElse(null));
-        Announcer announcer = configuration
+        EventPublisher publisher = configuration
                 .get("LEASEWATCH_EVENT_BUS")
                 .map(bus -> new EventBus(
                         new Lazy<>(() -> client(EventBridgeClient.builder())),
@@ -205,13 +205,13 @@ public final class Connections {
                         configuration.get("LEASEWATCH_STACK").orElse(null),
                         region()))
                 .orElse(null);
-        return new Outside(
+        return new Ports(
                 fleet(),
                 sources(),
-                new Outside.Table(store(), receipts(), journal()),
+                new Ports.Table(store(), receipts(), eventStore()),
                 new EcsRestarter(ecs),
-                courier,
-                announcer,
+                sender,
+                publisher,
                 workers,
                 clock,
                 vaultLog().orElse(null));
@@ -224,9 +224,9 @@ public final class Connections {
                 region -> aws.build(SsmClient.builder(), region),
                 region());
         return () -> {
-            Sources.Inquiry ofVault = vaultSources.open();
-            Sources.Inquiry ofAws = injected.open();
-            return new Sources.Inquiry() {
+            Sources.Reader ofVault = vaultSources.open();
+            Sources.Reader ofAws = injected.open();
+            return new Sources.Reader() {
                 @Override
                 public Optional<String> vaultIdentity() {
                     return ofVault.vaultIdentity();

@@ -1,7 +1,7 @@
 package io.leasewatch.adapters;
 
-import io.leasewatch.core.Deadline;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Workers;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.concurrent.ExecutorService;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.adapters.StallingServer.Stall;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.reload.Outcome;
@@ -56,7 +56,7 @@ class AwsDeadlineTest {
     @Test
     void aRemedyThatIsCutOffMayHaveRunAndIsNotSentAgain() throws IOException {
         try (var aws = new StallingServer(Stall.TRICKLING)) {
-            Restarter restarter = connections(aws, 50).outside().restarter();
+            Restarter restarter = connections(aws, 50).ports().restarter();
 
             aws.callWithDeadlines(() ->
                     assertThat(restarter.stop("prod", "task", "stale").status()).isEqualTo(Outcome.Status.UNKNOWN));

@@ -2,7 +2,7 @@ package io.leasewatch.adapters;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

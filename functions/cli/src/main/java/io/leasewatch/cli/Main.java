@@ -6,7 +6,7 @@ import io.leasewatch.cli.audit.ExplainCommand;
 import io.leasewatch.cli.control.ControlsCommand;
 import io.leasewatch.cli.control.ExpediteCommand;
 import io.leasewatch.cli.control.HistoryCommand;
-import io.leasewatch.cli.control.Listing;
+import io.leasewatch.cli.control.ListFormat;
 import io.leasewatch.cli.control.PauseCommand;
 import io.leasewatch.cli.control.ReplaceCommand;
 import io.leasewatch.cli.control.ReportCommand;
@@ -23,7 +23,7 @@ import io.leasewatch.cli.sweep.SweepCommand;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.vaultlog.BackfillCommand;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.io.BufferedWriter;
@@ -115,7 +115,7 @@ public final class Main {
                 .registerConverter(ServiceName.class, converter(ServiceName::parse))
                 .registerConverter(Format.class, converter(text -> Words.parse(Format.class, text)))
                 .registerConverter(Grouping.class, converter(text -> Words.parse(Grouping.class, text)))
-                .registerConverter(Listing.class, converter(text -> Words.parse(Listing.class, text)))
+                .registerConverter(ListFormat.class, converter(text -> Words.parse(ListFormat.class, text)))
                 .registerConverter(Verdict.class, converter(text -> Words.parse(Verdict.class, text)));
         line.getSubcommands()
                 .values()

@@ -6,7 +6,7 @@ import io.leasewatch.cli.report.Format;
 import io.leasewatch.cli.report.Reports;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;

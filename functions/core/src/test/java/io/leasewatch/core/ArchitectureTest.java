@@ -13,13 +13,13 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.elements.ClassesShould;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.receipt.Receipts;
-import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.source.Sources;
-import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.wake.Waker;
 import java.net.URLDecoder;
 import java.util.Set;
@@ -89,12 +89,12 @@ class ArchitectureTest {
                 Fleet.class,
                 Restarter.class,
                 Sources.class,
-                Sources.Inquiry.class,
+                Sources.Reader.class,
                 Receipts.class,
                 Store.class,
-                Journal.class,
-                Courier.class,
-                Announcer.class,
+                EventStore.class,
+                ReloadSender.class,
+                EventPublisher.class,
                 Waker.class,
                 Workers.class);
 

@@ -1,7 +1,7 @@
 package io.leasewatch.lambda;
 
 import com.amazonaws.services.lambda.runtime.Context;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.text.Json;
 import io.micronaut.context.ApplicationContext;
 import io.micronaut.context.ApplicationContextBuilder;

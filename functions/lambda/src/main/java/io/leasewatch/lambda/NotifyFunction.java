@@ -6,7 +6,7 @@ import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.notify.Notice;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.Queue;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.text.Json;

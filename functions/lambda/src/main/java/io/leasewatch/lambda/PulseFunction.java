@@ -4,7 +4,7 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.sqs.Queue;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.wake.Pulse;

@@ -3,9 +3,9 @@ package io.leasewatch.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import io.leasewatch.adapters.sqs.WakeQueue;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.wake.Intake;
+import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.WakeUp;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -15,13 +15,13 @@ import java.util.List;
 /** Stores a batch of receipts, and wakes the sweep for those that show drift. */
 @Singleton
 final class ReceiveFunction implements Invocable<SQSEvent> {
-    private final Intake intake;
+    private final ReceiptReceiver receiver;
     private final WakeQueue wakeQueue;
     private final Log log;
     private final Clock clock;
 
-    ReceiveFunction(Intake intake, WakeQueue wakeQueue, Log log, Clock clock) {
-        this.intake = intake;
+    ReceiveFunction(ReceiptReceiver receiver, WakeQueue wakeQueue, Log log, Clock clock) {
+        this.receiver = receiver;
         this.wakeQueue = wakeQueue;
         this.log = log;
         this.clock = clock;
@@ -34,12 +34,12 @@ final class ReceiveFunction implements Invocable<SQSEvent> {
 
     @Override
     public Object invoke(SQSEvent event, Context context) {
-        List<Intake.Message> messages = Events.messages(event).stream()
-                .map(message -> new Intake.Message(
+        List<ReceiptReceiver.Message> messages = Events.messages(event).stream()
+                .map(message -> new ReceiptReceiver.Message(
                         Events.id(message), Events.sender(message), Events.sentAt(message), Events.body(message)))
                 .toList();
         // A silent table must leave time to wake the sweep for the receipts that were stored.
-        Intake.Taken taken = Deadline.current().share(2, 3).call(() -> intake.take(messages));
+        ReceiptReceiver.Taken taken = Deadline.current().share(2, 3).call(() -> receiver.take(messages));
         taken.notes().forEach(log::warn);
         try {
             if (!taken.drifted().isEmpty()) {

@@ -8,8 +8,8 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Metrics;
 import io.leasewatch.core.sweep.Sweep;
-import io.leasewatch.core.sweep.Swept;
-import io.leasewatch.core.sweep.Turn;
+import io.leasewatch.core.sweep.SweepResult;
+import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.wake.WakeUp;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -46,36 +46,36 @@ final class SweepFunction implements Invocable<SQSEvent> {
     @Override
     public Object invoke(SQSEvent event, Context context) {
         Instant now = clock.instant();
-        var turn = new Turn(
+        var deadlines = new SweepDeadlines(
                 context.getFunctionName(),
                 UUID.randomUUID().toString(),
                 now,
                 now.plusMillis(context.getRemainingTimeInMillis()));
-        return Events.fromQueue(event) ? woken(Events.messages(event), turn) : scheduled(turn);
+        return Events.fromQueue(event) ? woken(Events.messages(event), deadlines) : scheduled(deadlines);
     }
 
-    private Object scheduled(Turn turn) {
-        WakeUp everything = WakeUp.forEverything(turn.start());
-        Swept swept;
+    private Object scheduled(SweepDeadlines deadlines) {
+        WakeUp everything = WakeUp.forEverything(deadlines.start());
+        SweepResult swept;
         try {
-            swept = run(everything, turn);
+            swept = run(everything, deadlines);
         } catch (RuntimeException e) {
             log.metrics(Metrics.ofFailedSweep());
             throw e;
         }
-        if (swept.status() == Swept.Status.LOCKED) {
+        if (swept.status() == SweepResult.Status.LOCKED) {
             wakeQueue.send(List.of(everything.again()));
         }
         return SweepLog.write(swept, log);
     }
 
-    private Object woken(List<SQSMessage> messages, Turn turn) {
+    private Object woken(List<SQSMessage> messages, SweepDeadlines deadlines) {
         Optional<WakeUp> wakeUp = messages.stream()
                 .flatMap(message -> WakeQueue.read(Events.body(message)).stream())
                 .reduce(WakeUp::and);
         try {
-            Swept swept = wakeUp.map(request -> run(request, turn)).orElse(null);
-            if (swept != null && swept.status() == Swept.Status.LOCKED) {
+            SweepResult swept = wakeUp.map(request -> run(request, deadlines)).orElse(null);
+            if (swept != null && swept.status() == SweepResult.Status.LOCKED) {
                 messages.forEach(message -> wakeQueue.bringBack(
                         message.getReceiptHandle(),
                         Duration.ofSeconds(Math.min(Events.receives(message), LONGEST_RETRY_SECONDS))));
@@ -90,8 +90,8 @@ final class SweepFunction implements Invocable<SQSEvent> {
         return Events.keeping(List.of());
     }
 
-    private Swept run(WakeUp wakeUp, Turn turn) {
-        Swept swept = sweep.run(wakeUp, settings, true, turn);
+    private SweepResult run(WakeUp wakeUp, SweepDeadlines deadlines) {
+        SweepResult swept = sweep.run(wakeUp, settings, true, deadlines);
         try {
             wakeQueue.send(wakeUp.followUps(swept.lookAgain(), clock.instant()));
         } catch (Unavailable e) {

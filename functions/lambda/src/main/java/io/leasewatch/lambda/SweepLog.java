@@ -1,9 +1,9 @@
 package io.leasewatch.lambda;
 
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.sweep.Metrics;
-import io.leasewatch.core.sweep.Survey;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.text.Words;
 import java.util.Arrays;
 import java.util.Map;
@@ -14,10 +14,10 @@ final class SweepLog {
     private SweepLog() {}
 
     /** Returns the summary. */
-    static Map<String, Object> write(Swept swept, Log log) {
+    static Map<String, Object> write(SweepResult swept, Log log) {
         Map<String, Object> summary = new TreeMap<>(Map.of("status", Words.of(swept.status())));
-        Survey survey = swept.survey();
-        if (survey == null) {
+        CheckResult check = swept.check();
+        if (check == null) {
             return summary;
         }
         Metrics.faults(swept).forEach(log::warn);
@@ -33,9 +33,9 @@ final class SweepLog {
                                                 .map(call -> String.valueOf(call.outcome()))
                                                 .distinct()
                                                 .toList())));
-        Arrays.stream(Verdict.values()).forEach(verdict -> summary.put(Words.of(verdict), count(survey, verdict)));
+        Arrays.stream(Verdict.values()).forEach(verdict -> summary.put(Words.of(verdict), count(check, verdict)));
         summary.put("actions", Metrics.actions(swept));
-        summary.put("full", survey.full());
+        summary.put("full", check.full());
         log.info("swept", summary);
 
         Map<String, Long> metrics = Metrics.of(swept);
@@ -45,7 +45,7 @@ final class SweepLog {
         return summary;
     }
 
-    private static long count(Survey survey, Verdict verdict) {
-        return survey.tasks().filter(task -> task.verdict() == verdict).count();
+    private static long count(CheckResult check, Verdict verdict) {
+        return check.tasks().filter(task -> task.verdict() == verdict).count();
     }
 }

@@ -5,10 +5,10 @@ import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.WakeQueue;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Sweep;
-import io.leasewatch.core.wake.Intake;
+import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.Pulse;
 import io.micronaut.context.annotation.Factory;
 import io.micronaut.context.annotation.Replaces;
@@ -62,7 +62,7 @@ final class Wiring {
 
     @Singleton
     Sweep sweep(Connections connections) {
-        return new Sweep(connections.outside(), new Planner(Veto.all()));
+        return new Sweep(connections.ports(), new Planner(SafetyRule.all()));
     }
 
     @Singleton
@@ -71,8 +71,8 @@ final class Wiring {
     }
 
     @Singleton
-    Intake intake(Connections connections) {
-        return new Intake(connections.receipts());
+    ReceiptReceiver receiver(Connections connections) {
+        return new ReceiptReceiver(connections.receipts());
     }
 
     @Singleton

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Control;
-import io.leasewatch.core.sweep.Surveyor;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Secret;
@@ -112,9 +112,9 @@ final class MixedFleet {
 
     Report audit(boolean enforcing) {
         Clock clock = world.time.clock(() -> Duration.ZERO);
-        var observer = new Observer(world.ecs, world.table, world.vault, Workers.SERIAL, clock);
+        var observer = new FleetScanner(world.ecs, world.table, world.vault, Workers.SERIAL, clock);
         var settings = new Settings(List.of(), enforcing, 5, world.watchdog.settings.routes());
-        return new Audit(new Surveyor(world.ecs, observer, world.table, new Planner(Veto.all()), clock), world.table)
+        return new Audit(new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRule.all()), clock), world.table)
                 .run(settings, false, "us-east-1", clock.instant().plus(ofMinutes(5)));
     }
 

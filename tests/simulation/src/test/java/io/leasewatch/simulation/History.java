@@ -6,7 +6,7 @@ import static java.time.Duration.ofMinutes;
 
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Metrics;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.Watchdog;
@@ -27,7 +27,7 @@ final class History {
     final World world = new World();
 
     /** What each sweep publishes. */
-    Function<Swept, Map<String, Long>> metrics = Metrics::of;
+    Function<SweepResult, Map<String, Long>> metrics = Metrics::of;
 
     /** A last change to each service. */
     Consumer<Spec> beforeStart = spec -> {};
@@ -97,7 +97,7 @@ final class History {
             }
             // Sweeps may come further apart, which only makes it harder.
             world.time.pass(world.time.reached(start.plus(ofMinutes(15))) ? ofMinutes(3) : ofMinutes(1));
-            if (world.watchdog.sweep().map(Swept::survey).isPresent()) {
+            if (world.watchdog.sweep().map(SweepResult::check).isPresent()) {
                 unsettled = Outcomes.unsettled(world, start);
             }
         }

@@ -22,7 +22,7 @@ final class Images {
 
     private final World world;
 
-    /** When a sweep last began with the service held by any other veto. */
+    /** When a sweep last began with the service held by any other safety rule. */
     private final Map<EcsService, Instant> lastWaiting = new HashMap<>();
 
     Images(World world) {

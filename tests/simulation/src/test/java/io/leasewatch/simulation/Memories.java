@@ -3,8 +3,8 @@ package io.leasewatch.simulation;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
-import io.leasewatch.core.sweep.Survey;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.World;
 import java.time.Instant;
 import java.util.List;
@@ -26,16 +26,16 @@ final class Memories {
     }
 
     /** @param swept absent if the sweep failed before it looked */
-    static void afterSweep(Instant began, Swept swept) {
-        Survey survey = swept == null ? null : swept.survey();
-        if (survey == null) {
+    static void afterSweep(Instant began, SweepResult swept) {
+        CheckResult check = swept == null ? null : swept.check();
+        if (check == null) {
             return;
         }
-        survey.tasks()
+        check.tasks()
                 .filter(task -> swept.acted().containsKey(task.task().service()))
                 .forEach(task -> Breach.unless(
                         questions(task)
-                                .map(survey.observation().answers()::get)
+                                .map(check.observation().answers()::get)
                                 .noneMatch(answer -> answer instanceof Answer.Term term
                                         && term.seenAt().isBefore(began)),
                         "remembered",

@@ -29,14 +29,14 @@ final class Mishaps {
             "Fleet.protectedTasks",
             "Fleet.image",
             "Fleet.stoppingTasks",
-            "Inquiry.ask",
-            "Receipts.filings",
+            "Reader.ask",
+            "Receipts.receiptStatuses",
             "Store.contents",
             "Store.save",
             "Restarter",
-            "Courier",
-            "Journal",
-            "Announcer");
+            "ReloadSender",
+            "EventStore",
+            "EventPublisher");
 
     /** One kind of call fails for minutes on end, while the others work. */
     private record Outage(String call, Fault fault, Instant from, Duration length) {}
@@ -129,7 +129,7 @@ final class Mishaps {
                 && !world.time.reached(outage.from().plus(outage.length()))) {
             return outage.fault();
         }
-        boolean writes = call.startsWith("Restarter") || call.equals("Courier.send") || call.equals("Store.save");
+        boolean writes = call.startsWith("Restarter") || call.equals("ReloadSender.send") || call.equals("Store.save");
         return dice.between(0, 999) < perThousand * (writes ? 6 : 1) ? dice.oneOf(FAULTS) : Fault.NONE;
     }
 

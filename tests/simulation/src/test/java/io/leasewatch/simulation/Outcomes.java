@@ -36,7 +36,7 @@ final class Outcomes {
         Map<String, String> holds = new HashMap<>();
         world.watchdog
                 .last
-                .survey()
+                .check()
                 .plans()
                 .forEach(plan -> plan.decisions().forEach((arn, decision) -> {
                     if (decision.hold() != null) {

@@ -27,13 +27,13 @@ final class Referee {
     private final Map<EcsTask, Instant> protectedSince = new HashMap<>();
     private final World world;
     private final Staleness staleness;
-    private final Waves waves;
+    private final Spread waves;
     private final Images images;
 
     Referee(World world) {
         this.world = world;
         this.staleness = new Staleness(world);
-        this.waves = new Waves(world);
+        this.waves = new Spread(world);
         this.images = new Images(world);
         world.beforeSweep = this::beforeSweep;
         world.beforeStop = task -> staleness.note(task.service);

@@ -2,10 +2,10 @@ package io.leasewatch.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Survey;
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -45,10 +45,10 @@ class SabotageTest {
         "budget, budget, 47"
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
-        List<Veto> others =
-                Veto.all().stream().filter(veto -> !veto.name().equals(name)).toList();
+        List<SafetyRule> others =
+                SafetyRule.all().stream().filter(rule -> !rule.name().equals(name)).toList();
 
-        assertThat(firstBreach(seed, world -> world.watchdog.vetoes = others)).isIn((Object[]) promises.split(" "));
+        assertThat(firstBreach(seed, world -> world.watchdog.rules = others)).isIn((Object[]) promises.split(" "));
     }
 
     @Test
@@ -96,14 +96,14 @@ class SabotageTest {
         String promise = firstBreachOf(
                 171,
                 history -> history.metrics = swept -> {
-                    Survey survey = swept.survey();
-                    if (survey == null || !survey.full()) {
+                    CheckResult check = swept.check();
+                    if (check == null || !check.full()) {
                         return Map.of();
                     }
-                    long held = survey.plans().stream()
-                            .mapToLong(plan -> plan.standing().judged().tasks().stream()
+                    long held = check.plans().stream()
+                            .mapToLong(plan -> plan.reviewed().judged().tasks().stream()
                                     .filter(task ->
-                                            plan.decisionFor(task).hold() != null && plan.atRisk(task, survey.at()))
+                                            plan.decisionFor(task).hold() != null && plan.atRisk(task, check.at()))
                                     .count())
                             .sum();
                     return Map.of("Sweeps", 1L, "AtRiskTasks", held);

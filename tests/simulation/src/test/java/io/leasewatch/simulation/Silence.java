@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.sweep.Metrics;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.World;
@@ -23,18 +23,18 @@ final class Silence {
     private static final int MOST_SILENT_SWEEPS = 2;
 
     private final World world;
-    private final Function<Swept, Map<String, Long>> metrics;
+    private final Function<SweepResult, Map<String, Long>> metrics;
     private final Map<EcsTask, Integer> silentSweeps = new HashMap<>();
     private boolean atRiskAlarm;
     private int faultySweeps;
 
-    Silence(World world, Function<Swept, Map<String, Long>> metrics) {
+    Silence(World world, Function<SweepResult, Map<String, Long>> metrics) {
         this.world = world;
         this.metrics = metrics;
     }
 
     /** @param swept absent if the sweep failed before it looked */
-    void afterSweep(Instant began, Swept swept) {
+    void afterSweep(Instant began, SweepResult swept) {
         Map<String, Long> published = swept == null ? Metrics.ofFailedSweep() : metrics.apply(swept);
         if (published.containsKey("AtRiskTasks")) {
             atRiskAlarm = published.get("AtRiskTasks") > 0;

@@ -1,6 +1,6 @@
 package io.leasewatch.adapters.aws;
 
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import java.time.Duration;
 import software.amazon.awssdk.awscore.AwsRequest;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;

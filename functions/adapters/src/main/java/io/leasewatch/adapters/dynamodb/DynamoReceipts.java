@@ -2,7 +2,7 @@ package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.receipt.Sender;
 import java.nio.charset.StandardCharsets;
@@ -92,33 +92,33 @@ public final class DynamoReceipts implements Receipts {
 
     /** Eventually consistent, at half the price: a receipt has spent longer than that in the queue. */
     @Override
-    public Map<Sender, Filing> filings(Collection<Sender> senders) {
+    public Map<Sender, ReceiptStatus> receiptStatuses(Collection<Sender> senders) {
         Instant now = clock.instant();
-        Map<Sender, Filing> filings = new HashMap<>(cache.unchanged(senders, now));
+        Map<Sender, ReceiptStatus> receiptStatuses = new HashMap<>(cache.unchanged(senders, now));
         List<Item> keys = senders.stream()
-                .filter(sender -> !filings.containsKey(sender))
+                .filter(sender -> !receiptStatuses.containsKey(sender))
                 .map(DynamoReceipts::key)
                 .toList();
         for (Item item : table.get(keys, false)) {
             var sender = new Sender(item.sk(), item.pk().substring(RECEIPT.length()));
-            Filing filing = filing(item);
-            filings.put(sender, filing);
+            ReceiptStatus receiptStatus = receiptStatus(item);
+            receiptStatuses.put(sender, receiptStatus);
             // The first release notes no changes, and may still be receiving while a stack is updated.
             if (digest(String.valueOf(item.text("receipt"))).equals(item.text("digest"))) {
-                cache.keep(sender, filing, now);
+                cache.keep(sender, receiptStatus, now);
             }
         }
-        return filings;
+        return receiptStatuses;
     }
 
-    private static Filing filing(Item item) {
+    private static ReceiptStatus receiptStatus(Item item) {
         try {
             item.checkFormat();
         } catch (Unavailable e) {
-            return new Filing.Unread(e.why());
+            return new ReceiptStatus.Unread(e.why());
         }
         long sentAt = item.number("sentAt");
-        return Filing.of(
+        return ReceiptStatus.of(
                 item.text("receipt"),
                 Instant.ofEpochMilli(sentAt),
                 item.number("problemAt") > sentAt ? item.text("problem") : null);

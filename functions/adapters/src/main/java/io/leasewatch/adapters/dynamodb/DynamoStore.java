@@ -2,11 +2,11 @@ package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Bookmark;
-import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
@@ -178,37 +178,37 @@ public final class DynamoStore implements Store {
     }
 
     @Override
-    public Memory memory() {
+    public StackState memory() {
         return memory(unknown -> {});
     }
 
-    private Memory memory(Consumer<String> unknown) {
+    private StackState memory(Consumer<String> unknown) {
         return table.query(MEMORY).stream()
                 .map(item -> UnknownWords.memory(item, unknown))
                 .findFirst()
-                .orElse(Memory.BLANK);
+                .orElse(StackState.BLANK);
     }
 
     @Override
-    public void remember(Memory memory) {
+    public void remember(StackState memory) {
         table.put(Item.of(MEMORY, Item.ONLY, memory));
     }
 
     @Override
-    public Map<String, Sighting> sightings() {
+    public Map<String, ChangeRecord> changeRecords() {
         return table.query(SIGHTING).stream()
-                .map(item -> item.content(Sighting.class))
-                .collect(Collectors.toMap(sighting -> sighting.current().name(), sighting -> sighting));
+                .map(item -> item.content(ChangeRecord.class))
+                .collect(Collectors.toMap(changeRecord -> changeRecord.current().name(), changeRecord -> changeRecord));
     }
 
     @Override
-    public void sighted(Sighting sighting) {
-        table.put(Item.of(SIGHTING, sortKey(sighting.current().name()), sighting));
+    public void keepChangeRecord(ChangeRecord changeRecord) {
+        table.put(Item.of(SIGHTING, sortKey(changeRecord.current().name()), changeRecord));
     }
 
     @Override
-    public void forget(Sighting sighting) {
-        table.delete(Item.key(SIGHTING, sortKey(sighting.current().name())), Table.Guard.NONE);
+    public void forget(ChangeRecord changeRecord) {
+        table.delete(Item.key(SIGHTING, sortKey(changeRecord.current().name())), Table.Guard.NONE);
     }
 
     /** Eventually consistent, at half the price: the pulse reads it all day, and a stale list costs only a wake-up. */

@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.KvHistory;
 import io.leasewatch.core.vaultlog.TaskKey;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import java.io.IOException;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -21,7 +21,7 @@ final class ReceiptCache {
     /** A reporter counts as stopped after two heartbeats. Well before that, its time must come from the table. */
     private static final int HEARTBEAT_PERCENT = 150;
 
-    private record Entry(Filing.Filed filing, Instant checkedAt, Instant until) {}
+    private record Entry(ReceiptStatus.Filed receiptStatus, Instant checkedAt, Instant until) {}
 
     private final ReceiptChanges changes;
     private final Map<Sender, Entry> entries = new ConcurrentHashMap<>();
@@ -32,7 +32,7 @@ final class ReceiptCache {
     }
 
     /** The receipts of those senders that need no read. The others are forgotten. */
-    Map<Sender, Filing> unchanged(Collection<Sender> senders, Instant now) {
+    Map<Sender, ReceiptStatus> unchanged(Collection<Sender> senders, Instant now) {
         clean(now);
         Map<Sender, Entry> known = new HashMap<>();
         for (Sender sender : senders) {
@@ -41,14 +41,14 @@ final class ReceiptCache {
                 known.put(sender, entry);
             }
         }
-        Map<Sender, Filing> unchanged = new HashMap<>();
+        Map<Sender, ReceiptStatus> unchanged = new HashMap<>();
         Instant oldest = Times.earliest(known.values(), Entry::checkedAt);
         if (oldest != null) {
             changes.since(oldest)
                     .ifPresent(changed -> known.forEach((sender, entry) -> {
                         if (!changed.contains(sender.taskId())) {
-                            entries.put(sender, new Entry(entry.filing(), now, entry.until()));
-                            unchanged.put(sender, entry.filing());
+                            entries.put(sender, new Entry(entry.receiptStatus(), now, entry.until()));
+                            unchanged.put(sender, entry.receiptStatus());
                         }
                     }));
         }
@@ -56,9 +56,9 @@ final class ReceiptCache {
     }
 
     /** @param readAt when the read began */
-    void keep(Sender sender, Filing filing, Instant readAt) {
+    void keep(Sender sender, ReceiptStatus receiptStatus, Instant readAt) {
         // A heartbeat ends a problem, and is not noted as a change.
-        if (filing instanceof Filing.Filed filed && filed.problem() == null) {
+        if (receiptStatus instanceof ReceiptStatus.Filed filed && filed.problem() == null) {
             Duration beats =
                     filed.receipt().heartbeat().multipliedBy(HEARTBEAT_PERCENT).dividedBy(100);
             Instant until =

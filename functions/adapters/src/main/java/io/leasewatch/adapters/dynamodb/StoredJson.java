@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Json;
@@ -27,16 +27,16 @@ final class StoredJson {
             .setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL)
             .registerModule(new SimpleModule().addSerializer(Reason.class, new NewerReasons()))
             .addMixIn(ServiceState.class, WithoutNotes.class)
-            .addMixIn(Origin.class, Origins.class)
+            .addMixIn(Credential.class, Origins.class)
             .addMixIn(Command.class, Commands.class);
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
-        @JsonSubTypes.Type(value = Origin.Lease.class, name = "lease"),
-        @JsonSubTypes.Type(value = Origin.Kv2.class, name = "kv2"),
-        @JsonSubTypes.Type(value = Origin.Kv1.class, name = "kv1"),
-        @JsonSubTypes.Type(value = Origin.StaticRole.class, name = "static"),
-        @JsonSubTypes.Type(value = Origin.Certificate.class, name = "cert")
+        @JsonSubTypes.Type(value = Credential.Lease.class, name = "lease"),
+        @JsonSubTypes.Type(value = Credential.Kv2.class, name = "kv2"),
+        @JsonSubTypes.Type(value = Credential.Kv1.class, name = "kv1"),
+        @JsonSubTypes.Type(value = Credential.StaticRole.class, name = "static"),
+        @JsonSubTypes.Type(value = Credential.Certificate.class, name = "cert")
     })
     private interface Origins {}
 

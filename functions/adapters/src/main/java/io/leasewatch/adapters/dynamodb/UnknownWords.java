@@ -3,7 +3,7 @@ package io.leasewatch.adapters.dynamodb;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ServiceState;
 import java.util.Objects;
 import java.util.Set;
@@ -36,14 +36,14 @@ final class UnknownWords {
                         .toList());
     }
 
-    static Memory memory(Item item, Consumer<String> unknown) {
-        Memory memory = item.read(Memory.class, unknown).value();
+    static StackState memory(Item item, Consumer<String> unknown) {
+        StackState memory = item.read(StackState.class, unknown).value();
         Settings deployed = memory.deployed();
         if (deployed == null) {
             return memory;
         }
         Set<Route> routes = deployed.routes().stream().filter(Objects::nonNull).collect(Collectors.toSet());
-        return new Memory(
+        return new StackState(
                 memory.vault(),
                 memory.vaultSince(),
                 memory.lastSweep(),

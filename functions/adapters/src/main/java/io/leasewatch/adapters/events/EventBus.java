@@ -4,7 +4,7 @@ import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.adapters.aws.Batches;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.text.Json;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 import software.amazon.awssdk.services.eventbridge.model.PutEventsResultEntry;
 
 /** Publishes events. A call that succeeds can still refuse some of its entries. */
-public final class EventBus implements Announcer {
+public final class EventBus implements EventPublisher {
     private static final int ENTRIES_A_CALL = 10;
 
     private final Supplier<EventBridgeClient> client;

@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.events;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;

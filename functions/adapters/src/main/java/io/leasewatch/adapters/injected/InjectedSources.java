@@ -2,7 +2,7 @@ package io.leasewatch.adapters.injected;
 
 import io.leasewatch.adapters.SetUpGap;
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.observe.Memo;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
@@ -44,11 +44,11 @@ public final class InjectedSources implements Sources {
     }
 
     @Override
-    public Inquiry open() {
+    public Reader open() {
         return new Asking();
     }
 
-    private final class Asking implements Inquiry {
+    private final class Asking implements Reader {
         private final Parameters parameters = new Parameters(ssm);
         private final Memo<List<String>, Answer> described = new Memo<>();
 

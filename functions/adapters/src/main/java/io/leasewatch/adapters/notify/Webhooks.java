@@ -3,7 +3,7 @@ package io.leasewatch.adapters.notify;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.leasewatch.adapters.Lazy;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import java.util.Base64;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class ReloadDocument {
 
     private ReloadDocument() {}
 
-    static Map<String, List<String>> parameters(Destination destination, Command command) {
+    static Map<String, List<String>> parameters(ReloadTarget destination, Command command) {
         long seconds = Math.max(1, command.timeout().plusMillis(999).toSeconds());
         var parameters = new HashMap<String, List<String>>();
         parameters.put("TaskArn", List.of(destination.taskArn()));

@@ -2,7 +2,7 @@ package io.leasewatch.adapters.vault;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import io.leasewatch.core.observe.Memo;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;

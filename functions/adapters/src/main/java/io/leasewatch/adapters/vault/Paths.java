@@ -2,7 +2,7 @@ package io.leasewatch.adapters.vault;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.adapters.SetUpGap;
-import io.leasewatch.core.observe.Memo;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.VaultPath;
 import java.nio.charset.StandardCharsets;

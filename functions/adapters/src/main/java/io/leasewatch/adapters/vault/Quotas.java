@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.vault;
 
 import io.leasewatch.adapters.RateLimited;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;

@@ -50,11 +50,11 @@ public final class VaultSources implements Sources {
     }
 
     @Override
-    public Inquiry open() {
+    public Reader open() {
         return vault == null || mounts == null ? new Unconfigured() : new Asking(vault, mounts);
     }
 
-    private static final class Unconfigured implements Inquiry {
+    private static final class Unconfigured implements Reader {
         @Override
         public Optional<String> vaultIdentity() {
             return Optional.empty();
@@ -66,7 +66,7 @@ public final class VaultSources implements Sources {
         }
     }
 
-    private final class Asking implements Inquiry {
+    private final class Asking implements Reader {
         private final VaultClient client;
         private final Terms terms;
         private final Paths paths;

@@ -15,9 +15,9 @@ class DaysTest {
     void theSampleIsReadAndWrittenBackWhole() throws IOException {
         JsonNode items = Json.MAPPER.readTree(DaysTest.class.getResourceAsStream("/day-1/items.json"));
         var dynamo = new SampleTable(items);
-        var journal = new DynamoJournal(new Table(dynamo, "table"), Duration.ofDays(400));
+        var eventStore = new DynamoEventStore(new Table(dynamo, "table"), Duration.ofDays(400));
 
-        journal.days(LocalDate.of(2026, 1, 1)).forEach(journal::keepDay);
+        eventStore.days(LocalDate.of(2026, 1, 1)).forEach(eventStore::keepDay);
 
         assertThat((JsonNode) dynamo.written).isEqualTo(items);
     }
@@ -25,11 +25,11 @@ class DaysTest {
     @Test
     void aDayThatHasExpiredIsNotReportedEvenIfDynamoDbStillHasIt() throws IOException {
         JsonNode items = Json.MAPPER.readTree(DaysTest.class.getResourceAsStream("/day-1/items.json"));
-        var journal = new DynamoJournal(new Table(new SampleTable(items), "table"), Duration.ofDays(400));
+        var eventStore = new DynamoEventStore(new Table(new SampleTable(items), "table"), Duration.ofDays(400));
 
-        assertThat(journal.days(LocalDate.of(2026, 1, 1), Instant.parse("2027-02-04T00:00:00Z")))
+        assertThat(eventStore.days(LocalDate.of(2026, 1, 1), Instant.parse("2027-02-04T00:00:00Z")))
                 .hasSize(1);
-        assertThat(journal.days(LocalDate.of(2026, 1, 1), Instant.parse("2027-02-06T00:00:00Z")))
+        assertThat(eventStore.days(LocalDate.of(2026, 1, 1), Instant.parse("2027-02-06T00:00:00Z")))
                 .isEmpty();
     }
 }

@@ -2,7 +2,7 @@ package io.leasewatch.adapters.dynamodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.vaultlog.LogReducer;
 import io.leasewatch.core.vaultlog.TaskKey;

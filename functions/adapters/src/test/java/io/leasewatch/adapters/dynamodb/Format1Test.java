@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.adapters.events.EventDetail;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.text.Json;
@@ -31,7 +31,7 @@ class Format1Test {
     private final SampleTable dynamo = new SampleTable(items);
     private final Table table = new Table(dynamo, "table");
     private final DynamoStore store = new DynamoStore(table);
-    private final DynamoJournal journal = new DynamoJournal(table, Duration.ofDays(400));
+    private final DynamoEventStore eventStore = new DynamoEventStore(table, Duration.ofDays(400));
 
     @Test
     void everyItemIsReadAndWrittenBackWithNothingLost() {
@@ -40,10 +40,10 @@ class Format1Test {
                         stored -> assertThat(store.save(stored, stored.state())).isPresent());
         store.controls().forEach(new DynamoControls(table)::put);
         store.remember(store.memory());
-        store.sightings().values().forEach(store::sighted);
+        store.changeRecords().values().forEach(store::keepChangeRecord);
         store.watches().forEach(store::watch);
-        journal.history(THEN, THEN).forEach(journal::keep);
-        journal.deferred().forEach(journal::defer);
+        eventStore.history(THEN, THEN).forEach(eventStore::keep);
+        eventStore.deferred().forEach(eventStore::defer);
         var receipts = new DynamoReceipts(table);
         receipts.deliveries(List.of(TASK)).forEach(receipts::deliver);
 
@@ -58,8 +58,8 @@ class Format1Test {
 
     @Test
     void aStoredReceiptOfTheFirstHookIsReadWithEveryKindOfSource() {
-        var filed = (Filing.Filed)
-                new DynamoReceipts(table).filings(List.of(SENDER)).get(SENDER);
+        var filed = (ReceiptStatus.Filed)
+                new DynamoReceipts(table).receiptStatuses(List.of(SENDER)).get(SENDER);
         Receipt.File file = filed.receipt().files().get(0);
 
         assertThat(filed.sentAt()).isEqualTo(THEN);
@@ -81,7 +81,7 @@ class Format1Test {
 
     @Test
     void eventsArePublishedWithEveryFieldThatTheyHad() {
-        List<JsonNode> published = journal.history(THEN, THEN).stream()
+        List<JsonNode> published = eventStore.history(THEN, THEN).stream()
                 .map(event -> tree(EventDetail.of(event, "leasewatch")))
                 .toList();
 
@@ -108,8 +108,8 @@ class Format1Test {
         assertThat(new DynamoStore(future).services())
                 .isNotEmpty()
                 .allSatisfy(stored -> assertThat(stored.problem()).contains("format 2", "upgrade"));
-        assertThat(new DynamoReceipts(future).filings(List.of(SENDER)).get(SENDER))
-                .isInstanceOf(Filing.Unread.class);
+        assertThat(new DynamoReceipts(future).receiptStatuses(List.of(SENDER)).get(SENDER))
+                .isInstanceOf(ReceiptStatus.Unread.class);
         assertThatThrownBy(() -> new DynamoStore(future).controls())
                 .isInstanceOf(Unavailable.class)
                 .hasMessageContaining("format 2");

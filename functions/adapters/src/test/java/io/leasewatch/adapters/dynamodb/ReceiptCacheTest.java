@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Sender;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,9 +34,9 @@ class ReceiptCacheTest {
         assertThat(receiving.file(sender, sequence, body, now)).isTrue();
     }
 
-    private Filing.Filed readAfter(Duration time) {
+    private ReceiptStatus.Filed readAfter(Duration time) {
         now = now.plus(time);
-        return (Filing.Filed) sweeping.filings(List.of(TASK)).get(TASK);
+        return (ReceiptStatus.Filed) sweeping.receiptStatuses(List.of(TASK)).get(TASK);
     }
 
     private void sendAndRead() {
@@ -104,9 +104,9 @@ class ReceiptCacheTest {
                 send(TASK, reporter);
             }
 
-            Filing.Filed warm = readAfter(ofSeconds(1 + random.nextInt(60)));
-            var cold = (Filing.Filed) new DynamoReceipts(new Table(dynamo, "table"), clock)
-                    .filings(List.of(TASK))
+            ReceiptStatus.Filed warm = readAfter(ofSeconds(1 + random.nextInt(60)));
+            var cold = (ReceiptStatus.Filed) new DynamoReceipts(new Table(dynamo, "table"), clock)
+                    .receiptStatuses(List.of(TASK))
                     .get(TASK);
 
             assertThat(warm.receipt().reporter()).isEqualTo(cold.receipt().reporter());

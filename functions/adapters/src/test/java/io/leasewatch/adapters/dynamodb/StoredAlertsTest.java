@@ -22,7 +22,7 @@ class StoredAlertsTest {
     private final JsonNode items = sample("items.json");
     private final SampleTable dynamo = new SampleTable(items);
     private final Table table = new Table(dynamo, "table");
-    private final DynamoJournal journal = new DynamoJournal(table, Duration.ofDays(400));
+    private final DynamoEventStore eventStore = new DynamoEventStore(table, Duration.ofDays(400));
 
     @Test
     void theSamplesAreReadAndWrittenBackWhole() {
@@ -32,7 +32,7 @@ class StoredAlertsTest {
         store.services()
                 .forEach(
                         stored -> store.save(Store.Stored.nothing(stored.state().id()), stored.state()));
-        journal.history(THEN, THEN).forEach(journal::keep);
+        eventStore.history(THEN, THEN).forEach(eventStore::keep);
         sentLog.sent("prod/api").forEach((destination, at) -> sentLog.note("prod/api", destination, at));
 
         assertThat(dynamo.written.findValues("doc")).isEqualTo(items.findValues("doc"));
@@ -42,7 +42,7 @@ class StoredAlertsTest {
 
     @Test
     void theEventsArePublishedWithEveryFieldOfTheSamples() {
-        List<Event> history = journal.history(THEN, THEN);
+        List<Event> history = eventStore.history(THEN, THEN);
 
         assertThat(history).zipSatisfy(sample("events.json"), (event, sample) -> {
             JsonNode published = Json.tree(Json.write(EventDetail.of(event, "lw", "us-east-1")))

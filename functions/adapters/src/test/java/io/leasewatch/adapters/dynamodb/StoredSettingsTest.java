@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.text.Json;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +16,7 @@ class StoredSettingsTest {
     void theStacksSettingsAreReadBackWhole() {
         var settings = new Settings(List.of("prod"), true, 3, Set.of(Route.EXEC), List.of("DD_*"), "squad");
         var dynamo = new SampleTable(Json.MAPPER.createArrayNode());
-        new DynamoStore(new Table(dynamo, "table")).remember(Memory.BLANK.swept(Instant.EPOCH, null, settings));
+        new DynamoStore(new Table(dynamo, "table")).remember(StackState.BLANK.swept(Instant.EPOCH, null, settings));
 
         var reread = new DynamoStore(new Table(new SampleTable(Json.MAPPER.valueToTree(dynamo.written)), "table"));
 

@@ -70,11 +70,11 @@ class UnknownWordsTest {
 
     @Test
     void anEventOfAnUnknownTypeHidesNoOtherEvent() {
-        List<Event> all = new DynamoJournal(table("", ""), Duration.ofDays(400)).history(THEN, THEN);
+        List<Event> all = new DynamoEventStore(table("", ""), Duration.ofDays(400)).history(THEN, THEN);
 
-        var journal = new DynamoJournal(table("FINDING_OPENED", "NEW"), Duration.ofDays(400));
+        var eventStore = new DynamoEventStore(table("FINDING_OPENED", "NEW"), Duration.ofDays(400));
 
-        assertThat(journal.history(THEN, THEN))
+        assertThat(eventStore.history(THEN, THEN))
                 .isNotEmpty()
                 .isEqualTo(all.stream()
                         .filter(event -> event.type() != Event.Type.FINDING_OPENED)
@@ -84,9 +84,9 @@ class UnknownWordsTest {
     @Test
     void aDeferredEventWithAnUnknownWordIsLeftForANewerRelease() {
         Event deferred =
-                new DynamoJournal(table("", ""), Duration.ZERO).deferred().get(0);
+                new DynamoEventStore(table("", ""), Duration.ZERO).deferred().get(0);
 
-        assertThat(new DynamoJournal(table(deferred.type().name(), "NEW"), Duration.ZERO).deferred())
+        assertThat(new DynamoEventStore(table(deferred.type().name(), "NEW"), Duration.ZERO).deferred())
                 .isEmpty();
     }
 

@@ -3,7 +3,7 @@ package io.leasewatch.adapters.ecs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -47,13 +47,13 @@ class ListingsTest {
     @Test
     void listsThatFailDoNotStopTheLookups() {
         vault.answers(FOLDER, 503, "{}").answers("sys/leases/lookup", 400, "{'errors': ['invalid lease']}");
-        Sources.Inquiry inquiry = sources.open();
+        Sources.Reader reader = sources.open();
 
         for (int i = 0; i < 6; i++) {
-            assertThatThrownBy(() -> inquiry.leasesFrom(ROLE)).isInstanceOf(Unavailable.class);
+            assertThatThrownBy(() -> reader.leasesFrom(ROLE)).isInstanceOf(Unavailable.class);
         }
 
-        assertThat(inquiry.ask(new Question.OfLease(new LeaseId(ROLE + "/a")))).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(new Question.OfLease(new LeaseId(ROLE + "/a")))).isEqualTo(new Answer.Absent());
     }
 
     @Test

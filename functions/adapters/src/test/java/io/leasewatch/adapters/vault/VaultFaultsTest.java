@@ -9,7 +9,7 @@ import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.StallingServer;
 import io.leasewatch.adapters.StallingServer.Stall;
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
@@ -65,18 +65,18 @@ class VaultFaultsTest {
 
     @Test
     void waitsAsLongAsRetryAfterSays() {
-        Sources.Inquiry inquiry = serve(path -> calls.size() == 1 ? quota("1") : GONE);
+        Sources.Reader reader = serve(path -> calls.size() == 1 ? quota("1") : GONE);
 
-        assertThat(inquiry.ask(LEASE)).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(LEASE)).isEqualTo(new Answer.Absent());
         assertThat(calls).hasSize(2);
         assertThat(calls.get(1)).isAfterOrEqualTo(calls.get(0).plusSeconds(1));
     }
 
     @Test
     void stopsWaitingForTheQuotaAtTheDeadline() {
-        Sources.Inquiry inquiry = serve(path -> quota("8"));
+        Sources.Reader reader = serve(path -> quota("8"));
 
-        Answer answer = Deadline.in(Duration.ofMillis(500), Clock.systemUTC()).call(() -> inquiry.ask(LEASE));
+        Answer answer = Deadline.in(Duration.ofMillis(500), Clock.systemUTC()).call(() -> reader.ask(LEASE));
 
         assertThat(answer).isInstanceOf(Answer.Unreachable.class);
         assertThat(calls).hasSizeLessThanOrEqualTo(1);
@@ -85,7 +85,7 @@ class VaultFaultsTest {
     @ParameterizedTest
     @ValueSource(ints = {429, 503})
     void oneFailingMountHidesNothingElse(int status) {
-        Sources.Inquiry inquiry = serve(path -> {
+        Sources.Reader reader = serve(path -> {
             if (path.startsWith("sys/internal/ui/mounts/")) {
                 String mount = path.contains("busy") ? "team/busy/" : "team/calm/";
                 return new Canned(
@@ -98,22 +98,22 @@ class VaultFaultsTest {
         });
 
         for (int i = 0; i < 20; i++) {
-            assertThat(inquiry.ask(new Question.AtPath("team/busy/" + i)))
+            assertThat(reader.ask(new Question.AtPath("team/busy/" + i)))
                     .isInstanceOfSatisfying(
                             Answer.Unreachable.class,
                             answer -> assertThat(answer.rateLimited()).isEqualTo(status == 429));
         }
 
         assertThat(calls).as("it stopped asking that mount").hasSizeLessThan(10);
-        assertThat(inquiry.ask(LEASE)).isEqualTo(new Answer.Absent());
-        assertThat(inquiry.ask(new Question.AtPath("team/calm/app"))).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(LEASE)).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(new Question.AtPath("team/calm/app"))).isEqualTo(new Answer.Absent());
     }
 
     private static Canned quota(String retryAfter) {
         return new Canned(429, "{'errors': ['rate limit quota exceeded']}", retryAfter);
     }
 
-    private Sources.Inquiry serve(Function<String, Canned> replies) {
+    private Sources.Reader serve(Function<String, Canned> replies) {
         server.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             calls.add(Instant.now());

@@ -46,11 +46,11 @@ class VaultSourcesTest {
     })
     void saysWhyANodeServesNothing(int status, String words) {
         vault.answers("sys/health", status, "{}");
-        Sources.Inquiry inquiry = vault.sources().open();
+        Sources.Reader reader = vault.sources().open();
 
-        assertThat(inquiry.vaultIdentity()).isEmpty();
-        assertThat(unreachable(inquiry.ask(LEASE)).why()).contains(words);
-        assertThat(unreachable(inquiry.ask(LEASE)).setUpGap()).isFalse();
+        assertThat(reader.vaultIdentity()).isEmpty();
+        assertThat(unreachable(reader.ask(LEASE)).why()).contains(words);
+        assertThat(unreachable(reader.ask(LEASE)).setUpGap()).isFalse();
     }
 
     @ParameterizedTest
@@ -105,10 +105,10 @@ class VaultSourcesTest {
     @Test
     void aMissingRightIsAGapInOurSetUp() {
         vault.mounts("secret/data/app", "kv");
-        Sources.Inquiry inquiry = vault.sources().open();
+        Sources.Reader reader = vault.sources().open();
 
-        assertThat(unreachable(inquiry.ask(LEASE)).setUpGap()).isTrue();
-        assertThat(unreachable(inquiry.ask(TOKEN)).setUpGap()).isTrue();
+        assertThat(unreachable(reader.ask(LEASE)).setUpGap()).isTrue();
+        assertThat(unreachable(reader.ask(TOKEN)).setUpGap()).isTrue();
         assertThat(unreachable(at("secret/data/app")).setUpGap()).isTrue();
         assertThat(unreachable(at("unknown/app")).setUpGap()).isTrue();
     }

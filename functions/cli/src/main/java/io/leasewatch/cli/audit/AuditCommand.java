@@ -15,7 +15,7 @@ import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.vaultlog.VaultLogOptions;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

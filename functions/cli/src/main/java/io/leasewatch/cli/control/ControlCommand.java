@@ -16,7 +16,7 @@ abstract class ControlCommand extends AccountCommand {
     /** The target in words, once it is known to name a service that sweeps look at. */
     String checked(@Nullable ServiceName service, Account account) {
         if (service == null || force) {
-            return Orders.inWords(Orders.target(service));
+            return Controls.inWords(Controls.target(service));
         }
         return Text.some(
                 new Services(account)

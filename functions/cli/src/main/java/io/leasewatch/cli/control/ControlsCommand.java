@@ -28,9 +28,9 @@ public final class ControlsCommand extends AccountCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            completionCandidates = Listing.Names.class,
+            completionCandidates = ListFormat.Names.class,
             description = "table (the default), json or csv.")
-    private Listing format = Listing.TABLE;
+    private ListFormat format = ListFormat.TABLE;
 
     private record Entry(String control, String target, String at, String until, String by, String reason) {
         static Entry of(Control control) {
@@ -59,7 +59,7 @@ public final class ControlsCommand extends AccountCommand {
         Instant now = Instant.now();
         List<Control> all = account.store().controls();
         List<Control> controls = Stream.of(Control.Kind.PAUSE, Control.Kind.EXPEDITE)
-                .flatMap(kind -> Orders.inForce(all, kind, now).stream())
+                .flatMap(kind -> Controls.inForce(all, kind, now).stream())
                 .toList();
         List<ReplaceRequest> requests = ReplaceRequests.inForce(account, terminal);
         List<Entry> entries = Stream.concat(
@@ -88,7 +88,7 @@ public final class ControlsCommand extends AccountCommand {
         for (Control control : controls) {
             grid.row(
                     Words.of(control.kind()),
-                    Orders.inWords(control.target()),
+                    Controls.inWords(control.target()),
                     Text.when(end(control), now),
                     control.reason());
             grid.note("by " + control.by() + ", " + Text.relative(control.at(), now));

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Lifts the budget and the vetoes that yield, as after a breach. */
+/** Lifts the budget and the safety rules that yield, as after a breach. */
 @Command(
         name = "expedite",
         description = {
@@ -44,7 +44,7 @@ public final class ExpediteCommand extends ControlCommand {
 
     @Override
     protected int run(Account account, Terminal terminal) {
-        var orders = new Orders(account, reason);
+        var orders = new Controls(account, reason);
         if (cancel == (length != null)) {
             throw new UserError("give either --for DURATION to begin an expedite, or --cancel to end one");
         }
@@ -54,9 +54,9 @@ public final class ExpediteCommand extends ControlCommand {
         }
         String which = checked(service, account);
         List<String> paused = orders.inForce(Control.Kind.PAUSE).stream()
-                .map(pause -> Orders.inWords(pause.target()))
+                .map(pause -> Controls.inWords(pause.target()))
                 .toList();
-        Control order = orders.give(Control.Kind.EXPEDITE, Orders.target(service), length);
+        Control order = orders.give(Control.Kind.EXPEDITE, Controls.target(service), length);
         terminal.out()
                 .line("Expedited " + which + " until " + Text.when(Objects.requireNonNull(order.until()), order.at())
                         + ". It takes effect on the next sweep.");

@@ -73,7 +73,7 @@ final class History {
         }
     }
 
-    static void write(List<Event> events, Listing format, Screen screen) {
+    static void write(List<Event> events, ListFormat format, Screen screen) {
         List<Event> sorted =
                 events.stream().sorted(Comparator.comparing(Event::at)).toList();
         List<Entry> entries = sorted.stream().map(Entry::of).toList();

@@ -49,9 +49,9 @@ public final class HistoryCommand extends AccountCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            completionCandidates = Listing.Names.class,
+            completionCandidates = ListFormat.Names.class,
             description = "table (the default), json or csv.")
-    private Listing format = Listing.TABLE;
+    private ListFormat format = ListFormat.TABLE;
 
     @Option(
             names = "--script-output",
@@ -65,7 +65,7 @@ public final class HistoryCommand extends AccountCommand {
         Instant start = period.since();
         List<Event> all = terminal.during(
                 () -> "Reading the history",
-                () -> account.connections().journal().history(start, now).stream()
+                () -> account.connections().eventStore().history(start, now).stream()
                         .filter(event -> until == null || event.at().isBefore(period.until()))
                         .toList());
         List<Event> events = select(all, service, scriptOutput);

@@ -38,13 +38,13 @@ public final class PauseCommand extends ControlCommand {
             names = "--reason",
             paramLabel = "WHY",
             description = "Your reason. It is kept in the history, and shown by audit and explain.")
-    private String reason = Orders.NO_REASON;
+    private String reason = Controls.NO_REASON;
 
     @Override
     protected int run(Account account, Terminal terminal) {
-        var orders = new Orders(account, reason);
+        var orders = new Controls(account, reason);
         String which = checked(service, account);
-        Control pause = orders.give(Control.Kind.PAUSE, Orders.target(service), length);
+        Control pause = orders.give(Control.Kind.PAUSE, Controls.target(service), length);
         terminal.out()
                 .line("Paused " + which + " until " + Text.when(Objects.requireNonNull(pause.until()), pause.at())
                         + ".");

@@ -58,7 +58,7 @@ public final class ReplaceCommand extends AccountCommand {
     protected int run(Account account, Terminal terminal) {
         SecretPath secret = SecretPath.parse(path);
         checkOptions();
-        var requests = new ReplaceRequests(account, Objects.requireNonNullElse(reason, Orders.NO_REASON), terminal);
+        var requests = new ReplaceRequests(account, Objects.requireNonNullElse(reason, Controls.NO_REASON), terminal);
         if (cancel) {
             requests.cancel(secret);
             return 0;

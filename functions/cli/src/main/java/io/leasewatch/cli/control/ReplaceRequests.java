@@ -16,12 +16,12 @@ import java.util.Optional;
 /** The requests to replace that are in the table. Each change is also written to the history, with who made it and why. */
 final class ReplaceRequests {
     private final Account account;
-    private final Orders orders;
+    private final Controls orders;
     private final Terminal terminal;
 
     ReplaceRequests(Account account, String reason, Terminal terminal) {
         this.account = account;
-        this.orders = new Orders(account, reason);
+        this.orders = new Controls(account, reason);
         this.terminal = terminal;
     }
 

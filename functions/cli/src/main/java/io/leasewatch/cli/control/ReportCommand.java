@@ -1,7 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.adapters.Connections;
-import io.leasewatch.adapters.dynamodb.DynamoJournal;
+import io.leasewatch.adapters.dynamodb.DynamoEventStore;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Choices;
@@ -65,13 +65,13 @@ public final class ReportCommand extends AccountCommand {
         Period period = Period.parse(since, until, now);
         Format chosen = Words.parse(Format.class, format);
         PeriodReport report = terminal.during(() -> "Reading the history", () -> {
-            DynamoJournal journal = account.connections().journal();
+            DynamoEventStore eventStore = account.connections().eventStore();
             Store.Contents stored = account.store().contents();
             return new Periods(period.since(), period.until())
                     .report(
-                            journal.history(period.since().minus(Periods.LOOK_BACK), now),
+                            eventStore.history(period.since().minus(Periods.LOOK_BACK), now),
                             stored.services().stream().map(Store.Stored::state).toList(),
-                            journal.days(LocalDate.ofInstant(period.since(), ZoneOffset.UTC), now),
+                            eventStore.days(LocalDate.ofInstant(period.since(), ZoneOffset.UTC), now),
                             stored.memory().lastSweep(),
                             now);
         });

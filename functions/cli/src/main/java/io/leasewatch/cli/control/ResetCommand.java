@@ -35,11 +35,11 @@ public final class ResetCommand extends ControlCommand {
             names = "--reason",
             paramLabel = "WHY",
             description = "Your reason. It is kept in the history, with your AWS identity.")
-    private String reason = Orders.NO_REASON;
+    private String reason = Controls.NO_REASON;
 
     @Override
     protected int run(Account account, Terminal terminal) {
-        var orders = new Orders(account, reason);
+        var orders = new Controls(account, reason);
         if (vault == (service != null)) {
             throw new UserError("give either a SERVICE to retry, or --vault after a failover");
         }
@@ -49,7 +49,7 @@ public final class ResetCommand extends ControlCommand {
                     .line("The next sweep will trust the Vault cluster that answers it, and remember that cluster.");
         } else {
             String which = checked(service, account);
-            orders.give(Control.Kind.RESET, Orders.target(service), null);
+            orders.give(Control.Kind.RESET, Controls.target(service), null);
             terminal.out().line("The next sweep will forget the failures of " + which + ", and may try again.");
         }
         return 0;

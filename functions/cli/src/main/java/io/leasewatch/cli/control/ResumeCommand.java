@@ -26,11 +26,11 @@ public final class ResumeCommand extends AccountCommand {
             names = "--reason",
             paramLabel = "WHY",
             description = "Your reason. It is kept in the history, with your AWS identity.")
-    private String reason = Orders.NO_REASON;
+    private String reason = Controls.NO_REASON;
 
     @Override
     protected int run(Account account, Terminal terminal) {
-        new Orders(account, reason).end(Control.Kind.PAUSE, service, terminal.out());
+        new Controls(account, reason).end(Control.Kind.PAUSE, service, terminal.out());
         return 0;
     }
 }

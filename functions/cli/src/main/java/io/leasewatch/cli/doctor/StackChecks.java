@@ -7,9 +7,9 @@ import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Recollection;
+import io.leasewatch.core.check.StoredState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,7 +78,7 @@ record StackChecks(Account account, Checklist list) {
     private Check table() {
         String name = account.connections().table().name();
         List<Store.Stored> services =
-                Recollection.read(account.store()).services().values().stream().toList();
+                StoredState.read(account.store()).services().values().stream().toList();
         return services.stream()
                 .filter(stored -> stored.problem() != null)
                 .findFirst()
@@ -86,7 +86,7 @@ record StackChecks(Account account, Checklist list) {
                 .orElseGet(() -> Check.ok("table", name + " can be read"));
     }
 
-    static Check lastSweep(Memory memory, Instant now) {
+    static Check lastSweep(StackState memory, Instant now) {
         Instant last = memory.lastSweep();
         Settings settings = memory.deployed();
         String fix = "check the sweep function's schedule and its log";
@@ -109,7 +109,7 @@ record StackChecks(Account account, Checklist list) {
     /** The rights to act can't be tried without acting, so this goes by what came of using them. */
     private Check actions() {
         Instant now = Instant.now();
-        List<Event> events = account.connections().journal().history(now.minus(Duration.ofDays(1)), now);
+        List<Event> events = account.connections().eventStore().history(now.minus(Duration.ofDays(1)), now);
         List<Event> failed = events.stream()
                 .filter(event -> event.type() == Event.Type.ACTION_FAILED)
                 .toList();

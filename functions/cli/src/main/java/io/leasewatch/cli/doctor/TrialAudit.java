@@ -6,8 +6,8 @@ import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.judge.Reading;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ final class TrialAudit {
                 .flatMap(task -> task.secrets().stream())
                 .flatMap(secret -> secret.sources().stream())
                 // A certificate that was found in a file has that file's absolute path as its source.
-                .filter(source -> !source.kind().equals(Words.of(Reading.Kind.INJECTED))
+                .filter(source -> !source.kind().equals(Words.of(CredentialCheck.Kind.INJECTED))
                         && !source.source().startsWith("/"))
                 .forEach(source -> sources.add(source.source()));
         return checks(report, account.stack().isPresent() ? "the audit function" : "these credentials");

@@ -5,7 +5,7 @@ import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Choices;
 import io.leasewatch.cli.account.Clusters;
 import io.leasewatch.cli.account.HolderLooks;
-import io.leasewatch.cli.control.Listing;
+import io.leasewatch.cli.control.ListFormat;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.cli.terminal.TypedTime;
@@ -62,7 +62,7 @@ public final class HoldersCommand extends AccountCommand {
             paramLabel = "FORMAT",
             completionCandidates = Formats.class,
             description = "table (the default), json or csv.")
-    private Listing format = Listing.TABLE;
+    private ListFormat format = ListFormat.TABLE;
 
     @Mixin
     private VaultLogOptions logs = new VaultLogOptions();
@@ -92,7 +92,7 @@ public final class HoldersCommand extends AccountCommand {
 
     static final class Formats extends Choices {
         Formats() {
-            super(Listing.values());
+            super(ListFormat.values());
         }
     }
 }

@@ -3,7 +3,7 @@ package io.leasewatch.cli.report;
 import io.leasewatch.cli.terminal.Csv;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Times;
 import java.io.PrintWriter;
 import java.time.Instant;

@@ -9,7 +9,7 @@ import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.List;

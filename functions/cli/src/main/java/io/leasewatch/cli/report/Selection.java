@@ -6,7 +6,7 @@ import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.text.Words;
 import java.util.Collection;
 import java.util.List;

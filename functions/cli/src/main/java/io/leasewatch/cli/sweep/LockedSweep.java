@@ -7,12 +7,12 @@ import io.leasewatch.cli.account.CountingFleet;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.sweep.Outside;
+import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
-import io.leasewatch.core.sweep.Swept;
-import io.leasewatch.core.sweep.Turn;
+import io.leasewatch.core.sweep.SweepResult;
+import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.wake.WakeUp;
 import java.time.Duration;
@@ -25,39 +25,39 @@ import java.util.concurrent.TimeUnit;
 final class LockedSweep {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private final Interlock interlock;
+    private final InterruptibleStore interlock;
     private final CountingFleet fleet;
     private final Sweep sweep;
     private final Terminal terminal;
     private final CountDownLatch finished = new CountDownLatch(1);
 
-    LockedSweep(Outside outside, Terminal terminal) {
+    LockedSweep(Ports ports, Terminal terminal) {
         this.terminal = terminal;
-        this.interlock = new Interlock(outside.table().store());
-        this.fleet = new CountingFleet(outside.fleet());
-        var table = new Outside.Table(
-                interlock, outside.table().receipts(), outside.table().journal());
+        this.interlock = new InterruptibleStore(ports.table().store());
+        this.fleet = new CountingFleet(ports.fleet());
+        var table = new Ports.Table(
+                interlock, ports.table().receipts(), ports.table().eventStore());
         this.sweep = new Sweep(
-                new Outside(
+                new Ports(
                         fleet,
-                        outside.sources(),
+                        ports.sources(),
                         table,
-                        outside.restarter(),
-                        outside.courier(),
-                        outside.announcer(),
-                        outside.workers(),
-                        outside.clock(),
-                        outside.vaultLog()),
-                new Planner(Veto.all()));
+                        ports.restarter(),
+                        ports.sender(),
+                        ports.publisher(),
+                        ports.workers(),
+                        ports.clock(),
+                        ports.vaultLog()),
+                new Planner(SafetyRule.all()));
     }
 
     /** The status is {@code LOCKED} if the lock was still held after the wait. */
-    Swept run(Settings settings, String by, Duration timeout, Duration wait) {
+    SweepResult run(Settings settings, String by, Duration timeout, Duration wait) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted(timeout)));
         Instant giveUp = Instant.now().plus(wait);
-        RetryPolicy<Swept> whileLocked = RetryPolicy.<Swept>builder()
+        RetryPolicy<SweepResult> whileLocked = RetryPolicy.<SweepResult>builder()
                 .handleIf((swept, error) -> error == null
-                        && swept.status() == Swept.Status.LOCKED
+                        && swept.status() == SweepResult.Status.LOCKED
                         && Instant.now().isBefore(giveUp))
                 .withDelay(RETRY)
                 .withMaxAttempts(-1)
@@ -71,9 +71,9 @@ final class LockedSweep {
         try {
             return Failsafe.with(whileLocked).get(() -> {
                 Instant now = Instant.now();
-                var turn = new Turn(by, UUID.randomUUID().toString(), now, now.plus(timeout));
+                var deadlines = new SweepDeadlines(by, UUID.randomUUID().toString(), now, now.plus(timeout));
                 return terminal.during(
-                        fleet::status, () -> sweep.run(WakeUp.forEverything(now), settings, false, turn));
+                        fleet::status, () -> sweep.run(WakeUp.forEverything(now), settings, false, deadlines));
             });
         } catch (FailsafeException interrupted) {
             throw new Unavailable("the sweep was interrupted");

@@ -10,7 +10,7 @@ import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,7 +46,7 @@ record Results(Screen screen) {
     }
 
     /** Returns whether everything was read, and every call went through. */
-    boolean done(Report report, Swept swept) {
+    boolean done(Report report, SweepResult swept) {
         Format.TABLE.write(Selection.optedIn(report), screen);
         screen.blank();
         swept.acted()

@@ -13,8 +13,8 @@ import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
-import io.leasewatch.core.sweep.Survey;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -87,19 +87,19 @@ public final class SweepCommand extends AccountCommand {
             Report report = Audits.local(connections, settings, false, timeout, terminal);
             return results.planned(report) ? 0 : UNFINISHED;
         }
-        Swept swept = new LockedSweep(connections.outside(), terminal).run(settings, by(account), timeout, wait);
-        Survey survey = swept.survey();
-        if (survey == null) {
+        SweepResult swept = new LockedSweep(connections.ports(), terminal).run(settings, by(account), timeout, wait);
+        CheckResult check = swept.check();
+        if (check == null) {
             terminal.remark(
                     "Another sweep holds the lock, so nothing was done. Try again, or raise --wait; if that sweep has died, its lock expires after its timeout.");
             return UNFINISHED;
         }
-        if (!survey.gaps().isEmpty()
-                && survey.observation().services().stream()
+        if (!check.gaps().isEmpty()
+                && check.observation().services().stream()
                         .allMatch(service -> service.tasks().isEmpty())) {
-            throw new Unavailable(survey.gaps().get(0).detail());
+            throw new Unavailable(check.gaps().get(0).detail());
         }
-        return results.done(Audit.report(survey, connections.region()), swept) ? 0 : UNFINISHED;
+        return results.done(Audit.report(check, connections.region()), swept) ? 0 : UNFINISHED;
     }
 
     private void check() {

@@ -8,7 +8,7 @@ import io.leasewatch.cli.report.Reports;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Event;
@@ -72,7 +72,7 @@ class HistoryTest {
                 null,
                 "the lease is gone");
 
-        assertThat(Reports.printed(screen -> History.write(List.of(held, atRisk), Listing.TABLE, screen)))
+        assertThat(Reports.printed(screen -> History.write(List.of(held, atRisk), ListFormat.TABLE, screen)))
                 .contains("redeploy (observe mode)")
                 .doesNotContain("paused");
     }
@@ -101,9 +101,9 @@ class HistoryTest {
     void everyListingTellsWhoAndHowLongAndObeysNoScript() {
         List<Event> events = List.of(event(Event.Type.FINDING_CLOSED, new ServiceId("prod", "api"), "=1\033[2J\nmore"));
 
-        for (Listing format : Listing.values()) {
+        for (ListFormat format : ListFormat.values()) {
             assertThat(Reports.printed(screen -> History.write(events, format, screen)))
-                    .contains("finding-closed", "lease-gone", "ann", format == Listing.TABLE ? "1m35s" : "95")
+                    .contains("finding-closed", "lease-gone", "ann", format == ListFormat.TABLE ? "1m35s" : "95")
                     .doesNotContain("\033", ",=1");
         }
     }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.cli.report.Reports;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -21,7 +21,7 @@ class ChecksTest {
     @CsvSource({"40,,OK,observe mode", "900,,FAIL,15m ago", "40,prod,WARN,SweepTimeout"})
     void judgesTheLastSweep(int secondsAgo, String unfinished, Check.Status status, String detail) {
         Check check =
-                StackChecks.lastSweep(Memory.BLANK.swept(NOW.minusSeconds(secondsAgo), unfinished, OBSERVING), NOW);
+                StackChecks.lastSweep(StackState.BLANK.swept(NOW.minusSeconds(secondsAgo), unfinished, OBSERVING), NOW);
 
         assertThat(check.status()).isEqualTo(status);
         assertThat(check.detail()).contains(detail);

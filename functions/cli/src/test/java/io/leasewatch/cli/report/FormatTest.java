@@ -8,7 +8,7 @@ import static io.leasewatch.cli.report.Reports.unwatched;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Json;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;

@@ -3,7 +3,7 @@ package io.leasewatch.cli.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

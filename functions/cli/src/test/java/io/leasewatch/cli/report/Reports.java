@@ -4,7 +4,7 @@ import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.plan.Hold;
 import java.io.PrintWriter;
 import java.io.StringWriter;

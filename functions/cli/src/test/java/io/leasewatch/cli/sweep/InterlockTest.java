@@ -7,7 +7,7 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import java.lang.reflect.Proxy;
@@ -22,7 +22,7 @@ class InterlockTest {
     private final Store.Stored nothing = Store.Stored.nothing(new ServiceId("prod", "api"));
     private final ServiceState claiming = nothing.state()
             .withClaim(new Claim(Action.REDEPLOY, Instant.EPOCH, Instant.MAX, Instant.MAX, null, List.of()));
-    private final Interlock interlock = new Interlock((Store) Proxy.newProxyInstance(
+    private final InterruptibleStore interlock = new InterruptibleStore((Store) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                 calls.add(method.getName());
                 return method.getName().equals("lock") ? true : Optional.empty();
@@ -38,7 +38,7 @@ class InterlockTest {
         assertThatThrownBy(() -> interlock.save(nothing, claiming)).isInstanceOf(Unavailable.class);
         assertThatThrownBy(() -> interlock.lock("me", Instant.EPOCH, Instant.MAX))
                 .isInstanceOf(Unavailable.class);
-        assertThatThrownBy(() -> interlock.remember(Memory.BLANK)).isInstanceOf(Unavailable.class);
+        assertThatThrownBy(() -> interlock.remember(StackState.BLANK)).isInstanceOf(Unavailable.class);
         assertThat(calls).containsExactly("lock", "save", "unlock");
     }
 
@@ -57,9 +57,9 @@ class InterlockTest {
     @Test
     void forwardsEveryMethodOfTheStoreEvenThoseThatHaveADefault() {
         assertThat(Store.class.getMethods())
-                .allSatisfy(method -> assertThat(Interlock.class
+                .allSatisfy(method -> assertThat(InterruptibleStore.class
                                 .getMethod(method.getName(), method.getParameterTypes())
                                 .getDeclaringClass())
-                        .isEqualTo(Interlock.class));
+                        .isEqualTo(InterruptibleStore.class));
     }
 }

@@ -4,16 +4,16 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.judge.Verdict;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.Scope;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Recollection;
-import io.leasewatch.core.sweep.Survey;
-import io.leasewatch.core.sweep.Surveyor;
+import io.leasewatch.core.check.StoredState;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -31,12 +31,12 @@ public final class Audit {
     private static final List<String> VERDICTS =
             Stream.of(Verdict.values()).map(Words::of).toList();
 
-    private final Surveyor surveyor;
+    private final FleetCheck fleetCheck;
     private final @Nullable Store store;
 
     /** @param store absent when there is no table */
-    public Audit(Surveyor surveyor, @Nullable Store store) {
-        this.surveyor = surveyor;
+    public Audit(FleetCheck fleetCheck, @Nullable Store store) {
+        this.fleetCheck = fleetCheck;
         this.store = store;
     }
 
@@ -47,7 +47,7 @@ public final class Audit {
      * @throws Unavailable if the table can't be read, or if no task could be read from ECS
      */
     public Report run(Settings given, boolean asDeployed, @Nullable String region, Instant deadline) {
-        Recollection past = store == null ? Recollection.NOTHING : Recollection.read(store);
+        StoredState past = store == null ? StoredState.NOTHING : StoredState.read(store);
         Settings stack = asDeployed ? past.memory().deployed() : null;
         Settings settings = stack == null
                 ? given
@@ -55,42 +55,42 @@ public final class Audit {
                         .ignoring(given.ignoredSecrets())
                         .withOwnerTag(given.ownerTag());
         var scope = new Scope(
-                surveyor.clusters(settings, Memory.BLANK), null, past.services().keySet(), true);
-        Survey survey = surveyor.survey(new Surveyor.Request(scope, settings, "audit", deadline, false), past);
-        boolean sawNothing = survey.observation().services().stream()
+                fleetCheck.clusters(settings, StackState.BLANK), null, past.services().keySet(), true);
+        CheckResult check = fleetCheck.check(new FleetCheck.Request(scope, settings, "audit", deadline, false), past);
+        boolean sawNothing = check.observation().services().stream()
                 .allMatch(service -> service.tasks().isEmpty());
-        if (sawNothing && !survey.gaps().isEmpty()) {
-            throw new Unavailable(survey.gaps().get(0).detail());
+        if (sawNothing && !check.gaps().isEmpty()) {
+            throw new Unavailable(check.gaps().get(0).detail());
         }
         // With no stack to ask, the plans are those of enforce mode, but no stack is known to be in it.
         boolean assumed = asDeployed && stack == null && settings.enforcing();
-        return report(survey, region, assumed ? null : mode(settings));
+        return report(check, region, assumed ? null : mode(settings));
     }
 
     /**
      * Lists the most urgent tasks first. Among tasks that have not opted in, those that seem to use Vault come first.
      */
-    public static Report report(Survey survey, @Nullable String region) {
-        return report(survey, region, mode(survey.settings()));
+    public static Report report(CheckResult check, @Nullable String region) {
+        return report(check, region, mode(check.settings()));
     }
 
     private static String mode(Settings settings) {
         return settings.enforcing() ? "enforce" : "observe";
     }
 
-    private static Report report(Survey survey, @Nullable String region, @Nullable String mode) {
-        List<TaskReport> tasks = survey.plans().stream()
+    private static Report report(CheckResult check, @Nullable String region, @Nullable String mode) {
+        List<TaskReport> tasks = check.plans().stream()
                 .flatMap(plan ->
-                        plan.standing().judged().tasks().stream().map(task -> TaskReports.of(task, plan, survey)))
+                        plan.reviewed().judged().tasks().stream().map(task -> TaskReports.of(task, plan, check)))
                 .sorted(URGENCY)
                 .toList();
-        List<ObservedTask> all = survey.observation().services().stream()
+        List<ObservedTask> all = check.observation().services().stream()
                 .flatMap(service -> service.tasks().stream())
                 .toList();
-        List<Report.Unwatched> unwatched = survey.observation().services().stream()
+        List<Report.Unwatched> unwatched = check.observation().services().stream()
                 .flatMap(service -> service.tasks().stream()
                         .filter(task -> task.task().running() && !task.policy().optedIn())
-                        .map(task -> unwatched(task, survey.settings().ownerOf(service.service()))))
+                        .map(task -> unwatched(task, check.settings().ownerOf(service.service()))))
                 .sorted(Comparator.comparing(task -> !task.usesVault()))
                 .toList();
         String account = all.stream()
@@ -101,13 +101,13 @@ public final class Audit {
                 .orElse(null);
         return new Report(
                 Report.SCHEMA,
-                survey.at().truncatedTo(ChronoUnit.SECONDS),
+                check.at().truncatedTo(ChronoUnit.SECONDS),
                 account,
                 region,
                 Report.Summary.of(tasks),
                 tasks,
                 unwatched,
-                survey.gaps(),
+                check.gaps(),
                 null,
                 Coverage.of(tasks, unwatched),
                 mode);

@@ -4,11 +4,11 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
-import io.leasewatch.core.observe.Observation;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Scope;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import java.time.Clock;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks at every task, says which of them hold a secret, and changes nothing. */
 public final class HolderSearch {
     private final Fleet fleet;
-    private final Function<Fleet, Observer> observers;
+    private final Function<Fleet, FleetScanner> observers;
     private final @Nullable Store store;
     private final Clock clock;
 
@@ -29,7 +29,7 @@ public final class HolderSearch {
      * @param observers makes an observer that reads ECS through the given wrapper of the fleet
      * @param store absent when there is no table
      */
-    public HolderSearch(Fleet fleet, Function<Fleet, Observer> observers, @Nullable Store store, Clock clock) {
+    public HolderSearch(Fleet fleet, Function<Fleet, FleetScanner> observers, @Nullable Store store, Clock clock) {
         this.fleet = fleet;
         this.observers = observers;
         this.store = store;
@@ -41,7 +41,7 @@ public final class HolderSearch {
      * @throws Unavailable if the table can't be read, or if no task could be read from ECS
      */
     public HoldersReport run(Holders.Query query, Settings given, boolean asDeployed, Instant deadline) {
-        Memory memory = store == null ? Memory.BLANK : store.memory();
+        StackState memory = store == null ? StackState.BLANK : store.memory();
         String knownVault = memory.knownVault(store == null ? List.of() : store.controls());
         Settings stack = asDeployed ? memory.deployed() : null;
         Settings chosen =

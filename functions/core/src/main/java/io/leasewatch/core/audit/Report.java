@@ -1,8 +1,8 @@
 package io.leasewatch.core.audit;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.judge.Verdict;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.util.List;

@@ -8,18 +8,18 @@ import io.leasewatch.core.audit.TaskReport.SourceReport;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.judge.Expiry;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.Warnings;
+import io.leasewatch.core.alert.Warnings;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Render;
-import io.leasewatch.core.sweep.Survey;
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class TaskReports {
     private TaskReports() {}
 
-    static TaskReport of(JudgedTask task, ServicePlan plan, Survey survey) {
-        ServiceId id = plan.standing().id();
+    static TaskReport of(JudgedTask task, ServicePlan plan, CheckResult check) {
+        ServiceId id = plan.reviewed().id();
         Decision decision = plan.decisionFor(task);
         Hold hold = decision.hold();
         boolean optedIn = task.observed().policy().optedIn();
@@ -43,7 +43,7 @@ final class TaskReports {
                 task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
                 optedIn,
                 Words.of(task.verdict()),
-                optedIn && plan.atRisk(task, survey.at()),
+                optedIn && plan.atRisk(task, check.at()),
                 task.findings().stream()
                         .sorted(Comparator.comparing(finding -> !finding.stale()))
                         .map(TaskReports::finding)
@@ -61,13 +61,13 @@ final class TaskReports {
                         .toList(),
                 Stream.concat(
                                 task.warnings().stream(),
-                                Warnings.about(task, plan.standing(), survey.settings()).stream())
+                                Warnings.about(task, plan.reviewed(), check.settings()).stream())
                         .toList(),
                 task.observed().policy().ignored().stream()
                         .map(secret -> secret.container() + "/" + secret.name())
                         .toList(),
                 LogReport.coverage(task.observed()),
-                survey.settings().ownerOf(plan.standing().judged().observed().service()),
+                check.settings().ownerOf(plan.reviewed().judged().observed().service()),
                 task.observed().definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault));
     }
 
@@ -90,7 +90,7 @@ final class TaskReports {
                 secret.policy().file(),
                 render(secret.holding().rendered()),
                 render(secret.holding().loaded()),
-                secret.readings().stream().map(TaskReports::source).toList(),
+                secret.checks().stream().map(TaskReports::source).toList(),
                 Words.of(secret.depth()),
                 Unchecked.of(secret),
                 ofSidecar(secret.policy(), definition),
@@ -118,13 +118,13 @@ final class TaskReports {
                         render.at());
     }
 
-    private static SourceReport source(Reading reading) {
-        Expiry expiry = reading.expiry();
+    private static SourceReport source(CredentialCheck check) {
+        Expiry expiry = check.expiry();
         return new SourceReport(
-                Words.of(reading.kind()),
-                reading.source(),
-                reading.state(),
-                reading.held(),
+                Words.of(check.kind()),
+                check.source(),
+                check.state(),
+                check.held(),
                 expiry == null ? null : seconds(expiry.at()),
                 expiry == null ? null : seconds(expiry.ceiling()));
     }

@@ -2,8 +2,8 @@ package io.leasewatch.core.audit;
 
 import io.leasewatch.core.judge.Depth;
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.Reading;
-import io.leasewatch.core.observe.Evidence;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.receipt.Render;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Unchecked {
         if (secret.depth() == Depth.TIME) {
             limits.add("which version the process holds; that is inferred from times");
         }
-        secret.readings().forEach(reading -> add(reading, secret, limits));
+        secret.checks().forEach(check -> add(check, secret, limits));
         if (secret.holding().evidence() == Evidence.DELIVERED) {
             limits.add("whether the app acted on its last signal or script; leasewatch.confirm checks that");
         } else if (secret.holding().evidence() == Evidence.INFERRED && loaded != null) {
@@ -40,29 +40,29 @@ final class Unchecked {
     }
 
     private static boolean hasLease(JudgedSecret secret, String source) {
-        return secret.readings().stream()
-                .anyMatch(reading ->
-                        reading.kind() == Reading.Kind.LEASE && reading.source().equals(source));
+        return secret.checks().stream()
+                .anyMatch(check ->
+                        check.kind() == CredentialCheck.Kind.LEASE && check.source().equals(source));
     }
 
-    private static void add(Reading reading, JudgedSecret secret, Set<String> limits) {
-        switch (reading.kind()) {
+    private static void add(CredentialCheck check, JudgedSecret secret, Set<String> limits) {
+        switch (check.kind()) {
             case LEASE -> {
                 limits.add("whether the lease's user was removed outside Vault");
-                if (reading.expiry() != null && reading.expiry().ceiling() == null) {
+                if (check.expiry() != null && check.expiry().ceiling() == null) {
                     limits.add("when the lease reaches its max_ttl; that shows only once a renewal is short or late");
                 }
             }
             case STATIC_ROLE -> limits.add("when the next rotation comes; the old password fails at that moment");
             case CERTIFICATE -> {
                 limits.add("whether the certificate's issuer has expired or is revoked");
-                if (reading.source().equals(secret.policy().file())) {
+                if (check.source().equals(secret.policy().file())) {
                     limits.add("whether the certificate is revoked");
-                } else if (reading.state().contains("not stored in Vault")) {
+                } else if (check.state().contains("not stored in Vault")) {
                     limits.add(
                             "whether the certificate is revoked; with no_store, Vault learns of that only by its PEM");
                 }
-                if (!reading.source().equals(secret.policy().file()) && !hasLease(secret, reading.source())) {
+                if (!check.source().equals(secret.policy().file()) && !hasLease(secret, check.source())) {
                     limits.add("whether the certificate ends with its token, unless the policy may read its role");
                 }
             }

@@ -1,6 +1,9 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.observe.Holding;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.compare.SecretUnderReview;
+
+import io.leasewatch.core.holding.Holding;
 import java.util.List;
 
 /** How deep the check of one secret went, from the deepest. A secret of several parts has its shallowest part's. */
@@ -14,16 +17,16 @@ public enum Depth {
     /** Nothing could be checked. */
     NONE;
 
-    /** @param readings those of the secret's sources */
-    static Depth of(SecretUnderReview review, List<Reading> readings) {
+    /** @param checks those of the secret's sources */
+    static Depth of(SecretUnderReview review, List<CredentialCheck> checks) {
         Holding holding = review.holding();
-        if (readings.isEmpty() || !readings.stream().allMatch(Depth::answered)) {
+        if (checks.isEmpty() || !checks.stream().allMatch(Depth::answered)) {
             return holding.loaded() == null ? NONE : FILE;
         }
         boolean byTimes = !review.unreportedPaths().isEmpty()
-                || readings.stream()
-                        .anyMatch(reading ->
-                                reading.kind() == Reading.Kind.KV1 || reading.kind() == Reading.Kind.INJECTED);
+                || checks.stream()
+                        .anyMatch(check ->
+                                check.kind() == CredentialCheck.Kind.KV1 || check.kind() == CredentialCheck.Kind.INJECTED);
         if (byTimes) {
             return TIME;
         }
@@ -31,10 +34,10 @@ public enum Depth {
     }
 
     /** A lease that only a label names has no evidence, and yet its age was compared with its role's max_ttl. */
-    private static boolean answered(Reading reading) {
-        return reading.findings().stream().noneMatch(finding -> switch (finding.reason()) {
+    private static boolean answered(CredentialCheck check) {
+        return check.findings().stream().noneMatch(finding -> switch (finding.reason()) {
             case SOURCE_UNREACHABLE, BAD_CONFIG -> true;
-            case NO_EVIDENCE -> reading.expiry() == null;
+            case NO_EVIDENCE -> check.expiry() == null;
             default -> false;
         });
     }

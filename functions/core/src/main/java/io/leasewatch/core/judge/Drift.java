@@ -1,6 +1,13 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.SecretUnderReview;
+
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
@@ -25,7 +32,7 @@ final class Drift {
         List<Optional<Expiry>> replaced = loaded.knownOrigins().stream()
                 .filter(origin -> rendered.origins() != null && replaced(origin, rendered.origins()))
                 .map(origin -> Optional.ofNullable(
-                        Credentials.named(origin, review).read(review).expiry()))
+                        Comparisons.named(origin, review).read(review).expiry()))
                 .toList();
         if (replaced.isEmpty() || replaced.contains(Optional.<Expiry>empty())) {
             String how = rendered.sameContent(loaded)
@@ -46,12 +53,12 @@ final class Drift {
                 review.stale(Reason.RENDER_DRIFT, file + " has a newer credential than the one loaded", due));
     }
 
-    private static boolean replaced(Origin origin, List<Origin> rendered) {
-        if (origin instanceof Origin.Lease lease) {
+    private static boolean replaced(Credential origin, List<Credential> rendered) {
+        if (origin instanceof Credential.Lease lease) {
             return rendered.stream()
                     .noneMatch(other ->
-                            other instanceof Origin.Lease now && now.id().equals(lease.id()));
+                            other instanceof Credential.Lease now && now.id().equals(lease.id()));
         }
-        return origin instanceof Origin.Certificate && !rendered.contains(origin);
+        return origin instanceof Credential.Certificate && !rendered.contains(origin);
     }
 }

@@ -1,11 +1,17 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.UsualLeaseTtls;
+
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.text.Times;

@@ -1,11 +1,20 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.observe.Holding;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.holding.HeldSecret;
+import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.FileCertificates;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.SecretUnderReview;
+import io.leasewatch.core.finding.Verdict;
+
+import io.leasewatch.core.holding.Holding;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
@@ -24,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public record JudgedSecret(
         SecretPolicy policy,
         Holding holding,
-        List<Reading> readings,
+        List<CredentialCheck> checks,
         List<Finding> findings,
         @Nullable Instant renderBy,
         Depth depth,
@@ -33,48 +42,48 @@ public record JudgedSecret(
     public JudgedSecret(
             SecretPolicy policy,
             Holding holding,
-            List<Reading> readings,
+            List<CredentialCheck> checks,
             List<Finding> findings,
             @Nullable Instant renderBy) {
-        this(policy, holding, readings, findings, renderBy, Depth.NONE, null);
+        this(policy, holding, checks, findings, renderBy, Depth.NONE, null);
     }
 
     static JudgedSecret of(HeldSecret held, ObservedTask task, JudgingInputs inputs) {
         SecretPolicy secret = held.policy();
         Holding holding = held.holding();
         var review = SecretUnderReview.asHeld(secret, holding, inputs);
-        if (task.filing() instanceof Filing.Unread unread
+        if (task.receiptStatus() instanceof ReceiptStatus.Unread unread
                 && (secret.file() != null || secret.options().command() != null)) {
             Finding blind = review.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why());
             return new JudgedSecret(secret, holding, List.of(), List.of(blind), null);
         }
-        List<Reading> ofSources = Credentials.read(review);
-        List<Reading> readings = withFileCertificates(ofSources, review);
+        List<CredentialCheck> ofSources = Comparisons.read(review);
+        List<CredentialCheck> checks = withFileCertificates(ofSources, review);
         List<Finding> findings = new ArrayList<>();
         Drift.find(review).ifPresent(findings::add);
         findings.addAll(LogFindings.find(held.fetched(), review));
-        readings.forEach(reading -> findings.addAll(reading.findings()));
+        checks.forEach(check -> findings.addAll(check.findings()));
         if (findings.isEmpty()) {
             SyncedCopy.doubt(review).ifPresent(findings::add);
         }
         findings.addAll(ReceiptProblems.find(task, review));
 
-        List<Reading> ofFile = holding.drifted()
-                ? withFileCertificates(Credentials.read(review.asRendered()), review.asRendered())
-                : readings;
+        List<CredentialCheck> ofFile = holding.drifted()
+                ? withFileCertificates(Comparisons.read(review.asRendered()), review.asRendered())
+                : checks;
         List<Finding> behind = ofFile.stream()
-                .flatMap(reading -> reading.findings().stream())
+                .flatMap(check -> check.findings().stream())
                 .filter(Finding::stale)
                 .toList();
-        String obstacle = ReloadLimits.obstacle(secret, holding, readings, task.definition());
+        String obstacle = ReloadLimits.obstacle(secret, holding, checks, task.definition());
         Instant renderBy = secret.file() == null
                 ? ReloadLimits.unseenRenderBy(secret, behind, task.definition(), inputs.now())
                 : Times.earliest(behind, finding -> finding.due().renderBy());
         return new JudgedSecret(
-                secret, holding, readings, List.copyOf(findings), renderBy, Depth.of(review, ofSources), obstacle);
+                secret, holding, checks, List.copyOf(findings), renderBy, Depth.of(review, ofSources), obstacle);
     }
 
-    private static List<Reading> withFileCertificates(List<Reading> ofSources, SecretUnderReview review) {
+    private static List<CredentialCheck> withFileCertificates(List<CredentialCheck> ofSources, SecretUnderReview review) {
         return Stream.concat(ofSources.stream(), FileCertificates.read(review).stream())
                 .toList();
     }
@@ -84,7 +93,7 @@ public record JudgedSecret(
         return new JudgedSecret(
                 policy,
                 holding,
-                readings,
+                checks,
                 Stream.concat(findings.stream(), more.stream()).toList(),
                 renderBy,
                 depth,
@@ -126,9 +135,9 @@ public record JudgedSecret(
                 && findings.stream().allMatch(finding -> finding.reason() == Reason.REPLACE_REQUESTED);
         return policy.valueFrom() != null
                 && !onlyRequested
-                && readings.stream()
-                        .filter(reading -> reading.kind() == Reading.Kind.INJECTED)
-                        .allMatch(reading -> Verdict.of(reading.findings()) != Verdict.STALE);
+                && checks.stream()
+                        .filter(check -> check.kind() == CredentialCheck.Kind.INJECTED)
+                        .allMatch(check -> Verdict.of(check.findings()) != Verdict.STALE);
     }
 
     public List<Change> changes() {

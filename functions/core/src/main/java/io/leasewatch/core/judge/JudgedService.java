@@ -1,10 +1,13 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.UsualLeaseTtls;
+
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Strategy;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param healthy the ARNs of its healthy tasks, watched or not
  * @param grants see {@link UsualLeaseTtls}
- * @param distinctOptions the result of {@link ObservedService#options}, kept because vetoes need it for every task
+ * @param distinctOptions the result of {@link ObservedService#options}, kept because safety rules need it for every task
  * @param unavailable by secret, why one of the tasks found that its source can't be read
  */
 public record JudgedService(

@@ -1,8 +1,12 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.finding.Verdict;
+
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import java.time.Duration;
@@ -53,7 +57,7 @@ public record JudgedTask(ObservedTask observed, List<JudgedSecret> secrets, List
     /** Whether it is so new that its first receipt, or its first entries in Vault's audit log, are probably on their way. */
     public boolean awaitsReceipt(Instant now) {
         return awaitsLog(now)
-                || (observed.filing() instanceof Filing.Missing
+                || (observed.receiptStatus() instanceof ReceiptStatus.Missing
                         && observed.policy().needsReceipt()
                         && observed.definition().hasReporter()
                         && now.isBefore(task().runningSince().plus(FIRST_RECEIPT)));
@@ -63,7 +67,7 @@ public record JudgedTask(ObservedTask observed, List<JudgedSecret> secrets, List
         LoggedTask log = observed.log();
         return log != null
                 && log.awaitsEntries()
-                && !(observed.filing() instanceof Filing.Filed)
+                && !(observed.receiptStatus() instanceof ReceiptStatus.Filed)
                 && findings.stream().anyMatch(finding -> finding.reason() == Reason.NO_EVIDENCE)
                 && now.isBefore(task().runningSince().plus(FIRST_ENTRIES));
     }

@@ -1,6 +1,13 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.observe.holding.Fetched;
+import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.SecretUnderReview;
+
+import io.leasewatch.core.holding.Fetched;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.LogCoverage;
@@ -46,7 +53,7 @@ final class LogFindings {
         }
         Instant at = Times.min(superseded.fetchedAgainAt(), review.now());
         List<Expiry> ends = superseded.origins().stream()
-                .map(origin -> Credentials.named(origin, review).read(review).expiry())
+                .map(origin -> Comparisons.named(origin, review).read(review).expiry())
                 .filter(Objects::nonNull)
                 .toList();
         // A lease can end sooner, with a token that the log hides. So only a certificate without one can wait.

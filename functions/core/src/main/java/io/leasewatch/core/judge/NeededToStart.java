@@ -1,7 +1,11 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;

@@ -1,10 +1,14 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.SecretUnderReview;
+
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.text.Times;
@@ -26,10 +30,10 @@ final class ReceiptProblems {
         if (secret.file() == null) {
             return List.of();
         }
-        if (task.filing() instanceof Filing.Rejected rejected) {
+        if (task.receiptStatus() instanceof ReceiptStatus.Rejected rejected) {
             return List.of(review.unknown(Reason.BAD_CONFIG, "the receipt " + rejected.problem()));
         }
-        if (task.filing() instanceof Filing.Filed filed) {
+        if (task.receiptStatus() instanceof ReceiptStatus.Filed filed) {
             return Stream.of(
                             unreadable(filed, review),
                             silence(filed, task.task(), review),
@@ -40,12 +44,12 @@ final class ReceiptProblems {
         }
         // No receipt is expected from a task that has a vault label and no reporter. It is judged by its age.
         boolean needed = secret.paths().isEmpty() || task.definition().hasReporter();
-        return needed && task.filing() instanceof Filing.Missing missing
+        return needed && task.receiptStatus() instanceof ReceiptStatus.Missing missing
                 ? List.of(review.unknown(Reason.NO_EVIDENCE, missing.why()))
                 : List.of();
     }
 
-    private static Optional<Finding> unreadable(Filing.Filed filed, SecretUnderReview review) {
+    private static Optional<Finding> unreadable(ReceiptStatus.Filed filed, SecretUnderReview review) {
         Render loaded = review.holding().loaded();
         if (filed.problem() != null) {
             return Optional.of(review.unknown(Reason.BAD_CONFIG, "the latest receipt " + filed.problem()));
@@ -56,7 +60,7 @@ final class ReceiptProblems {
                         .withoutHold());
     }
 
-    private static Optional<Finding> silence(Filing.Filed filed, Task task, SecretUnderReview review) {
+    private static Optional<Finding> silence(ReceiptStatus.Filed filed, Task task, SecretUnderReview review) {
         Receipt receipt = filed.receipt();
         boolean stopped = receipt.reporter() != null
                 && task.container(receipt.reporter())
@@ -73,7 +77,7 @@ final class ReceiptProblems {
                 : Optional.empty();
     }
 
-    private static Optional<Finding> gap(Filing.Filed filed, SecretUnderReview review) {
+    private static Optional<Finding> gap(ReceiptStatus.Filed filed, SecretUnderReview review) {
         Render loaded = review.holding().loaded();
         String file = review.secret().file();
         if (loaded == null) {

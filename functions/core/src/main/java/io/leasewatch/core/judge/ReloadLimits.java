@@ -1,7 +1,10 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.observe.Holding;
+import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.text.Times;
@@ -16,7 +19,7 @@ final class ReloadLimits {
 
     /** Why no signal or script can be relied on for this secret, with the fix. Null if one can, or if none is sent. */
     static @Nullable String obstacle(
-            SecretPolicy secret, Holding holding, List<Reading> readings, TaskDefinition definition) {
+            SecretPolicy secret, Holding holding, List<CredentialCheck> checks, TaskDefinition definition) {
         if (secret.options().command() == null) {
             return null;
         }
@@ -26,8 +29,8 @@ final class ReloadLimits {
                     .formatted(secret.file(), command);
         }
         // The Agent reads KV v2 again at a fixed interval. Of any other kind, nothing says when it renders.
-        boolean untimed = readings.stream()
-                .anyMatch(reading -> reading.kind() != Reading.Kind.KV2 && reading.kind() != Reading.Kind.UNKNOWN);
+        boolean untimed = checks.stream()
+                .anyMatch(check -> check.kind() != CredentialCheck.Kind.KV2 && check.kind() != CredentialCheck.Kind.UNKNOWN);
         return untimed && rendersUnseen(secret, definition)
                 ? "nothing shows when the Agent has rendered %s, so a %s could come too early; add the hook and %s"
                         .formatted(secret.name(), command, Key.FILE.label(secret.name()))

@@ -1,8 +1,12 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.SecretUnderReview;
+
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
-import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,9 +17,9 @@ final class SyncedCopy {
 
     static Optional<Finding> doubt(SecretUnderReview review) {
         String copy = review.secret().valueFrom();
-        Sighting seen =
+        ChangeRecord seen =
                 copy != null && review.answers().to(new Question.OfInjected(copy)) instanceof Answer.Current current
-                        ? review.answers().sightings().get(current.name())
+                        ? review.answers().changeRecords().get(current.name())
                         : null;
         Instant copied = seen == null ? null : seen.changedBy();
         if (copied == null) {

@@ -2,7 +2,7 @@ package io.leasewatch.core.judge;
 
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 
 /** Whether a task is healthy. Every decision about health reads this, and none reads ECS's own status. */
 public enum TaskHealth {

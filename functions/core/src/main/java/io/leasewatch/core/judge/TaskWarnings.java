@@ -3,10 +3,10 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ContainerKind;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.text.Words;
@@ -52,7 +52,7 @@ final class TaskWarnings {
     }
 
     private static Stream<String> unwatchedFiles(ObservedTask task) {
-        if (!(task.filing() instanceof Filing.Filed filed)) {
+        if (!(task.receiptStatus() instanceof ReceiptStatus.Filed filed)) {
             return Stream.empty();
         }
         Set<String> watched = task.secrets().stream()

@@ -1,6 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseComparison;
+import io.leasewatch.core.compare.SecretUnderReview;
+
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
@@ -25,8 +29,8 @@ public final class TermChanges {
             for (JudgedSecret secret : task.secrets()) {
                 var review = SecretUnderReview.asHeld(secret.policy(), secret.holding(), inputs);
                 secret.holding().origins().distinct().forEach(origin -> {
-                    if (origin instanceof Origin.Lease lease) {
-                        new LeaseCredential(lease)
+                    if (origin instanceof Credential.Lease lease) {
+                        new LeaseComparison(lease)
                                 .terms(review)
                                 .forEach((question, term) ->
                                         times.merge(question, term.mayChangeFrom(review.lead()), Times::min));

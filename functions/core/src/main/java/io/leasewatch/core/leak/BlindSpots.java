@@ -1,9 +1,9 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.fleet.ContainerDefinition;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.vaultlog.LogCoverage;
@@ -30,12 +30,12 @@ final class BlindSpots {
             return Optional.of(
                     "its labels can't be read: " + task.policy().problems().get(0));
         }
-        if (task.filing() instanceof Filing.Filed filed) {
+        if (task.receiptStatus() instanceof ReceiptStatus.Filed filed) {
             return ofReceipt(task, filed);
         }
         if (task.policy().optedIn() && task.definition().hasReporter()) {
             return Optional.of(
-                    task.filing() instanceof Filing.Unread unread
+                    task.receiptStatus() instanceof ReceiptStatus.Unread unread
                             ? "its receipt could not be read: " + unread.why()
                             : "it has sent no receipt that can be read");
         }
@@ -59,7 +59,7 @@ final class BlindSpots {
     static Optional<String> unread(ObservedTask task) {
         LoggedTask log = task.log();
         boolean unread =
-                task.filing() instanceof Filing.Unread || (log != null && log.start() == LogCoverage.UNREADABLE);
+                task.receiptStatus() instanceof ReceiptStatus.Unread || (log != null && log.start() == LogCoverage.UNREADABLE);
         return unread
                 ? Optional.of(
                         "its receipt or its entries of Vault's log could not be read, and may show a pinned version")
@@ -72,7 +72,7 @@ final class BlindSpots {
         return namesItsPaths(task) && !reports(task) && (log == null || log.coverage() != LogCoverage.COVERED);
     }
 
-    private static Optional<String> ofReceipt(ObservedTask task, Filing.Filed filed) {
+    private static Optional<String> ofReceipt(ObservedTask task, ReceiptStatus.Filed filed) {
         if (filed.problem() != null) {
             return Optional.of("its latest receipt " + filed.problem());
         }
@@ -113,7 +113,7 @@ final class BlindSpots {
     }
 
     private static boolean reports(ObservedTask task) {
-        return task.filing() instanceof Filing.Filed;
+        return task.receiptStatus() instanceof ReceiptStatus.Filed;
     }
 
     private static boolean namesItsPaths(ObservedTask task) {

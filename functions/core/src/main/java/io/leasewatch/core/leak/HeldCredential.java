@@ -1,6 +1,6 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Set;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param writtenAt when a value that tasks share was written or rotated, if that is known
  */
 record HeldCredential(
-        Reading.Kind kind,
+        CredentialCheck.Kind kind,
         String source,
         Set<String> spellings,
         String held,

@@ -1,9 +1,9 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.judge.Judge;
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.leak.HeldCredential.Currency;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;
@@ -23,30 +23,30 @@ record HeldCredentials(Answers answers) {
      *
      * @param since the earliest time at which the task can have read it
      */
-    HeldCredential named(Origin origin, boolean pinnedByLabel, Instant since) {
+    HeldCredential named(Credential origin, boolean pinnedByLabel, Instant since) {
         String path = origin.path();
-        if (origin instanceof Origin.Lease lease) {
+        if (origin instanceof Credential.Lease lease) {
             return answers.to(new Question.OfLease(lease.id())) instanceof Answer.Term term
-                    ? own(Reading.Kind.LEASE, path, "lease of " + Times.format(term.issuedAt()), null, term.issuedAt())
-                    : own(Reading.Kind.LEASE, path, "lease", null, since);
+                    ? own(CredentialCheck.Kind.LEASE, path, "lease of " + Times.format(term.issuedAt()), null, term.issuedAt())
+                    : own(CredentialCheck.Kind.LEASE, path, "lease", null, since);
         }
-        if (origin instanceof Origin.Certificate certificate) {
+        if (origin instanceof Credential.Certificate certificate) {
             String serial = certificate.serial();
             return serial.isEmpty()
-                    ? own(Reading.Kind.CERTIFICATE, path, "certificate", null, since)
-                    : own(Reading.Kind.CERTIFICATE, path, "serial " + serial, serial, since);
+                    ? own(CredentialCheck.Kind.CERTIFICATE, path, "certificate", null, since)
+                    : own(CredentialCheck.Kind.CERTIFICATE, path, "serial " + serial, serial, since);
         }
-        if (origin instanceof Origin.Kv2 kv) {
+        if (origin instanceof Credential.Kv2 kv) {
             return kv2(kv, kv.pinned() || pinnedByLabel, since);
         }
-        if (origin instanceof Origin.StaticRole role) {
+        if (origin instanceof Credential.StaticRole role) {
             Currency currency = answers.at(path) instanceof Answer.Rotation rotation
                     ? currency(!rotation.stamp().isAfter(role.stamp()))
                     : Currency.UNKNOWN;
             String held = "password of " + Times.format(role.stamp());
-            return shared(Reading.Kind.STATIC_ROLE, path, held, null, since, currency, role.stamp());
+            return shared(CredentialCheck.Kind.STATIC_ROLE, path, held, null, since, currency, role.stamp());
         }
-        return unversioned(Reading.Kind.KV1, path, answers.at(path), since);
+        return unversioned(CredentialCheck.Kind.KV1, path, answers.at(path), since);
     }
 
     /**
@@ -75,7 +75,7 @@ record HeldCredentials(Answers answers) {
                             .orElse(null)
                     : null;
             String held = "version " + label.pinned() + ", pinned";
-            return shared(Reading.Kind.KV2, path, held, label.pinned(), since, Currency.PINNED, written);
+            return shared(CredentialCheck.Kind.KV2, path, held, label.pinned(), since, Currency.PINNED, written);
         }
         if (answer instanceof Answer.Kv2 kv) {
             Optional<Answer.Kv2.Version> read = kv.versions().stream()
@@ -87,20 +87,20 @@ record HeldCredentials(Answers answers) {
                     .orElse("an unknown version");
             Instant written = read.map(Answer.Kv2.Version::createdAt).orElse(null);
             return shared(
-                    Reading.Kind.KV2, path, held, current ? kv.current() : null, since, currency(current), written);
+                    CredentialCheck.Kind.KV2, path, held, current ? kv.current() : null, since, currency(current), written);
         }
         if (answer instanceof Answer.Rotation rotation) {
             boolean current = rotation.rotatedAt().isBefore(readAt);
             String held = current ? "password of " + Times.format(rotation.stamp()) : "an earlier password";
             Instant written = current ? rotation.rotatedAt() : null;
-            return shared(Reading.Kind.STATIC_ROLE, path, held, null, since, currency(current), written);
+            return shared(CredentialCheck.Kind.STATIC_ROLE, path, held, null, since, currency(current), written);
         }
         if (answer instanceof Answer.Role role) {
-            Reading.Kind kind = role.certificates() ? Reading.Kind.CERTIFICATE : Reading.Kind.LEASE;
+            CredentialCheck.Kind kind = role.certificates() ? CredentialCheck.Kind.CERTIFICATE : CredentialCheck.Kind.LEASE;
             return own(kind, path, Words.of(kind), null, since);
         }
         return unversioned(
-                answer instanceof Answer.Current ? Reading.Kind.KV1 : Reading.Kind.UNKNOWN, path, answer, since);
+                answer instanceof Answer.Current ? CredentialCheck.Kind.KV1 : CredentialCheck.Kind.UNKNOWN, path, answer, since);
     }
 
     /** A value that ECS put in a container's environment. */
@@ -112,7 +112,7 @@ record HeldCredentials(Answers answers) {
                 answer instanceof Answer.Current current && current.name().startsWith("arn:")
                         ? InjectedName.of(current.name())
                         : InjectedName.of(valueFrom);
-        HeldCredential value = unversioned(Reading.Kind.INJECTED, valueFrom, answer, since);
+        HeldCredential value = unversioned(CredentialCheck.Kind.INJECTED, valueFrom, answer, since);
         return new HeldCredential(
                 value.kind(),
                 name.map(InjectedName::reference).orElse(valueFrom),
@@ -127,10 +127,10 @@ record HeldCredentials(Answers answers) {
 
     /** A secret for which Vault gave no lease, version or date. */
     HeldCredential unleased(String path, Instant since) {
-        return shared(Reading.Kind.UNKNOWN, path, "a value with no lease", null, since, Currency.CURRENT, null);
+        return shared(CredentialCheck.Kind.UNKNOWN, path, "a value with no lease", null, since, Currency.CURRENT, null);
     }
 
-    private HeldCredential kv2(Origin.Kv2 kv, boolean pinned, Instant since) {
+    private HeldCredential kv2(Credential.Kv2 kv, boolean pinned, Instant since) {
         Answer answer = answers.at(kv.path());
         // Numbers start again when a secret is removed and written anew, so a later stamp means another version.
         Optional<Answer.Kv2.Version> known = answer instanceof Answer.Kv2 secret
@@ -141,7 +141,7 @@ record HeldCredentials(Answers answers) {
                 ? currency(known.isPresent() && secret.current() == kv.version())
                 : answer instanceof Answer.Absent ? Currency.SUPERSEDED : Currency.UNKNOWN;
         return shared(
-                Reading.Kind.KV2,
+                CredentialCheck.Kind.KV2,
                 kv.path(),
                 "version " + kv.version() + (pinned ? ", pinned" : ""),
                 kv.version(),
@@ -150,7 +150,7 @@ record HeldCredentials(Answers answers) {
                 known.map(Answer.Kv2.Version::createdAt).orElse(kv.stamp()));
     }
 
-    private HeldCredential unversioned(Reading.Kind kind, String path, Answer answer, Instant since) {
+    private HeldCredential unversioned(CredentialCheck.Kind kind, String path, Answer answer, Instant since) {
         if (answer instanceof Answer.Pinned) {
             return shared(kind, path, "a pinned version", null, since, Currency.PINNED, null);
         }
@@ -165,7 +165,7 @@ record HeldCredentials(Answers answers) {
         return current ? Currency.CURRENT : Currency.SUPERSEDED;
     }
 
-    private HeldCredential own(Reading.Kind kind, String path, String held, @Nullable String serial, Instant takenAt) {
+    private HeldCredential own(CredentialCheck.Kind kind, String path, String held, @Nullable String serial, Instant takenAt) {
         return new HeldCredential(
                 kind,
                 path,
@@ -179,7 +179,7 @@ record HeldCredentials(Answers answers) {
     }
 
     private HeldCredential shared(
-            Reading.Kind kind,
+            CredentialCheck.Kind kind,
             String path,
             String held,
             @Nullable Integer version,
@@ -189,7 +189,7 @@ record HeldCredentials(Answers answers) {
         Answer answer = answers.at(path);
         return new HeldCredential(
                 kind,
-                kind == Reading.Kind.KV2 ? Spellings.kv2Name(path, answer) : path,
+                kind == CredentialCheck.Kind.KV2 ? Spellings.kv2Name(path, answer) : path,
                 Spellings.of(kind, path, answer),
                 held,
                 version,

@@ -1,6 +1,6 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.scan.Gap;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.observe.Holding;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.holding.HeldSecret;
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.Holding;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answers;
@@ -203,19 +203,19 @@ final class Inventory {
     }
 
     private Stream<Receipt.File> files() {
-        return task.filing() instanceof Filing.Filed filed ? filed.receipt().files().stream() : Stream.empty();
+        return task.receiptStatus() instanceof ReceiptStatus.Filed filed ? filed.receipt().files().stream() : Stream.empty();
     }
 
     private boolean stopped(String container) {
         return task.task().container(container).filter(Task.Container::stopped).isPresent();
     }
 
-    private boolean pins(SecretPolicy secret, Origin origin) {
-        return origin instanceof Origin.Kv2 kv
+    private boolean pins(SecretPolicy secret, Credential origin) {
+        return origin instanceof Credential.Kv2 kv
                 && secret.paths().stream().anyMatch(path -> path.pinned() == kv.version() && samePlace(origin, path));
     }
 
-    private boolean samePlace(Origin origin, VaultPath path) {
+    private boolean samePlace(Credential origin, VaultPath path) {
         return answers.samePlace(origin.path(), path.path());
     }
 }

@@ -1,8 +1,8 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.fleet.Service;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.judge.Due;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.holding.HeldSecret;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Control;

@@ -1,7 +1,7 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
 import java.nio.charset.StandardCharsets;
@@ -59,7 +59,7 @@ public record SecretPath(String path, int version) {
             return false;
         }
         if (arn()) {
-            return credential.kind() == Reading.Kind.INJECTED && InjectedName.same(path, credential.source());
+            return credential.kind() == CredentialCheck.Kind.INJECTED && InjectedName.same(path, credential.source());
         }
         Set<String> meanings = meanings();
         return credential.spellings().stream()
@@ -68,7 +68,7 @@ public record SecretPath(String path, int version) {
 
     /** Whether it goes on past a path that issues leases, as a lease's id does. */
     boolean goesPast(HeldCredential credential) {
-        return credential.kind() == Reading.Kind.LEASE && path.startsWith(credential.source() + "/");
+        return credential.kind() == CredentialCheck.Kind.LEASE && path.startsWith(credential.source() + "/");
     }
 
     /** A mount can be named {@code v1}, and a name can have a percent sign, so the path as typed counts too. */

@@ -1,6 +1,6 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.VaultPath;
 import java.util.HashSet;
@@ -18,12 +18,12 @@ final class Spellings {
 
     private Spellings() {}
 
-    static Set<String> of(Reading.Kind kind, String path, Answer answer) {
+    static Set<String> of(CredentialCheck.Kind kind, String path, Answer answer) {
         Set<String> spellings = new HashSet<>(List.of(path, VaultPath.decode(path)));
-        if (kind == Reading.Kind.KV2 || kind == Reading.Kind.UNKNOWN) {
+        if (kind == CredentialCheck.Kind.KV2 || kind == CredentialCheck.Kind.UNKNOWN) {
             spellings.addAll(ofKv2(VaultPath.decode(path), kv2Name(path, answer)));
         }
-        if (kind != Reading.Kind.KV2 && kind != Reading.Kind.KV1) {
+        if (kind != CredentialCheck.Kind.KV2 && kind != CredentialCheck.Kind.KV1) {
             spellings.addAll(ofRole(ROLE, path, "creds", "sts", "issue", "sign", "roles", "role"));
             spellings.addAll(ofRole(STATIC_ROLE, path, "static-creds", "static-cred", "static-roles", "static-role"));
         }

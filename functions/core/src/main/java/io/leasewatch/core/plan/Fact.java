@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A question whose answer costs an outside call, so it is asked only when a veto {@linkplain Veto#needs needs} it.
+ * A question whose answer costs an outside call, so it is asked only when a safety rule {@linkplain SafetyRule#needs needs} it.
  *
  * @param <T> the type of the answer
  */

@@ -7,34 +7,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a remedy waits.
  *
- * @param by the veto's name
+ * @param by the safety rule's name
  * @param until absent when the wait ends on a condition and not at a time
  * @param why what holds it, and until what
  * @param advice what an operator can do about it
- * @param lookAgainAfter see {@link Veto#lookAgainAfter}
+ * @param lookAgainAfter see {@link SafetyRule#lookAgainAfter}
  */
 public record Hold(
         String by,
         @Nullable Instant until,
         String why,
         String advice,
-        Veto.Kind kind,
+        SafetyRule.Kind kind,
         @Nullable Duration lookAgainAfter) {
-    /** The {@code why} of the hold that observe mode causes. Its veto is {@code paused}, as for an operator's pause. */
+    /** The {@code why} of the hold that observe mode causes. Its safety rule is {@code paused}, as for an operator's pause. */
     public static final String OBSERVE_MODE = "the stack is in observe mode";
 
-    /** A hold of the same kind as the shipped veto of that name. With any other name, the task is blocked. */
+    /** A hold of the same kind as the shipped safety rule of that name. With any other name, the task is blocked. */
     public Hold(String by, @Nullable Instant until, String why, String advice) {
         this(
                 by,
                 until,
                 why,
                 advice,
-                Veto.all().stream()
-                        .filter(veto -> veto.name().equals(by))
-                        .map(Veto::kind)
+                SafetyRule.all().stream()
+                        .filter(rule -> rule.name().equals(by))
+                        .map(SafetyRule::kind)
                         .findFirst()
-                        .orElse(Veto.Kind.BLOCKED),
+                        .orElse(SafetyRule.Kind.BLOCKED),
                 null);
     }
 
@@ -51,6 +51,6 @@ public record Hold(
 
     /** Whether the wait is part of the plan, and ends by itself before any harm is done. */
     public boolean planned() {
-        return kind == Veto.Kind.DEFERRED || kind == Veto.Kind.PLANNED;
+        return kind == SafetyRule.Kind.DEFERRED || kind == SafetyRule.Kind.PLANNED;
     }
 }

@@ -20,18 +20,18 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each stale task its remedy, nearest deadline first, and asks every veto. */
+/** Gives each stale task its remedy, nearest deadline first, and asks every safety rule. */
 public final class Planner {
     private static final Comparator<@Nullable Instant> SOONEST = Comparator.nullsLast(Comparator.naturalOrder());
 
-    private final List<Veto> vetoes;
+    private final List<SafetyRule> rules;
 
-    public Planner(List<Veto> vetoes) {
-        this.vetoes = vetoes;
+    public Planner(List<SafetyRule> rules) {
+        this.rules = rules;
     }
 
     /** @param unseen the states of services that were not looked at, which still count for budget, groups and canaries */
-    public List<ServicePlan> plan(List<Standing> seen, List<ServiceState> unseen, Situation.Orders orders) {
+    public List<ServicePlan> plan(List<ReviewedService> seen, List<ServiceState> unseen, RuleInput.Orders orders) {
         return plan(seen, unseen, orders, (service, error) -> {
             throw error;
         });
@@ -39,35 +39,35 @@ public final class Planner {
 
     /** @param failed is told of a service whose planning threw. That service gets no plan, and the others still do */
     public List<ServicePlan> plan(
-            List<Standing> seen,
+            List<ReviewedService> seen,
             List<ServiceState> unseen,
-            Situation.Orders orders,
+            RuleInput.Orders orders,
             BiConsumer<ServiceId, RuntimeException> failed) {
-        Neighbours neighbours = Neighbours.of(seen, unseen, orders);
+        OtherServices otherServices = OtherServices.of(seen, unseen, orders);
         List<ServicePlan> plans = new ArrayList<>();
-        for (Standing standing : mostUrgentFirst(seen)) {
+        for (ReviewedService reviewed : mostUrgentFirst(seen)) {
             try {
-                ServicePlan plan = plan(new Situation(standing, List.of(), neighbours, orders));
-                neighbours = neighbours.after(plan);
+                ServicePlan plan = plan(new RuleInput(reviewed, List.of(), otherServices, orders));
+                otherServices = otherServices.after(plan);
                 plans.add(plan);
             } catch (RuntimeException e) {
-                failed.accept(standing.id(), e);
+                failed.accept(reviewed.id(), e);
             }
         }
         return plans;
     }
 
-    /** For each of the service's remedies, the facts that its next veto needs and that have not been asked for. */
-    public List<Fact<?>> needs(Standing standing, Set<Fact<?>> asked, Situation.Orders orders) {
-        var situation = new Situation(standing, List.of(), Neighbours.NONE, orders);
+    /** For each of the service's remedies, the facts that its next safety rule needs and that have not been asked for. */
+    public List<Fact<?>> needs(ReviewedService reviewed, Set<Fact<?>> asked, RuleInput.Orders orders) {
+        var input = new RuleInput(reviewed, List.of(), OtherServices.NONE, orders);
         Set<Fact<?>> needed = new LinkedHashSet<>();
-        for (Remedy remedy : remedies(mostUrgentFirst(standing.judged(), standing.state()), situation)) {
-            for (Veto veto : vetoesFor(remedy, situation)) {
-                List<Fact<?>> missing = veto.needs(remedy, situation).stream()
+        for (Remedy remedy : remedies(mostUrgentFirst(reviewed.judged(), reviewed.state()), input)) {
+            for (SafetyRule rule : rulesFor(remedy, input)) {
+                List<Fact<?>> missing = rule.needs(remedy, input).stream()
                         .filter(fact -> !asked.contains(fact))
                         .toList();
                 needed.addAll(missing);
-                if (!missing.isEmpty() || veto.check(remedy, situation).isPresent()) {
+                if (!missing.isEmpty() || rule.check(remedy, input).isPresent()) {
                     break;
                 }
             }
@@ -75,36 +75,36 @@ public final class Planner {
         return List.copyOf(needed);
     }
 
-    /** The services with a restart that gets as far as the {@code protected} veto and is held there, most urgent first. */
-    public List<Standing> heldByProtection(List<Standing> seen, Situation.Orders orders) {
+    /** The services with a restart that gets as far as the {@code protected} safety rule and is held there, most urgent first. */
+    public List<ReviewedService> heldByProtection(List<ReviewedService> seen, RuleInput.Orders orders) {
         return mostUrgentFirst(seen.stream()
-                .filter(standing -> heldByProtection(new Situation(standing, List.of(), Neighbours.NONE, orders)))
+                .filter(reviewed -> heldByProtection(new RuleInput(reviewed, List.of(), OtherServices.NONE, orders)))
                 .toList());
     }
 
-    private boolean heldByProtection(Situation situation) {
-        return remedies(mostUrgentFirst(situation.judged(), situation.state()), situation).stream()
-                .anyMatch(remedy -> vetoesFor(remedy, situation).stream()
-                        .filter(veto -> veto.check(remedy, situation).isPresent())
+    private boolean heldByProtection(RuleInput input) {
+        return remedies(mostUrgentFirst(input.judged(), input.state()), input).stream()
+                .anyMatch(remedy -> rulesFor(remedy, input).stream()
+                        .filter(rule -> rule.check(remedy, input).isPresent())
                         .limit(1)
-                        .anyMatch(veto ->
-                                veto.needs(remedy, situation).contains(Fact.Protection.of(situation.judged()))));
+                        .anyMatch(rule ->
+                                rule.needs(remedy, input).contains(Fact.Protection.of(input.judged()))));
     }
 
-    public static List<Standing> mostUrgentFirst(List<Standing> services) {
+    public static List<ReviewedService> mostUrgentFirst(List<ReviewedService> services) {
         record Ranked(
-                Standing standing,
+                ReviewedService reviewed,
                 @Nullable Instant deadline,
                 @Nullable Instant waitingSince) {}
         return services.stream()
-                .map(standing -> new Ranked(
-                        standing,
-                        Times.earliest(standing.judged().tasks(), JudgedTask::deadline),
-                        waitingSince(standing)))
+                .map(reviewed -> new Ranked(
+                        reviewed,
+                        Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline),
+                        waitingSince(reviewed)))
                 .sorted(Comparator.comparing(Ranked::deadline, SOONEST)
                         .thenComparing(Ranked::waitingSince, SOONEST)
-                        .thenComparing(each -> each.standing().id()))
-                .map(Ranked::standing)
+                        .thenComparing(each -> each.reviewed().id()))
+                .map(Ranked::reviewed)
                 .toList();
     }
 
@@ -112,14 +112,14 @@ public final class Planner {
      * A secret that keeps changing keeps its finding open. Counting from the last load as well sends a service that has
      * just been restarted to the back of the queue.
      */
-    private static @Nullable Instant waitingSince(Standing standing) {
-        Instant found = Times.earliest(standing.state().findings(), ServiceState.OpenFinding::since);
-        Instant loaded = Times.earliest(standing.judged().tasks(), JudgedTask::oldestStaleLoad);
+    private static @Nullable Instant waitingSince(ReviewedService reviewed) {
+        Instant found = Times.earliest(reviewed.state().findings(), ServiceState.OpenFinding::since);
+        Instant loaded = Times.earliest(reviewed.judged().tasks(), JudgedTask::oldestStaleLoad);
         return found == null || loaded == null ? found : Times.max(found, loaded);
     }
 
     /** A task that a command failed to reach goes last, so that it can't keep its siblings waiting. */
-    static List<JudgedTask> mostUrgentFirst(JudgedService service, ServiceState state) {
+    public static List<JudgedTask> mostUrgentFirst(JudgedService service, ServiceState state) {
         return service.staleAndOptedIn()
                 .sorted(Comparator.comparing((JudgedTask task) -> state.setbacks()
                                 .troubles()
@@ -129,52 +129,52 @@ public final class Planner {
                 .toList();
     }
 
-    private static List<Remedy> remedies(List<JudgedTask> tasks, Situation situation) {
+    private static List<Remedy> remedies(List<JudgedTask> tasks, RuleInput input) {
         return tasks.stream()
-                .flatMap(task -> Remedies.of(task, situation).stream())
+                .flatMap(task -> Remedies.of(task, input).stream())
                 .sorted(Comparator.comparing(remedy -> !remedy.replacesTasks()))
                 .toList();
     }
 
-    private ServicePlan plan(Situation start) {
-        Situation situation = start;
-        List<JudgedTask> tasks = mostUrgentFirst(situation.judged(), situation.state());
+    private ServicePlan plan(RuleInput start) {
+        RuleInput input = start;
+        List<JudgedTask> tasks = mostUrgentFirst(input.judged(), input.state());
         Map<String, Decision> decisions = new LinkedHashMap<>();
         Set<String> going = new HashSet<>();
         boolean disrupts = false;
-        for (Remedy remedy : remedies(tasks, situation)) {
+        for (Remedy remedy : remedies(tasks, input)) {
             String arn = remedy.task().task().arn();
             if (going.contains(arn)) {
                 continue;
             }
-            Hold hold = firstHold(remedy, situation).orElse(null);
+            Hold hold = firstHold(remedy, input).orElse(null);
             Decision earlier = decisions.get(arn);
             if (hold != null) {
                 if (earlier == null || mattersMore(hold, Objects.requireNonNull(earlier.hold()))) {
                     decisions.put(
                             arn,
-                            new Decision(hold.kind() == Veto.Kind.MISCONFIGURED ? Action.NONE : remedy.action(), hold));
+                            new Decision(hold.kind() == SafetyRule.Kind.MISCONFIGURED ? Action.NONE : remedy.action(), hold));
                 }
                 continue;
             }
             going.add(arn);
             decisions.put(arn, new Decision(remedy.action(), null));
-            disrupts |= situation.disrupts(remedy);
-            situation = situation.approving(remedy);
+            disrupts |= input.disrupts(remedy);
+            input = input.approving(remedy);
             if (remedy.action() == Action.REDEPLOY) {
                 tasks.forEach(task -> decisions.put(task.task().arn(), new Decision(Action.REDEPLOY, null)));
                 break;
             }
         }
         return new ServicePlan(
-                situation.standing(),
+                input.reviewed(),
                 decisions,
-                situation.approved(),
+                input.approved(),
                 disrupts,
                 ServicePlan.changesOf(
-                        situation.standing(),
-                        situation.approved(),
-                        situation.neighbours().rollouts()));
+                        input.reviewed(),
+                        input.approved(),
+                        input.otherServices().waves()));
     }
 
     /**
@@ -182,18 +182,18 @@ public final class Planner {
      * is reported in place of a restart that waits for its window.
      */
     private static boolean mattersMore(Hold ofReload, Hold ofRestart) {
-        return ofRestart.kind() == Veto.Kind.DEFERRED || (ofRestart.planned() && !ofReload.planned());
+        return ofRestart.kind() == SafetyRule.Kind.DEFERRED || (ofRestart.planned() && !ofReload.planned());
     }
 
-    private Optional<Hold> firstHold(Remedy remedy, Situation situation) {
-        return vetoesFor(remedy, situation).stream()
-                .map(veto -> veto.check(remedy, situation))
+    private Optional<Hold> firstHold(Remedy remedy, RuleInput input) {
+        return rulesFor(remedy, input).stream()
+                .map(rule -> rule.check(remedy, input))
                 .flatMap(Optional::stream)
                 .findFirst();
     }
 
-    private List<Veto> vetoesFor(Remedy remedy, Situation situation) {
-        boolean urgent = remedy.due(situation.now()) || situation.expedited();
-        return urgent ? vetoes.stream().filter(veto -> !veto.yields()).toList() : vetoes;
+    private List<SafetyRule> rulesFor(Remedy remedy, RuleInput input) {
+        boolean urgent = remedy.due(input.now()) || input.expedited();
+        return urgent ? rules.stream().filter(rule -> !rule.yields()).toList() : rules;
     }
 }

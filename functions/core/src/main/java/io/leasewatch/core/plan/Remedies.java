@@ -4,7 +4,7 @@ import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.route.Routes;
@@ -30,7 +30,7 @@ public final class Remedies {
     private Remedies() {}
 
     /** The restart, if any secret needs one, and then the reload. */
-    static List<Remedy> of(JudgedTask task, Situation situation) {
+    static List<Remedy> of(JudgedTask task, RuleInput input) {
         List<JudgedSecret> restart = new ArrayList<>();
         List<JudgedSecret> reload = new ArrayList<>();
         List<JudgedSecret> waiting = new ArrayList<>();
@@ -43,12 +43,12 @@ public final class Remedies {
             // An Agent keeps a lease that is alive, so a signal would only load the same one again.
             if (options.command() == null
                     || secret.replaceRequested()
-                    || (behind && renderOverdue(secret, situation))) {
+                    || (behind && renderOverdue(secret, input))) {
                 restart.add(secret);
-            } else if (options.onFailure() == Options.OnFailure.RESTART && cannotReload(task, secret, situation)) {
+            } else if (options.onFailure() == Options.OnFailure.RESTART && cannotReload(task, secret, input)) {
                 restart.add(secret);
             } else {
-                (behind && !outpaced(secret, situation) ? waiting : reload).add(secret);
+                (behind && !outpaced(secret, input) ? waiting : reload).add(secret);
             }
         }
         List<Remedy> remedies = new ArrayList<>();
@@ -59,7 +59,7 @@ public final class Remedies {
                             restart.stream()
                                     .map(secret -> secret.policy().options())
                                     .toList(),
-                            situation.judged()),
+                            input.judged()),
                     restart,
                     List.of()));
         }
@@ -91,30 +91,30 @@ public final class Remedies {
         return actBy == null ? renderBy : Times.min(renderBy, actBy);
     }
 
-    public static boolean renderOverdue(JudgedSecret secret, Situation situation) {
-        return situation.expedited() || Times.reached(renderDeadline(secret), situation.now());
+    public static boolean renderOverdue(JudgedSecret secret, RuleInput input) {
+        return input.expedited() || Times.reached(renderDeadline(secret), input.now());
     }
 
     /**
      * A source that changes faster than the Agent renders leaves the file behind for ever. After the render timeout the file
      * is reloaded anyway, since it is newer than what the app holds.
      */
-    private static boolean outpaced(JudgedSecret secret, Situation situation) {
-        Instant since = situation.heldSince(AWAITING_RENDER);
+    private static boolean outpaced(JudgedSecret secret, RuleInput input) {
+        Instant since = input.heldSince(AWAITING_RENDER);
         return secret.holding().drifted()
-                && Times.reached(since.plus(secret.policy().options().timing().renderTimeout()), situation.now());
+                && Times.reached(since.plus(secret.policy().options().timing().renderTimeout()), input.now());
     }
 
-    private static boolean cannotReload(JudgedTask task, JudgedSecret secret, Situation situation) {
+    private static boolean cannotReload(JudgedTask task, JudgedSecret secret, RuleInput input) {
         Command command = Objects.requireNonNull(secret.policy().options().command());
-        return Routes.lacking(task.observed(), command, situation.orders().settings())
+        return Routes.lacking(task.observed(), command, input.orders().settings())
                         .isPresent()
-                || failure(task, secret, situation).isPresent()
+                || failure(task, secret, input).isPresent()
                 || (Routes.notReady(
                                 task.observed(),
                                 secret.policy(),
-                                situation.orders().settings())
-                        && waitedEnough(secret, situation.now()));
+                                input.orders().settings())
+                        && waitedEnough(secret, input.now()));
     }
 
     /** An Exec agent that is not running may be starting, or may never run. */
@@ -129,11 +129,11 @@ public final class Remedies {
     }
 
     /** Why no more commands are sent to this task, if so. */
-    public static Optional<String> failure(JudgedTask task, JudgedSecret secret, Situation situation) {
+    public static Optional<String> failure(JudgedTask task, JudgedSecret secret, RuleInput input) {
         if (secret.reloadObstacle() != null) {
             return Optional.of(secret.reloadObstacle());
         }
-        Setbacks setbacks = situation.state().setbacks();
+        Setbacks setbacks = input.state().setbacks();
         if (setbacks.harm() != null) {
             return Optional.of(setbacks.harm());
         }
@@ -152,7 +152,7 @@ public final class Remedies {
                     trouble.since()
                             .plus(Duration.between(trouble.since(), deadline).dividedBy(2)));
         }
-        return trouble.failed() || Times.reached(giveUp, situation.now())
+        return trouble.failed() || Times.reached(giveUp, input.now())
                 ? Optional.of(trouble.detail())
                 : Optional.empty();
     }

@@ -1,6 +1,8 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.check.Review;
+
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;

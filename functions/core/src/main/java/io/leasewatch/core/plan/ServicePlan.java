@@ -1,12 +1,14 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.alert.Risks;
+
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.rollout.Changes;
-import io.leasewatch.core.rollout.Rollouts;
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
@@ -28,21 +30,21 @@ import java.util.Set;
  * @param changes those that the approved remedies bring into the service, each with the secrets that carry it
  */
 public record ServicePlan(
-        Standing standing,
+        ReviewedService reviewed,
         Map<String, Decision> decisions,
         List<Remedy> approved,
         boolean disrupts,
         Map<Change, Set<String>> changes) {
-    public ServicePlan(Standing standing, Map<String, Decision> decisions, List<Remedy> approved, boolean disrupts) {
-        this(standing, decisions, approved, disrupts, changesOf(standing, approved, Rollouts.NONE));
+    public ServicePlan(ReviewedService reviewed, Map<String, Decision> decisions, List<Remedy> approved, boolean disrupts) {
+        this(reviewed, decisions, approved, disrupts, changesOf(reviewed, approved, Waves.NONE));
     }
 
     /** A redeploy brings in what any of the stale tasks lacks. */
-    static Map<Change, Set<String>> changesOf(Standing standing, List<Remedy> approved, Rollouts rollouts) {
+    static Map<Change, Set<String>> changesOf(ReviewedService reviewed, List<Remedy> approved, Waves waves) {
         Map<Change, Set<String>> taken = approved.stream().anyMatch(remedy -> remedy.action() == Action.REDEPLOY)
-                ? rollouts.lackedBy(standing.judged())
-                : rollouts.changesIn(
-                        standing.id(),
+                ? waves.lackedBy(reviewed.judged())
+                : waves.changesIn(
+                        reviewed.id(),
                         approved.stream()
                                 .flatMap(remedy -> remedy.loads().stream())
                                 .toList());
@@ -62,32 +64,32 @@ public record ServicePlan(
         return Risks.expected(this, now).atRisk(task);
     }
 
-    /** The state with the veto that holds its most urgent task, and an event if that has changed. */
-    public ServiceState noted(Moment moment) {
-        ServiceState state = standing.state().withNotes(standing.state().notes().withPlace(null));
-        JudgedTask task = Planner.mostUrgentFirst(standing.judged(), state).stream()
+    /** The state with the safety rule that holds its most urgent task, and an event if that has changed. */
+    public ServiceState noted(EventStamp stamp) {
+        ServiceState state = reviewed.state().withNotes(reviewed.state().notes().withPlace(null));
+        JudgedTask task = Planner.mostUrgentFirst(reviewed.judged(), state).stream()
                 .filter(each -> approved.isEmpty() && decisionFor(each).hold() != null)
                 .min(Comparator.comparing(
-                        each -> Objects.requireNonNull(decisionFor(each).hold()).kind() == Veto.Kind.DEFERRED))
+                        each -> Objects.requireNonNull(decisionFor(each).hold()).kind() == SafetyRule.Kind.DEFERRED))
                 .orElse(null);
         // A deleted service has no stored state, so each sweep would announce its hold again.
-        if (task == null || standing.judged().observed().gone()) {
+        if (task == null || reviewed.judged().observed().gone()) {
             return state.withHeld(null);
         }
         Hold hold = Objects.requireNonNull(decisionFor(task).hold());
-        if (hold.kind() == Veto.Kind.IN_LINE) {
-            Instant deadline = Times.earliest(standing.judged().tasks(), JudgedTask::deadline);
-            state = state.withNotes(state.notes().withPlace(new Notes.Place(Risks.storable(deadline, moment.now()))));
+        if (hold.kind() == SafetyRule.Kind.IN_LINE) {
+            Instant deadline = Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline);
+            state = state.withNotes(state.notes().withPlace(new Notes.Place(Risks.storable(deadline, stamp.now()))));
         }
         if (state.held() != null && state.held().by().equals(hold.by())) {
             return state;
         }
-        ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), moment.now()));
+        ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), stamp.now()));
         var subject = new Event.Subject(null, null, decisionFor(task).action(), hold.by(), task.deadline())
                 .about(SecretNames.ofStale(task.secrets().stream()));
-        return hold.kind() == Veto.Kind.QUEUED
+        return hold.kind() == SafetyRule.Kind.QUEUED
                 ? held
-                : held.telling(moment.event(
+                : held.withEvent(stamp.event(
                         Event.Type.ACTION_HELD,
                         state.id(),
                         subject,

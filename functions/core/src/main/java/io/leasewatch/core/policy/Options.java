@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How one secret is handled.
  *
  * @param command what is sent, in signal and script mode
- * @param restart absent unless a label chose, since an explicit choice lifts some vetoes
+ * @param restart absent unless a label chose, since an explicit choice lifts some safety rules
  * @param maxRestarts how many rounds of restarts are allowed in an hour
  */
 public record Options(

@@ -15,7 +15,7 @@ public interface Receipts {
     void reject(Sender sender, String problem, Instant sentAt);
 
     /** A sender that is left out has sent nothing. A read that is only partly served throws. */
-    Map<Sender, Filing> filings(Collection<Sender> senders);
+    Map<Sender, ReceiptStatus> receiptStatuses(Collection<Sender> senders);
 
     /** The ids of all roles that have sent something under this task's name. */
     Set<String> rolesOf(String taskId);

@@ -1,5 +1,7 @@
 package io.leasewatch.core.receipt;
 
+import io.leasewatch.core.source.Credential;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Render(
         String digest,
         Instant at,
-        @Nullable List<Origin> origins,
+        @Nullable List<Credential> origins,
         @Nullable String problem,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Unleased> unleased,
@@ -32,7 +34,7 @@ public record Render(
         certificates = List.copyOf(Objects.requireNonNullElse(certificates, List.of()));
     }
 
-    public Render(String digest, Instant at, @Nullable List<Origin> origins, @Nullable String problem) {
+    public Render(String digest, Instant at, @Nullable List<Credential> origins, @Nullable String problem) {
         this(digest, at, origins, problem, List.of(), List.of(), false);
     }
 
@@ -40,7 +42,7 @@ public record Render(
         return digest.equals(other.digest);
     }
 
-    public List<Origin> knownOrigins() {
+    public List<Credential> knownOrigins() {
         return origins == null ? List.of() : origins;
     }
 }

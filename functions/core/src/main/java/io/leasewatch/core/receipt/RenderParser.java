@@ -1,5 +1,7 @@
 package io.leasewatch.core.receipt;
 
+import io.leasewatch.core.source.Credential;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.core.UserError;
 import java.time.DateTimeException;
@@ -30,14 +32,14 @@ final class RenderParser {
             String problem = "has more than " + ReceiptParser.MOST_ORIGINS + " lines; render fewer secrets to one file";
             return new Render(digest, at, null, problem, List.of(), readable, broken);
         }
-        List<Origin> origins = new ArrayList<>();
+        List<Credential> origins = new ArrayList<>();
         List<Unleased> unleased = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             try {
                 if (!line.isBlank()) {
-                    OriginParser.unleased(line)
-                            .ifPresentOrElse(unleased::add, () -> origins.add(OriginParser.parse(line)));
+                    SourcesLineParser.unleased(line)
+                            .ifPresentOrElse(unleased::add, () -> origins.add(SourcesLineParser.parse(line)));
                 }
             } catch (UserError e) {
                 String problem = "line " + (i + 1) + " " + e.getMessage();
@@ -50,7 +52,7 @@ final class RenderParser {
     private static Optional<FileCertificate> certificate(JsonNode node) {
         try {
             return Optional.of(new FileCertificate(
-                    OriginParser.serial(node.path("serial").asText()),
+                    SourcesLineParser.serial(node.path("serial").asText()),
                     Instant.parse(node.path("from").asText()),
                     Instant.parse(node.path("until").asText()),
                     node.path("ca").asBoolean()));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param detail our own words, safe to log and publish
  * @param output the last of what the command printed; it may hold secrets, so it goes to the history and nowhere else
- * @param ticket what {@link Courier#collect} needs while the outcome is pending
+ * @param ticket what {@link ReloadSender#collect} needs while the outcome is pending
  */
 public record Outcome(
         Status status,

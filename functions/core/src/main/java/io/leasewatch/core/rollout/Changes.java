@@ -1,9 +1,9 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
@@ -37,8 +37,8 @@ public final class Changes {
         }
         return rendered.knownOrigins().stream()
                 .filter(origin ->
-                        origin instanceof Origin.Kv2 && !loaded.knownOrigins().contains(origin))
-                .map(Origin.Kv2.class::cast)
+                        origin instanceof Credential.Kv2 && !loaded.knownOrigins().contains(origin))
+                .map(Credential.Kv2.class::cast)
                 .map(kv -> new Change(
                         kv.path().replaceFirst("/data/", "/"),
                         new Answer.Kv2.Version(kv.version(), kv.stamp(), kv.stamp(), null, false).identity()))

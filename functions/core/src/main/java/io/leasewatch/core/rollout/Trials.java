@@ -2,19 +2,19 @@ package io.leasewatch.core.rollout;
 
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
@@ -86,8 +86,8 @@ public final class Trials {
      * @param lastClaim the claim as it was before this look
      */
     public static ServiceState reviewed(
-            ServiceState state, JudgedService judged, @Nullable Claim lastClaim, Moment moment) {
-        Instant now = moment.now();
+            ServiceState state, JudgedService judged, @Nullable Claim lastClaim, EventStamp stamp) {
+        Instant now = stamp.now();
         Map<String, TrialNote> notes = notesOf(state, now);
         if (notes.isEmpty()) {
             return state;
@@ -121,7 +121,7 @@ public final class Trials {
         ServiceState next = with(state, trials, notes, roll);
         return symptom == null
                 ? next
-                : next.telling(moment.event(
+                : next.withEvent(stamp.event(
                         Event.Type.ACTION_FAILED,
                         state.id(),
                         Event.Subject.NONE.about(SecretNames.of(
@@ -265,8 +265,8 @@ public final class Trials {
 
     /** No evidence is no proof. A lease or certificate that shares the file and can't be judged is another matter. */
     private static boolean known(JudgedSecret secret) {
-        List<Finding> ofOthers = secret.readings().stream()
-                .filter(reading -> reading.kind() == Reading.Kind.LEASE || reading.kind() == Reading.Kind.CERTIFICATE)
+        List<Finding> ofOthers = secret.checks().stream()
+                .filter(reading -> reading.kind() == CredentialCheck.Kind.LEASE || reading.kind() == CredentialCheck.Kind.CERTIFICATE)
                 .flatMap(reading -> reading.findings().stream())
                 .toList();
         return secret.findings().stream().allMatch(finding -> finding.stale() || ofOthers.contains(finding));
@@ -297,7 +297,7 @@ public final class Trials {
 
     /** Whether a task that took the files, by starting or by reloading, has had them change once more. */
     private static boolean driftedAgain(TrialNote note, JudgedService judged) {
-        Instant earliest = Instant.parse(note.version()).minus(Rollouts.TOGETHER);
+        Instant earliest = Instant.parse(note.version()).minus(Waves.TOGETHER);
         return judged.tasks().stream()
                 .anyMatch(task -> task.secrets().stream()
                         .filter(secret -> Changes.unexplainedDrift(secret).isPresent())

@@ -1,7 +1,7 @@
 package io.leasewatch.core.route;
 
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.reload.Route;
 import java.time.Duration;

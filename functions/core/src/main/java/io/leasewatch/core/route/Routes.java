@@ -2,11 +2,11 @@ package io.leasewatch.core.route;
 
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -61,7 +61,7 @@ public final class Routes {
     }
 
     /** Empty while the container can't yet take a command. */
-    public static Optional<Destination> destination(ObservedTask observed, SecretPolicy secret, Settings settings) {
+    public static Optional<ReloadTarget> destination(ObservedTask observed, SecretPolicy secret, Settings settings) {
         Task task = observed.task();
         Task.Container container = task.container(secret.container()).orElse(null);
         if (container == null || container.runtimeId() == null || container.stopped()) {
@@ -71,7 +71,7 @@ public final class Routes {
         Host host = observed.host();
         return choose(observed, Objects.requireNonNull(secret.options().command()), settings)
                 .filter(route -> rules(route).ready(container))
-                .map(route -> new Destination(
+                .map(route -> new ReloadTarget(
                         route,
                         task.service().cluster(),
                         task.arn(),

@@ -172,7 +172,7 @@ public sealed interface Answer {
     record Revocation(@Nullable Instant revokedAt) implements Answer {}
 
     /**
-     * The current version of a source that does not always say when it became current. See {@link Sighting}.
+     * The current version of a source that does not always say when it became current. See {@link ChangeRecord}.
      *
      * @param keyId names the key of a digest; versions under different keys can't be compared
      * @param changedAt when this version became current at the earliest, if the source says

@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that one sweep learned from the sources.
  *
- * @param sightings by the name in a {@link Answer.Current}
+ * @param changeRecords by the name in a {@link Answer.Current}
  * @param livePaths the paths, such as {@code aws/creds/app}, from which this Vault has shown a live lease
  * @param rolledBack a KV secret that has lost a version, if Vault has been restored from an older snapshot
  */
 public record Answers(
         Map<Question, Answer> answers,
-        Map<String, Sighting> sightings,
+        Map<String, ChangeRecord> changeRecords,
         Set<String> livePaths,
         @Nullable String rolledBack) {
     private static final Answer NOT_ASKED = new Answer.Unreachable("the sweep ran out of time");
 
-    public Answers(Map<Question, Answer> answers, Map<String, Sighting> sightings) {
-        this(answers, sightings, livePaths(answers), null);
+    public Answers(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) {
+        this(answers, changeRecords, livePaths(answers), null);
     }
 
     private static Set<String> livePaths(Map<Question, Answer> answers) {
@@ -39,11 +39,11 @@ public record Answers(
     public Answers updated(Collection<Question> questions, Map<Question, Answer> newer) {
         Map<Question, Answer> all = new HashMap<>(answers);
         questions.forEach(question -> all.put(question, newer.getOrDefault(question, NOT_ASKED)));
-        return new Answers(all, sightings, livePaths(all), rolledBack);
+        return new Answers(all, changeRecords, livePaths(all), rolledBack);
     }
 
     public Answers afterRollbackOf(String secret) {
-        return new Answers(answers, sightings, livePaths, secret);
+        return new Answers(answers, changeRecords, livePaths, secret);
     }
 
     public Answer to(Question question) {

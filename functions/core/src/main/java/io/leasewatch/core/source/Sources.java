@@ -7,10 +7,10 @@ import java.util.Set;
 /** Asks Vault and AWS about secrets. It never mints, renews or revokes one. */
 public interface Sources {
     /** Begins one sweep's questions. No answer that could have changed is reused from an earlier sweep. */
-    Inquiry open();
+    Reader open();
 
     /** One sweep's questions. It is thread-safe, and only {@link #leasesFrom} throws. */
-    interface Inquiry {
+    interface Reader {
         /** Which Vault cluster and namespace is answering; empty if none is. */
         Optional<String> vaultIdentity();
 

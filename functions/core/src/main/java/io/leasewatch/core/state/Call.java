@@ -2,7 +2,7 @@ package io.leasewatch.core.state;
 
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +21,7 @@ public record Call(
         @Nullable Outcome outcome,
         @Nullable Instant settledAt) {
     /** A reload command, and the deliveries to record once it has reached the container. */
-    public record Reload(Destination destination, Command command, List<Delivery> deliveries, boolean wasUnhealthy) {}
+    public record Reload(ReloadTarget destination, Command command, List<Delivery> deliveries, boolean wasUnhealthy) {}
 
     /** Returns this call with its outcome. A script's output is left out, because only the history may hold it. */
     public Call settled(Outcome result, Instant now) {

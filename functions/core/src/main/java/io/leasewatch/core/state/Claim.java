@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.judge.Finding;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Change;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.leasewatch.core.state;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;

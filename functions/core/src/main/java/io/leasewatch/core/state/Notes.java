@@ -102,7 +102,7 @@ public record Notes(
     }
 
     /** Opens or ends the alert, and adds the event that says so. */
-    public Notes telling(@Nullable Alert updated, Event event) {
+    public Notes withEvent(@Nullable Alert updated, Event event) {
         return withAlert(
                 updated,
                 Stream.concat(unsent.stream().skip(Math.max(0, unsent.size() + 1 - MOST_UNSENT)), Stream.of(event))

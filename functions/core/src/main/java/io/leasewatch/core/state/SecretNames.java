@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.Reading;
+import io.leasewatch.core.compare.CredentialCheck;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -31,16 +31,16 @@ public record SecretNames(List<String> names, List<String> sources) {
                 stale.stream().map(secret -> secret.policy().name()).toList(),
                 stale.stream()
                         .flatMap(SecretNames::suspects)
-                        .map(Reading::source)
+                        .map(CredentialCheck::source)
                         .toList());
     }
 
     /** When only the file is known to have changed, any of its sources may be the cause. */
-    private static Stream<Reading> suspects(JudgedSecret secret) {
-        List<Reading> stale = secret.readings().stream()
-                .filter(reading -> reading.findings().stream().anyMatch(Finding::stale))
+    private static Stream<CredentialCheck> suspects(JudgedSecret secret) {
+        List<CredentialCheck> stale = secret.checks().stream()
+                .filter(check -> check.findings().stream().anyMatch(Finding::stale))
                 .toList();
-        return (stale.isEmpty() ? secret.readings() : stale).stream();
+        return (stale.isEmpty() ? secret.checks() : stale).stream();
     }
 
     private static List<String> thoseThatFit(Collection<String> all) {

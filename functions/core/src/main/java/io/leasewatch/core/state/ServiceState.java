@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Finding;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -55,7 +55,7 @@ public record ServiceState(
         }
     }
 
-    /** The veto that has been holding the service's most urgent remedy. */
+    /** The safety rule that has been holding the service's most urgent remedy. */
     public record Held(String by, Instant since) {}
 
     public static ServiceState empty(ServiceId id) {
@@ -100,7 +100,7 @@ public record ServiceState(
     }
 
     /** Adds an event to those that are yet to be sent. */
-    public ServiceState telling(Event event) {
+    public ServiceState withEvent(Event event) {
         return withUnsent(Stream.concat(
                         unsent.stream().skip(Math.max(0, unsent.size() + 1 - MOST_UNSENT)), Stream.of(event))
                 .toList());

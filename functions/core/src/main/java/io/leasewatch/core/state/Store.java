@@ -1,8 +1,7 @@
 package io.leasewatch.core.state;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Bookmark;
-import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.source.ChangeRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +35,11 @@ public interface Store {
     record Contents(
             List<Stored> services,
             List<Control> controls,
-            Memory memory,
+            StackState memory,
             List<String> unknown,
             @Nullable Bookmark bookmark,
             List<ReplaceRequest> replaceRequests) {
-        public Contents(List<Stored> services, List<Control> controls, Memory memory, List<String> unknown) {
+        public Contents(List<Stored> services, List<Control> controls, StackState memory, List<String> unknown) {
             this(services, controls, memory, unknown, null, List.of());
         }
     }
@@ -67,22 +66,22 @@ public interface Store {
 
     List<Control> controls();
 
-    Memory memory();
+    StackState memory();
 
-    void remember(Memory memory);
+    void remember(StackState memory);
 
     /**
      * Stores where the next full sweep begins. Null removes the bookmark. A store that wraps another must forward this.
      */
     default void mark(@Nullable Bookmark bookmark) {}
 
-    /** Returns every sighting, by the name of its source. */
-    Map<String, Sighting> sightings();
+    /** Returns every change record, by the name of its source. */
+    Map<String, ChangeRecord> changeRecords();
 
-    void sighted(Sighting sighting);
+    void keepChangeRecord(ChangeRecord changeRecord);
 
-    /** Removes the sighting of a source that no task reads any more. A store that wraps another must forward this. */
-    default void forget(Sighting sighting) {}
+    /** Removes the change record of a source that no task reads any more. A store that wraps another must forward this. */
+    default void forget(ChangeRecord changeRecord) {}
 
     List<Watch> watches();
 

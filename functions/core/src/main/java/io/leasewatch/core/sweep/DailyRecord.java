@@ -1,10 +1,13 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.act.SweepDeadlines;
+
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.judge.Depth;
 import io.leasewatch.core.state.Day;
-import io.leasewatch.core.state.Journal;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.EventStore;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,21 +22,21 @@ final class DailyRecord {
     private DailyRecord() {}
 
     /** @param memory as the last scheduled sweep left it */
-    static void keep(Journal journal, Memory memory, Survey survey, boolean faulty, Turn turn) {
-        Instant now = turn.start();
+    static void keep(EventStore eventStore, StackState memory, CheckResult check, boolean faulty, SweepDeadlines deadlines) {
+        Instant now = deadlines.start();
         Instant last = memory.lastSweep();
-        boolean enforcing = survey.settings().enforcing();
+        boolean enforcing = check.settings().enforcing();
         boolean newHour = last == null || last.isBefore(now.truncatedTo(ChronoUnit.HOURS));
         boolean resumed = last != null
                 && now.isAfter(last.plus(Times.max(
-                        Day.SHORTEST_SILENCE, Duration.between(now, turn.end()).plusMinutes(1))));
+                        Day.SHORTEST_SILENCE, Duration.between(now, deadlines.end()).plusMinutes(1))));
         boolean newMode = memory.deployed() == null || memory.deployed().enforcing() != enforcing;
         if (!newHour && !resumed && !newMode) {
             return;
         }
-        Day.Coverage coverage = coverage(survey);
+        Day.Coverage coverage = coverage(check);
         Day fresh = Day.begun(now, coverage);
-        Day day = journal.days(fresh.date()).stream()
+        Day day = eventStore.days(fresh.date()).stream()
                 .filter(stored -> stored.date().equals(fresh.date()))
                 .findFirst()
                 .orElse(fresh)
@@ -41,23 +44,23 @@ final class DailyRecord {
         if (resumed) {
             day = day.with(new Day.Silence(Objects.requireNonNull(last), now));
         }
-        journal.keepDay(newMode ? day.with(new Day.ModeChange(now, enforcing)) : day);
+        eventStore.keepDay(newMode ? day.with(new Day.ModeChange(now, enforcing)) : day);
     }
 
-    private static Day.Coverage coverage(Survey survey) {
+    private static Day.Coverage coverage(CheckResult check) {
         Map<Depth, Integer> secrets = new EnumMap<>(Depth.class);
-        survey.tasks()
+        check.tasks()
                 .flatMap(task -> task.secrets().stream())
                 .forEach(secret -> secrets.merge(secret.depth(), 1, Integer::sum));
-        long unwatched = survey.observation().services().stream()
+        long unwatched = check.observation().services().stream()
                 .flatMap(service -> service.tasks().stream())
                 .filter(task -> task.task().running()
                         && !task.policy().optedIn()
                         && task.definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault))
                 .count();
         return new Day.Coverage(
-                survey.settings().enforcing(),
-                (int) survey.tasks().count(),
+                check.settings().enforcing(),
+                (int) check.tasks().count(),
                 (int) unwatched,
                 secrets.getOrDefault(Depth.SOURCE, 0),
                 secrets.getOrDefault(Depth.FILE, 0),

@@ -1,8 +1,10 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.check.CheckResult;
+
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
@@ -26,29 +28,29 @@ public final class Metrics {
     }
 
     /** A wake-up sees only a few services, so it may raise an alarm and never clears one. */
-    public static Map<String, Long> of(Swept swept) {
-        Survey survey = swept.survey();
-        if (survey == null) {
+    public static Map<String, Long> of(SweepResult swept) {
+        CheckResult check = swept.check();
+        if (check == null) {
             return Map.of();
         }
         Map<String, Long> metrics = new TreeMap<>();
         metrics.put("Actions", actions(swept));
         metrics.put("AtRiskTasks", (long) swept.atRiskTasks());
         metrics.values().removeIf(count -> count == 0);
-        if (survey.full()) {
+        if (check.full()) {
             metrics.put("AtRiskTasks", (long) swept.atRiskTasks());
-            metrics.put("Sweeps", completed(survey) ? 1L : 0L);
-            metrics.put("StaleTasks", survey.tasks().filter(JudgedTask::stale).count());
+            metrics.put("Sweeps", completed(check) ? 1L : 0L);
+            metrics.put("StaleTasks", check.tasks().filter(JudgedTask::stale).count());
             metrics.put(
                     "Unknowns",
-                    unknownTasks(survey) + survey.gaps().size() + swept.errors().size());
+                    unknownTasks(check) + check.gaps().size() + swept.errors().size());
             metrics.put("Faults", (long) faults(swept).size());
         }
         return metrics;
     }
 
     /** Counts the services in which a remedy was issued, or may have been. */
-    public static long actions(Swept swept) {
+    public static long actions(SweepResult swept) {
         return swept.acted().values().stream()
                 .filter(claim -> claim.calls().stream()
                         .anyMatch(call -> !call.is(Outcome.Status.NEVER_STARTED)
@@ -60,23 +62,23 @@ public final class Metrics {
      * Returns a line for each thing that this sweep could not read, store, do or deliver. A standing gap in one task's
      * set-up, such as a mistyped path, is not a fault: it would keep the alarm on for good, and hide the next one.
      */
-    public static List<String> faults(Swept swept) {
-        Survey survey = swept.survey();
+    public static List<String> faults(SweepResult swept) {
+        CheckResult check = swept.check();
         Set<String> faults = new LinkedHashSet<>(swept.errors());
-        if (survey != null) {
-            survey.gaps().forEach(gap -> faults.add(gap.cluster() + ": " + gap.detail()));
-            if (survey.observation().unfinished() != null && survey.gaps().isEmpty()) {
+        if (check != null) {
+            check.gaps().forEach(gap -> faults.add(gap.cluster() + ": " + gap.detail()));
+            if (check.observation().unfinished() != null && check.gaps().isEmpty()) {
                 faults.add("time ran out before every source was asked; raise SweepTimeout or SweepMemory");
             }
-            survey.observation().answers().forEach((question, answer) -> {
+            check.observation().answers().forEach((question, answer) -> {
                 // Without the right to look up leases, no dead one can be seen in any task.
                 if (answer instanceof Answer.Unreachable unreachable
                         && (!unreachable.setUpGap() || question instanceof Question.OfLease)) {
                     faults.add("a source could not be read: " + unreachable.why());
                 }
             });
-            survey.tasks().forEach(task -> {
-                if (task.observed().filing() instanceof Filing.Unread unread) {
+            check.tasks().forEach(task -> {
+                if (task.observed().receiptStatus() instanceof ReceiptStatus.Unread unread) {
                     faults.add("a receipt could not be read: " + unread.why());
                 }
             });
@@ -89,16 +91,16 @@ public final class Metrics {
         return List.copyOf(faults);
     }
 
-    private static boolean completed(Survey survey) {
-        List<ObservedService> services = survey.observation().services();
-        boolean readNothing = !survey.observation().gaps().isEmpty()
+    private static boolean completed(CheckResult check) {
+        List<ObservedService> services = check.observation().services();
+        boolean readNothing = !check.observation().gaps().isEmpty()
                 && services.stream().allMatch(service -> service.tasks().isEmpty());
-        return survey.observation().unfinished() == null && !readNothing;
+        return check.observation().unfinished() == null && !readNothing;
     }
 
-    private static long unknownTasks(Survey survey) {
-        return survey.tasks()
-                .filter(task -> !task.awaitsReceipt(survey.at())
+    private static long unknownTasks(CheckResult check) {
+        return check.tasks()
+                .filter(task -> !task.awaitsReceipt(check.at())
                         && task.findings().stream().anyMatch(finding -> !finding.stale()))
                 .count();
     }

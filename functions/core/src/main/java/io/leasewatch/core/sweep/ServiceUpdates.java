@@ -1,19 +1,23 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.act.RemedyRunner;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.act.SweepDeadlines;
+
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Patience;
-import io.leasewatch.core.observe.Scope;
-import io.leasewatch.core.plan.Alerts;
-import io.leasewatch.core.plan.Claims;
-import io.leasewatch.core.plan.NextLook;
-import io.leasewatch.core.plan.Review;
-import io.leasewatch.core.plan.Risks;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.alert.Alerts;
+import io.leasewatch.core.act.Claims;
+import io.leasewatch.core.wake.NextLook;
+import io.leasewatch.core.check.Review;
+import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
@@ -29,66 +33,66 @@ import java.util.stream.Collectors;
 /** Carries out one sweep's plans. For each service it issues the remedy, stores the state and sends the events. */
 final class ServiceUpdates {
     private final Store store;
-    private final Actor actor;
-    private final Herald herald;
+    private final RemedyRunner runner;
+    private final EventOutbox outbox;
     private final Clock clock;
     private final Settings settings;
-    private final Turn turn;
+    private final SweepDeadlines deadlines;
     private final SweepErrors errors;
     private final Map<ServiceId, Claim> acted = new ConcurrentHashMap<>();
     private final Map<ServiceId, Instant> lookAgain = new ConcurrentHashMap<>();
     private final Map<ServiceId, Integer> atRisk = new ConcurrentHashMap<>();
 
     ServiceUpdates(
-            Store store, Actor actor, Herald herald, Clock clock, Settings settings, Turn turn, SweepErrors errors) {
+            Store store, RemedyRunner runner, EventOutbox outbox, Clock clock, Settings settings, SweepDeadlines deadlines, SweepErrors errors) {
         this.store = store;
-        this.actor = actor;
-        this.herald = herald;
+        this.runner = runner;
+        this.outbox = outbox;
         this.clock = clock;
         this.settings = settings;
-        this.turn = turn;
+        this.deadlines = deadlines;
         this.errors = errors;
     }
 
     /** Returns what the sweep has done so far. */
-    Swept result(Survey survey) {
-        return new Swept(
-                Swept.Status.DONE,
-                survey,
+    SweepResult result(CheckResult check) {
+        return new SweepResult(
+                SweepResult.Status.DONE,
+                check,
                 new TreeMap<>(acted),
                 errors.lines(),
                 new TreeMap<>(lookAgain),
                 atRisk.values().stream().mapToInt(Integer::intValue).sum());
     }
 
-    void carryOut(ServicePlan plan, Store.Stored before, boolean queued, Patience patience) {
+    void carryOut(ServicePlan plan, Store.Stored before, boolean queued, CallBudget callBudget) {
         // Until its calls have gone through, an approved remedy protects nobody.
-        ServiceState idle = assessed(plan, plan.noted(moment()));
+        ServiceState idle = assessed(plan, plan.noted(stamp()));
         noteRisk(idle);
-        if (!clock.instant().isBefore(turn.actUntil())) {
+        if (!clock.instant().isBefore(deadlines.actUntil())) {
             throw new Unavailable("the sweep ran out of time");
         }
         Store.Stored stored =
-                !plan.approved().isEmpty() && unchanged(plan, patience) ? act(plan, before) : save(before, idle);
+                !plan.approved().isEmpty() && unchanged(plan, callBudget) ? act(plan, before) : save(before, idle);
         NextLook.of(plan, stored.state(), queued, clock.instant())
-                .ifPresent(at -> lookAgain.put(plan.standing().id(), at));
-        if (Herald.hasNews(stored.state())) {
+                .ifPresent(at -> lookAgain.put(plan.reviewed().id(), at));
+        if (EventOutbox.hasNews(stored.state())) {
             // Events can wait for the next sweep, and the remedies of the services behind this one can't.
-            patience.run("events", () -> herald.flush(stored));
+            callBudget.run("events", () -> outbox.flush(stored));
         }
     }
 
     /** A service that this sweep could not look at has no plan, and its owner must still be told. */
-    void alertUnseen(Map<ServiceId, Store.Stored> states, Survey survey, Scope scope, Patience patience) {
+    void alertUnseen(Map<ServiceId, Store.Stored> states, CheckResult check, Scope scope, CallBudget callBudget) {
         Set<ServiceId> seen =
-                survey.plans().stream().map(plan -> plan.standing().id()).collect(Collectors.toSet());
+                check.plans().stream().map(plan -> plan.reviewed().id()).collect(Collectors.toSet());
         states.forEach((id, stored) -> {
             if (!seen.contains(id)
                     && stored.problem() == null
                     && scope.clusters().contains(id.cluster())) {
-                ServiceState state = Alerts.openedIfDue(stored.state(), moment());
+                ServiceState state = Alerts.openedIfDue(stored.state(), stamp());
                 if (!state.notes().unsent().isEmpty()) {
-                    errors.attempt(id, () -> patience.run("events", () -> herald.flush(save(stored, state))));
+                    errors.attempt(id, () -> callBudget.run("events", () -> outbox.flush(save(stored, state))));
                 }
             }
         });
@@ -100,16 +104,16 @@ final class ServiceUpdates {
      */
     void forgetIfAbandoned(Store.Stored stored, Scope scope) {
         Claim claim = stored.state().claim();
-        var moment = moment();
+        var stamp = stamp();
         if (!scope.clusters().contains(stored.state().id().cluster())
                 && stored.problem() == null
-                && (claim == null || Times.reached(claim.verifyBy(), moment.now()))
-                && moment.now().isBefore(turn.actUntil())) {
+                && (claim == null || Times.reached(claim.verifyBy(), stamp.now()))
+                && stamp.now().isBefore(deadlines.actUntil())) {
             // With no list of clusters set, a cluster is missing only if it has been deleted.
             Event.Closure outcome = settings.clusters().isEmpty() ? Event.Closure.GONE : Event.Closure.UNWATCHED;
-            Store.Stored forgotten = save(stored, Review.forgotten(stored.state(), outcome, moment));
+            Store.Stored forgotten = save(stored, Review.forgotten(stored.state(), outcome, stamp));
             noteRisk(forgotten.state());
-            herald.flush(forgotten);
+            outbox.flush(forgotten);
         }
     }
 
@@ -118,9 +122,9 @@ final class ServiceUpdates {
     }
 
     private Store.Stored act(ServicePlan plan, Store.Stored before) {
-        ServiceState noted = plan.noted(moment());
-        Store.Stored claimed = save(before, Claims.claim(plan, noted, settings, clock.instant(), turn.answerBy()));
-        Store.Stored issued = actor.issue(claimed, turn);
+        ServiceState noted = plan.noted(stamp());
+        Store.Stored claimed = save(before, Claims.claim(plan, noted, settings, clock.instant(), deadlines.answerBy()));
+        Store.Stored issued = runner.issue(claimed, deadlines);
         acted.put(noted.id(), Objects.requireNonNull(issued.state().claim()));
         ServiceState assessed = assessed(plan, issued.state());
         noteRisk(assessed);
@@ -129,8 +133,8 @@ final class ServiceUpdates {
 
     /** Returns the state with the remaining risk, and with an event if the service starts or stops needing a person. */
     private ServiceState assessed(ServicePlan plan, ServiceState state) {
-        var moment = moment();
-        return Alerts.reviewed(Risks.after(plan, state, moment.now()).recorded(settings), plan, moment);
+        var stamp = stamp();
+        return Alerts.reviewed(Risks.after(plan, state, stamp.now()).recorded(settings), plan, stamp);
     }
 
     private Store.Stored save(Store.Stored before, ServiceState state) {
@@ -141,16 +145,16 @@ final class ServiceUpdates {
     }
 
     /** If ECS does not answer, nothing is done, and the findings are still stored and announced. */
-    private boolean unchanged(ServicePlan plan, Patience patience) {
+    private boolean unchanged(ServicePlan plan, CallBudget callBudget) {
         try {
-            return patience.call("cluster " + plan.standing().id().cluster(), () -> actor.unchanged(plan));
+            return callBudget.call("cluster " + plan.reviewed().id().cluster(), () -> runner.unchanged(plan));
         } catch (Unavailable e) {
-            errors.add(plan.standing().id(), e.why());
+            errors.add(plan.reviewed().id(), e.why());
             return false;
         }
     }
 
-    private Moment moment() {
-        return new Moment(clock.instant(), turn.by());
+    private EventStamp stamp() {
+        return new EventStamp(clock.instant(), deadlines.by());
     }
 }

@@ -1,19 +1,28 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.act.RemedyRunner;
+import io.leasewatch.core.wake.LeaseWatches;
+import io.leasewatch.core.check.PatientFleet;
+import io.leasewatch.core.check.StoredState;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.check.FleetCheck;
+import io.leasewatch.core.act.SweepDeadlines;
+import io.leasewatch.core.wake.Watches;
+
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Bookmark;
-import io.leasewatch.core.observe.Patience;
-import io.leasewatch.core.observe.Scope;
-import io.leasewatch.core.observe.Workers;
-import io.leasewatch.core.plan.NextLook;
+import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.call.Workers;
+import io.leasewatch.core.wake.NextLook;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Journal;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.EventStore;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.wake.WakeUp;
 import java.time.Clock;
@@ -35,45 +44,45 @@ import java.util.stream.Collectors;
  */
 public final class Sweep {
     private static final int SERVICES_AT_ONCE = 8;
-    private static final Duration SIGHTINGS_KEPT = Duration.ofDays(45);
+    private static final Duration CHANGE_RECORDS_KEPT = Duration.ofDays(45);
     private static final int MOST_FORGOTTEN = 500;
 
     private final Fleet fleet;
     private final Store store;
-    private final Journal journal;
-    private final Surveyor surveyor;
-    private final Actor actor;
-    private final Herald herald;
+    private final EventStore eventStore;
+    private final FleetCheck fleetCheck;
+    private final RemedyRunner runner;
+    private final EventOutbox outbox;
     private final Workers workers;
     private final Clock clock;
 
-    public Sweep(Outside outside, Planner planner) {
-        this.fleet = outside.fleet();
-        this.store = outside.table().store();
-        this.journal = outside.table().journal();
-        this.surveyor = outside.surveyor(planner);
-        this.workers = outside.workers();
-        this.clock = outside.clock();
-        Outside.Table table = outside.table();
-        var hands = new Actor.Hands(fleet, outside.restarter(), outside.courier(), table.receipts(), table.journal());
-        this.actor = new Actor(hands, store, workers, clock);
-        this.herald = new Herald(store, table.journal(), outside.announcer());
+    public Sweep(Ports ports, Planner planner) {
+        this.fleet = ports.fleet();
+        this.store = ports.table().store();
+        this.eventStore = ports.table().eventStore();
+        this.fleetCheck = ports.fleetCheck(planner);
+        this.workers = ports.workers();
+        this.clock = ports.clock();
+        Ports.Table table = ports.table();
+        var remedyPorts = new RemedyRunner.Ports(fleet, ports.restarter(), ports.sender(), table.receipts(), table.eventStore());
+this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
+        this.outbox = new EventOutbox(store, table.eventStore(), ports.publisher());
     }
 
     /**
      * @param deployed whether these are the stack's own settings, and not a command line's
      * @throws Unavailable if the table, or the list of clusters, can't be read; nothing has then been done
      */
-    public Swept run(WakeUp wakeUp, Settings settings, boolean deployed, Turn turn) {
-        if (!Deadline.at(turn.lookUntil(), clock)
-                .call(() -> store.lock(turn.owner(), clock.instant(), turn.lockedUntil()))) {
-            return Swept.without(Swept.Status.LOCKED);
+    public SweepResult run(WakeUp wakeUp, Settings settings, boolean deployed, SweepDeadlines deadlines) {
+        if (!Deadline.at(deadlines.lookUntil(), clock)
+                .call(() -> store.lock(deadlines.owner(), clock.instant(), deadlines.lockedUntil()))) {
+            return SweepResult.without(SweepResult.Status.LOCKED);
         }
         try {
-            return Deadline.at(turn.storeUntil(), clock).call(() -> new Round(settings, deployed, turn).run(wakeUp));
+            return Deadline.at(deadlines.storeUntil(), clock).call(() -> new Round(settings, deployed, deadlines).run(wakeUp));
         } finally {
             try {
-                Deadline.at(turn.unlockBy(), clock).run(() -> store.unlock(turn.owner()));
+                Deadline.at(deadlines.unlockBy(), clock).run(() -> store.unlock(deadlines.owner()));
             } catch (Unavailable e) {
                 // The lock expires by itself.
             }
@@ -83,81 +92,81 @@ public final class Sweep {
     private final class Round {
         private final Settings settings;
         private final boolean deployed;
-        private final Turn turn;
+        private final SweepDeadlines deadlines;
         private final SweepErrors errors = new SweepErrors();
         private final ServiceUpdates updates;
 
-        Round(Settings settings, boolean deployed, Turn turn) {
+        Round(Settings settings, boolean deployed, SweepDeadlines deadlines) {
             this.settings = settings;
             this.deployed = deployed;
-            this.turn = turn;
-            this.updates = new ServiceUpdates(store, actor, herald, clock, settings, turn, errors);
+            this.deadlines = deadlines;
+            this.updates = new ServiceUpdates(store, runner, outbox, clock, settings, deadlines, errors);
         }
 
-        Swept run(WakeUp wakeUp) {
-            Recollection past = Recollection.read(store);
+        SweepResult run(WakeUp wakeUp) {
+            StoredState past = StoredState.read(store);
             Optional<Scope> scope = scope(wakeUp, past);
             if (scope.isEmpty()) {
-                return Swept.without(Swept.Status.NEEDLESS);
+                return SweepResult.without(SweepResult.Status.NEEDLESS);
             }
             boolean full = scope.get().only() == null;
             Map<ServiceId, Store.Stored> states = withResults(past, scope.get());
             var current = past.withServices(states);
 
-            var request = new Surveyor.Request(scope.get(), settings, turn.by(), turn.lookUntil(), true);
-            Survey survey = Deadline.at(turn.planUntil(), clock).call(() -> surveyor.survey(request, current));
+            var request = new FleetCheck.Request(scope.get(), settings, deadlines.by(), deadlines.lookUntil(), true);
+            CheckResult check = Deadline.at(deadlines.planUntil(), clock).call(() -> fleetCheck.check(request, current));
             states.forEach((id, stored) -> updates.noteRisk(stored.state()));
             // Record which Vault answered before acting on its answers, so that the next sweep won't trust another.
-            rememberVault(survey, past);
-            Map<Boolean, List<ServicePlan>> byNeed = survey.plans().stream()
+            rememberVault(check, past);
+            Map<Boolean, List<ServicePlan>> byNeed = check.plans().stream()
                     .collect(Collectors.partitioningBy(plan -> plan.approved().isEmpty()));
-            var patience = new Patience(Duration.between(clock.instant(), turn.storeUntil()), clock);
-            boolean queued = NextLook.anyWaitsForTheBudget(survey.plans());
+            var callBudget = new CallBudget(Duration.between(clock.instant(), deadlines.storeUntil()), clock);
+            boolean queued = NextLook.anyWaitsForTheBudget(check.plans());
             for (boolean idle : List.of(false, true)) {
                 workers.each(
                         Objects.requireNonNull(byNeed.get(idle)),
                         SERVICES_AT_ONCE,
                         plan -> errors.attempt(
-                                plan.standing().id(),
+                                plan.reviewed().id(),
                                 () -> updates.carryOut(
-                                        plan, current.of(plan.standing().id()), queued, patience)));
+                                        plan, current.of(plan.reviewed().id()), queued, callBudget)));
             }
-            Bookmark next = survey.observation().next();
+            Bookmark next = check.observation().next();
             if (full && deployed && !Objects.equals(next, past.bookmark())) {
                 errors.attempt("where the next sweep begins", () -> store.mark(next));
             }
-            errors.attempt("the pulse's list", () -> Watches.update(store, survey, id -> lookedFor(id, scope.get())));
+            errors.attempt("the pulse's list", () -> Watches.update(store, check, id -> lookedFor(id, scope.get())));
             if (deployed) {
-                errors.attempt("the pulse's leases", () -> LeaseWatches.update(store, survey, workers));
+                errors.attempt("the pulse's leases", () -> LeaseWatches.update(store, check, workers));
             }
             if (full && deployed) {
-                finishFullSweep(states, survey, past, scope.get(), patience);
+                finishFullSweep(states, check, past, scope.get(), callBudget);
             }
-            return updates.result(survey);
+            return updates.result(check);
         }
 
         /** Does the steps that only the stack's own sweep of the whole fleet may do. */
         private void finishFullSweep(
-                Map<ServiceId, Store.Stored> states, Survey survey, Recollection past, Scope scope, Patience patience) {
-            updates.alertUnseen(states, survey, scope, patience);
+                Map<ServiceId, Store.Stored> states, CheckResult check, StoredState past, Scope scope, CallBudget callBudget) {
+            updates.alertUnseen(states, check, scope, callBudget);
             states.forEach((id, stored) -> errors.attempt(id, () -> updates.forgetIfAbandoned(stored, scope)));
-            errors.attempt("deferred events", herald::retryDeferred);
-            errors.attempt("unused sightings", () -> forgetUnusedSightings(past.memory()));
+            errors.attempt("deferred events", outbox::retryDeferred);
+            errors.attempt("unused sightings", () -> forgetUnusedChangeRecords(past.memory()));
             errors.attempt(
                     "the day's summary",
                     () -> DailyRecord.keep(
-                            journal,
+                            eventStore,
                             past.memory(),
-                            survey,
-                            !Metrics.faults(updates.result(survey)).isEmpty(),
-                            turn));
+                            check,
+                            !Metrics.faults(updates.result(check)).isEmpty(),
+                            deadlines));
             errors.attempt(
                     "the record of this sweep",
-                    () -> store.remember(memory(survey, past)
-                            .swept(turn.start(), survey.observation().unfinished(), settings)));
+                    () -> store.remember(memory(check, past)
+                            .swept(deadlines.start(), check.observation().unfinished(), settings)));
         }
 
-        private Map<ServiceId, Store.Stored> withResults(Recollection past, Scope scope) {
+        private Map<ServiceId, Store.Stored> withResults(StoredState past, Scope scope) {
             Map<ServiceId, Store.Stored> states = new ConcurrentSkipListMap<>(past.services());
             List<ServiceId> claimed = states.keySet().stream()
                     .filter(id -> past.of(id).state().claim() != null
@@ -166,21 +175,21 @@ public final class Sweep {
             workers.each(
                     claimed,
                     SERVICES_AT_ONCE,
-                    id -> errors.attempt(id, () -> states.put(id, actor.collect(past.of(id), turn))));
+                    id -> errors.attempt(id, () -> states.put(id, runner.collect(past.of(id), deadlines))));
             return states;
         }
 
-        private Optional<Scope> scope(WakeUp wakeUp, Recollection past) {
+        private Optional<Scope> scope(WakeUp wakeUp, StoredState past) {
             Instant lastSweep = past.memory().lastSweep();
             if (wakeUp.everything()) {
                 boolean served = wakeUp.hops() > 0 && lastSweep != null && lastSweep.isAfter(wakeUp.sentAt());
                 if (!served) {
-                    return Optional.of(LookOrder.of(surveyor.clusters(settings, past.memory()), past));
+                    return Optional.of(FullScope.of(fleetCheck.clusters(settings, past.memory()), past));
                 }
             }
             Set<ServiceId> only = new TreeSet<>(wakeUp.services());
             Fleet patient =
-                    PatientFleet.of(fleet, new Patience(Duration.between(turn.start(), turn.collectUntil()), clock));
+                    PatientFleet.of(fleet, new CallBudget(Duration.between(deadlines.start(), deadlines.collectUntil()), clock));
             wakeUp.tasks().forEach((cluster, ids) -> {
                 if (settings.covers(cluster)) {
                     errors.attempt(
@@ -188,7 +197,7 @@ public final class Sweep {
                             () -> patient.tasks(cluster, List.copyOf(ids)).forEach(task -> only.add(task.service())));
                 }
             });
-            return Scopes.around(only, past, settings, clock.instant());
+            return WakeUpScope.around(only, past, settings, clock.instant());
         }
 
         /** The stack's own full sweep also covers the clusters that it no longer watches. */
@@ -198,28 +207,28 @@ public final class Sweep {
                     : scope.only().contains(id);
         }
 
-        /** Runs in the first sweep of each day. A sighting that is in use is written again at least that often. */
-        private void forgetUnusedSightings(Memory memory) {
-            Instant today = turn.start().truncatedTo(ChronoUnit.DAYS);
+        /** Runs in the first sweep of each day. A change record that is in use is written again at least that often. */
+        private void forgetUnusedChangeRecords(StackState memory) {
+            Instant today = deadlines.start().truncatedTo(ChronoUnit.DAYS);
             if (memory.lastSweep() != null && memory.lastSweep().isBefore(today)) {
-                store.sightings().values().stream()
-                        .filter(sighting -> sighting.lookedAt().isBefore(today.minus(SIGHTINGS_KEPT)))
+                store.changeRecords().values().stream()
+                        .filter(changeRecord -> changeRecord.lookedAt().isBefore(today.minus(CHANGE_RECORDS_KEPT)))
                         .limit(MOST_FORGOTTEN)
                         .forEach(store::forget);
             }
         }
 
-        private void rememberVault(Survey survey, Recollection past) {
-            Memory memory = memory(survey, past);
+        private void rememberVault(CheckResult check, StoredState past) {
+            StackState memory = memory(check, past);
             if (!memory.equals(past.memory())) {
                 store.remember(memory);
             }
         }
 
-        private Memory memory(Survey survey, Recollection past) {
-            String seen = survey.observation().vault();
+        private StackState memory(CheckResult check, StoredState past) {
+            String seen = check.observation().vault();
             return seen != null && past.memory().knownVault(past.controls()) == null
-                    ? past.memory().withVault(seen, survey.at())
+                    ? past.memory().withVault(seen, check.at())
                     : past.memory();
         }
     }

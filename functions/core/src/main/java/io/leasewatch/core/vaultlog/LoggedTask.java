@@ -1,7 +1,7 @@
 package io.leasewatch.core.vaultlog;
 
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -79,19 +79,19 @@ public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHis
     }
 
     /** What must be looked up to judge a read. A KV v2 read stands for the newest version that has the same data. */
-    public List<Origin> origins(Read read) {
-        List<Origin> origins = new ArrayList<>();
+    public List<Credential> origins(Read read) {
+        List<Credential> origins = new ArrayList<>();
         if (read.lease() != null) {
             // The log hashes a token's accessor, so the token's end can't be looked up.
-            origins.add(new Origin.Lease(read.lease(), null, true));
+            origins.add(new Credential.Lease(read.lease(), null, true));
         }
         Instant stamp = Objects.requireNonNullElse(read.stamp(), read.at());
         switch (read.kind()) {
             case KV2 -> origins.add(kv2(read));
-            case KV1 -> origins.add(new Origin.Kv1(read.path()));
-            case STATIC_ROLE -> origins.add(new Origin.StaticRole(read.path(), stamp));
+            case KV1 -> origins.add(new Credential.Kv1(read.path()));
+            case STATIC_ROLE -> origins.add(new Credential.StaticRole(read.path(), stamp));
             case CERTIFICATE ->
-                origins.add(new Origin.Certificate(read.path(), Objects.requireNonNullElse(read.serial(), ""), stamp));
+                origins.add(new Credential.Certificate(read.path(), Objects.requireNonNullElse(read.serial(), ""), stamp));
             default -> {}
         }
         return origins;
@@ -101,11 +101,11 @@ public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHis
      * The log hashes a version's creation time, so the time of the entry stands in for it. A version that Vault created
      * after that time is another one, even if it has the same number.
      */
-    private Origin kv2(Read read) {
+    private Credential kv2(Read read) {
         return secrets.getOrDefault(read.path(), KvHistory.NONE)
                 .rewriteOf(read)
-                .map(same -> new Origin.Kv2(read.path(), false, same.version(), same.at()))
-                .orElseGet(() -> new Origin.Kv2(read.path(), read.pinned(), read.version(), read.at()));
+                .map(same -> new Credential.Kv2(read.path(), false, same.version(), same.at()))
+                .orElseGet(() -> new Credential.Kv2(read.path(), read.pinned(), read.version(), read.at()));
     }
 
     @Override

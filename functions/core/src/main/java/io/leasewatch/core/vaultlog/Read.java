@@ -1,7 +1,7 @@
 package io.leasewatch.core.vaultlog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
@@ -63,9 +63,9 @@ public record Read(
     }
 
     /** Whether a receipt means this read. A pinned version and the newest one are different secrets. */
-    public boolean isNamedBy(Origin origin) {
+    public boolean isNamedBy(Credential origin) {
         return isAt(origin.path())
-                && (!(origin instanceof Origin.Kv2 kv) || !(pinned || kv.pinned()) || kv.version() == version);
+                && (!(origin instanceof Credential.Kv2 kv) || !(pinned || kv.pinned()) || kv.version() == version);
     }
 
     /** What was taken, whenever that was. */

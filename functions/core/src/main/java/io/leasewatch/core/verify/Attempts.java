@@ -1,11 +1,11 @@
 package io.leasewatch.core.verify;
 
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.text.Times;
@@ -24,30 +24,30 @@ final class Attempts {
     private Attempts() {}
 
     /** Ends the claim as one that worked. */
-    static ServiceState verified(ServiceState state, Claim claim, List<String> tasks, String detail, Moment moment) {
+    static ServiceState verified(ServiceState state, Claim claim, List<String> tasks, String detail, EventStamp stamp) {
         Map<String, Integer> attempts = new TreeMap<>(state.setbacks().attempts());
         attempts.keySet().removeAll(claim.aim().findingKeys());
         return state.withSetbacks(state.setbacks().withAttempts(attempts))
                 .withClaim(null)
-                .telling(moment.event(Event.Type.ACTION_VERIFIED, state.id(), Event.Subject.of(claim), tasks, detail));
+                .withEvent(stamp.event(Event.Type.ACTION_VERIFIED, state.id(), Event.Subject.of(claim), tasks, detail));
     }
 
     /** Ends the claim as one that did not work, and counts it against these findings. */
-    static ServiceState failed(ServiceState state, Claim claim, Set<String> keys, String detail, Moment moment) {
-        Event event = moment.event(
+    static ServiceState failed(ServiceState state, Claim claim, Set<String> keys, String detail, EventStamp stamp) {
+        Event event = stamp.event(
                 Event.Type.ACTION_FAILED,
                 state.id(),
                 Event.Subject.of(claim),
                 claim.aim().targets(),
                 detail);
-        return counted(state.telling(event), claim, keys, moment);
+        return counted(state.withEvent(event), claim, keys, stamp);
     }
 
     /**
      * Counts one more attempt against each finding. All of a secret's findings share the highest count: a KV write is first
      * source-changed and then render-drift too, and that one fault should open the breaker after three attempts, not six.
      */
-    static ServiceState counted(ServiceState state, Claim claim, Set<String> keys, Moment moment) {
+    static ServiceState counted(ServiceState state, Claim claim, Set<String> keys, EventStamp stamp) {
         Map<String, Integer> bySecret = new HashMap<>();
         keys.forEach(key -> bySecret.merge(secretOf(key), state.setbacks().attemptsAt(key) + 1, Math::max));
         Map<String, Integer> attempts = new TreeMap<>(state.setbacks().attempts());
@@ -64,7 +64,7 @@ final class Attempts {
         String detail = "three attempts left " + String.join(", ", opened) + "; fix the cause, then: "
                 + Advice.reset(state.id())
                 + opened.stream().flatMap(Attempts::ignoreAdvice).findFirst().orElse("");
-        return next.telling(moment.event(
+        return next.withEvent(stamp.event(
                 Event.Type.BREAKER_OPENED,
                 state.id(),
                 Event.Subject.of(claim),

@@ -2,14 +2,14 @@ package io.leasewatch.core.verify;
 
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -32,12 +32,12 @@ final class OpenFindings {
 
     private OpenFindings() {}
 
-    static ServiceState update(ServiceState before, JudgedService judged, Moment moment) {
+    static ServiceState update(ServiceState before, JudgedService judged, EventStamp stamp) {
         Map<String, List<JudgedTask>> tasksByKey = new TreeMap<>();
         Map<String, Finding> examples = new HashMap<>();
         for (JudgedTask task : judged.tasks()) {
             for (Finding finding : task.findings()) {
-                if (finding.reason() != Reason.NO_EVIDENCE || !task.awaitsReceipt(moment.now())) {
+                if (finding.reason() != Reason.NO_EVIDENCE || !task.awaitsReceipt(stamp.now())) {
                     tasksByKey
                             .computeIfAbsent(finding.key(), unused -> new ArrayList<>())
                             .add(task);
@@ -53,7 +53,7 @@ final class OpenFindings {
                     || state.unsent().size() >= MOST_NEWS) {
                 open.add(finding);
             } else {
-                state = state.telling(closed(finding, outcome(finding, judged), judged.id(), moment));
+                state = state.withEvent(closed(finding, outcome(finding, judged), judged.id(), stamp));
             }
         }
         List<Finding> news = tasksByKey.keySet().stream()
@@ -65,9 +65,9 @@ final class OpenFindings {
             if (!hasRoomFor(finding, open)) {
                 continue;
             }
-            open.add(new ServiceState.OpenFinding(finding.secret(), finding.reason(), moment.now()));
-            state = state.telling(
-                    opened(finding, Objects.requireNonNull(tasksByKey.get(finding.key())), judged.id(), moment));
+            open.add(new ServiceState.OpenFinding(finding.secret(), finding.reason(), stamp.now()));
+            state = state.withEvent(
+                    opened(finding, Objects.requireNonNull(tasksByKey.get(finding.key())), judged.id(), stamp));
         }
         return state.withFindings(open);
     }
@@ -114,7 +114,7 @@ final class OpenFindings {
                         || (finding.reason() == Reason.RENDER_DRIFT
                                 ? secret.policy().file() != null
                                         || !secret.holding().held().isEmpty()
-                                : !secret.readings().isEmpty()));
+                                : !secret.checks().isEmpty()));
     }
 
     private static boolean seenGone(ServiceState.OpenFinding finding, ServiceState state, JudgedService judged) {
@@ -167,7 +167,7 @@ final class OpenFindings {
                                         || task.task().createdAt().isBefore(finding.since()))));
     }
 
-    private static Event opened(Finding finding, List<JudgedTask> tasks, ServiceId service, Moment moment) {
+    private static Event opened(Finding finding, List<JudgedTask> tasks, ServiceId service, EventStamp stamp) {
         List<Finding> alike = tasks.stream()
                 .flatMap(task -> task.findings().stream())
                 .filter(each -> each.key().equals(finding.key()))
@@ -178,7 +178,7 @@ final class OpenFindings {
                 null,
                 null,
                 Times.earliest(alike, each -> each.due().deadline()));
-        return moment.event(
+        return stamp.event(
                 Event.Type.FINDING_OPENED,
                 service,
                 subject,
@@ -186,13 +186,13 @@ final class OpenFindings {
                 finding.detail());
     }
 
-    static Event closed(ServiceState.OpenFinding finding, Event.Closure outcome, ServiceId service, Moment moment) {
-        Duration lasted = Duration.between(finding.since(), moment.now());
+    static Event closed(ServiceState.OpenFinding finding, Event.Closure outcome, ServiceId service, EventStamp stamp) {
+        Duration lasted = Duration.between(finding.since(), stamp.now());
         var subject = new Event.Subject(finding.secret(), finding.reason(), null, null, null, outcome);
         return new Event(
                 Event.Type.FINDING_CLOSED,
-                moment.now(),
-                moment.by(),
+                stamp.now(),
+                stamp.by(),
                 service,
                 subject,
                 List.of(),

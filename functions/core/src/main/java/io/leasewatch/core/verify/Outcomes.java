@@ -4,7 +4,7 @@ import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,12 +18,12 @@ public final class Outcomes {
     private Outcomes() {}
 
     /** Records each outcome by the index of its call, and adds an event for each call that was made or has failed. */
-    public static ServiceState record(ServiceState state, Map<Integer, Outcome> outcomes, Moment moment) {
+    public static ServiceState record(ServiceState state, Map<Integer, Outcome> outcomes, EventStamp stamp) {
         Claim claim = Objects.requireNonNull(state.claim());
         List<Call> calls = new ArrayList<>(claim.calls());
         Map<Outcome, List<String>> tasksByOutcome = new LinkedHashMap<>();
         new TreeMap<>(outcomes).forEach((index, outcome) -> {
-            Call call = calls.get(index).settled(outcome, moment.now());
+            Call call = calls.get(index).settled(outcome, stamp.now());
             calls.set(index, call);
             tasksByOutcome
                     .computeIfAbsent(call.outcome(), unused -> new ArrayList<>())
@@ -44,7 +44,7 @@ public final class Outcomes {
                         ? "attempt " + claim.aim().attempt() + " for "
                                 + String.join(", ", claim.aim().findingKeys())
                         : entry.getKey().detail();
-                next = next.telling(moment.event(
+                next = next.withEvent(stamp.event(
                         taken ? Event.Type.ACTION_TAKEN : Event.Type.ACTION_FAILED,
                         state.id(),
                         Event.Subject.of(claim),

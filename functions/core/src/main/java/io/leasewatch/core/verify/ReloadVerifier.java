@@ -2,18 +2,18 @@ package io.leasewatch.core.verify;
 
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.observe.ObservedTask;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.text.Times;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sees whether signals and scripts have worked, and whether they did any harm. */
-record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
+record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     /** Past this many tasks, a command is taken to fail everywhere. It also bounds the stored state. */
     private static final int MOST_TROUBLES = 100;
 
@@ -43,7 +43,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
         if (harm.isPresent()) {
             ServiceState harmed = state.withSetbacks(state.setbacks().withHarm(harm.get()));
             return Attempts.failed(
-                    harmed, claim, Set.of(), harm.get() + ", so its siblings won't get the same", moment);
+                    harmed, claim, Set.of(), harm.get() + ", so its siblings won't get the same", stamp);
         }
         if (claim.calls().stream().anyMatch(this::undecided)) {
             return state;
@@ -64,7 +64,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
                     claim,
                     stale,
                     "delivered, and still stale: " + String.join(", ", new TreeSet<>(stale)),
-                    moment);
+                    stamp);
         }
         Claim.Probe probe = claim.aim().probe();
         if (probe != null) {
@@ -74,7 +74,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
                 .map(call -> Objects.requireNonNull(call.taskArn()))
                 .distinct()
                 .toList();
-        return Attempts.verified(next, claim, tasks, "reloaded, and still running", moment);
+        return Attempts.verified(next, claim, tasks, "reloaded, and still running", stamp);
     }
 
     /** What went wrong with the task after the command. The outcome is ignored: a signal that kills the app also loses its result. */
@@ -129,14 +129,14 @@ record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
         return task(call).isEmpty()
                 && !judged.observed().gone()
                 && judged.observed().details().stopping() == null
-                && !Times.reached(claim.verifyBy(), moment.now());
+                && !Times.reached(claim.verifyBy(), stamp.now());
     }
 
     private boolean undecided(Call call) {
         if (awaitsCause(call) && !call.is(Outcome.Status.NEVER_STARTED)) {
             return true;
         }
-        Instant now = moment.now();
+        Instant now = stamp.now();
         Instant settledAt = call.settledAt();
         if (settledAt == null) {
             // The sweep died before it stored the outcome. If it stored the delivery, the task is fresh and the wait is
@@ -191,7 +191,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, Moment moment) {
     private boolean seen(Call call) {
         return judged.observed().complete()
                 && task(call)
-                        .filter(task -> task.observed().filing() instanceof Filing.Unread)
+                        .filter(task -> task.observed().receiptStatus() instanceof ReceiptStatus.Unread)
                         .isEmpty();
     }
 

@@ -1,17 +1,17 @@
 package io.leasewatch.core.verify;
 
 import io.leasewatch.core.fleet.Service;
-import io.leasewatch.core.judge.Finding;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -27,14 +27,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sees whether a stop or a redeploy has worked, by looking at the tasks. A call that succeeded proves nothing. */
-record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
+record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     /** How long ECS may go on showing the deployment from before ours. */
     private static final Duration LAG = Duration.ofMinutes(5);
 
     ServiceState verify(ServiceState before) {
         ServiceState state = withOutcomesSeenInEcs(before);
         List<Call> calls = Objects.requireNonNull(state.claim()).calls();
-        if (calls.stream().anyMatch(this::inDoubt) && !Times.reached(claim.verifyBy(), moment.now())) {
+        if (calls.stream().anyMatch(this::inDoubt) && !Times.reached(claim.verifyBy(), stamp.now())) {
             return state;
         }
         List<Call> issued = calls.stream()
@@ -42,7 +42,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                 .toList();
         if (issued.isEmpty()) {
             boolean refused = calls.stream().anyMatch(call -> call.is(Outcome.Status.FAILED));
-            return Attempts.counted(state, claim, refused ? claim.aim().findingKeys() : Set.of(), moment);
+            return Attempts.counted(state, claim, refused ? claim.aim().findingKeys() : Set.of(), stamp);
         }
         List<String> targets = claim.action() == Action.STOP
                 ? issued.stream()
@@ -63,7 +63,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                         claim,
                         claim.aim().findingKeys(),
                         why,
-                        moment))
+                        stamp))
                 .orElse(state);
     }
 
@@ -76,13 +76,13 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                 seen.put(i, Outcome.exited(0, ""));
             }
         }
-        return Outcomes.record(state, seen, moment);
+        return Outcomes.record(state, seen, stamp);
     }
 
     /** Whether a call with no known outcome may still take effect. It can't once its time is up and ECS shows no effect. */
     private boolean inDoubt(Call call) {
         boolean visible = call.taskArn() == null ? judged.service() != null : listed(call.taskArn());
-        return call.unanswered() && !(visible && Times.reached(claim.answerBy(), moment.now()));
+        return call.unanswered() && !(visible && Times.reached(claim.answerBy(), stamp.now()));
     }
 
     private boolean effectSeen(Call call) {
@@ -112,7 +112,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
         Service service = judged.service();
         if (claim.action() == Action.REDEPLOY && service != null) {
             boolean prior = Objects.equals(service.primaryId(), claim.aim().priorDeployment());
-            boolean settled = !prior || Times.reached(claim.at().plus(LAG), moment.now());
+            boolean settled = !prior || Times.reached(claim.at().plus(LAG), stamp.now());
             if (settled && service.halted()) {
                 return Optional.of(
                         "ECS's circuit breaker or a deployment alarm stopped the deployment; see the service's events");
@@ -121,16 +121,16 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                 return Optional.of("the deployment was rolled back, or never began; see the service's events");
             }
         }
-        if (!Times.reached(claim.verifyBy(), moment.now())) {
+        if (!Times.reached(claim.verifyBy(), stamp.now())) {
             return Optional.empty();
         }
-        String waited = " after " + Times.format(Duration.between(claim.at(), moment.now()));
+        String waited = " after " + Times.format(Duration.between(claim.at(), stamp.now()));
         return Optional.of(
                 (replaced ? "the replacements are not all healthy" : "an old task is still running") + waited);
     }
 
     private ServiceState judgeReplacements(ServiceState state, List<String> targets) {
-        Instant now = moment.now();
+        Instant now = stamp.now();
         List<JudgedTask> born = judged.tasks().stream()
                 .filter(task -> task.task().createdAt().isAfter(claim.at().minus(Judge.SKEW)))
                 .toList();
@@ -151,7 +151,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                     claim,
                     stale,
                     "a replacement is stale too: " + String.join(", ", new TreeSet<>(stale)),
-                    moment);
+                    stamp);
         }
         boolean unseen = born.stream().anyMatch(task -> task.awaitsReceipt(now))
                 || secrets.stream()
@@ -164,7 +164,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                             claim,
                             Set.of(),
                             "the tasks were replaced, but what the new ones hold is not known",
-                            moment)
+                            stamp)
                     : state;
         }
         Duration took = Duration.between(claim.at(), now);
@@ -173,7 +173,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
                 ? state
                 : state.withLearned(
                         state.learned().withRollout(rollout(state.learned().rollout(), born, took)));
-        return Attempts.verified(timed, claim, targets, "replaced within " + Times.format(took), moment);
+        return Attempts.verified(timed, claim, targets, "replaced within " + Times.format(took), stamp);
     }
 
     /**
@@ -182,7 +182,7 @@ record RestartVerifier(JudgedService judged, Claim claim, Moment moment) {
      */
     private Duration rollout(@Nullable Duration before, List<JudgedTask> born, Duration took) {
         Duration measured = took;
-        if (Times.reached(claim.verifyBy(), moment.now())) {
+        if (Times.reached(claim.verifyBy(), stamp.now())) {
             measured = born.stream()
                     .map(task -> Duration.between(claim.at(), task.task().runningSince()))
                     .reduce(Duration.ZERO, Times::max);

@@ -1,9 +1,9 @@
 package io.leasewatch.core.wake;
 
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.LeaseLists;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.source.LeaseLists;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.Store;
@@ -39,19 +39,19 @@ public final class Pulse {
      * because the sweep reports that.
      */
     public Set<ServiceId> beat() {
-        Sources.Inquiry inquiry = sources.open();
-        Set<ServiceId> woken = new TreeSet<>(wakeForChanges(inquiry));
-        woken.addAll(wakeForRevocations(inquiry));
+        Sources.Reader reader = sources.open();
+        Set<ServiceId> woken = new TreeSet<>(wakeForChanges(reader));
+        woken.addAll(wakeForRevocations(reader));
         return woken;
     }
 
     /**
      * A missing lease wakes the sweep only once. Otherwise every poll would wake a sweep that can't update the list.
      */
-    private Set<ServiceId> wakeForRevocations(Sources.Inquiry inquiry) {
+    private Set<ServiceId> wakeForRevocations(Sources.Reader reader) {
         Revocations found = Deadline.current()
                 .share(2, 3)
-                .call(() -> Revocations.find(store.leaseWatches(), new LeaseLists(inquiry), workers));
+                .call(() -> Revocations.find(store.leaseWatches(), new LeaseLists(reader), workers));
         Set<ServiceId> services = found.servicesSince(announced);
         if (!services.isEmpty()) {
             waker.send(WakeUp.forServices(services, clock.instant()));
@@ -60,13 +60,13 @@ public final class Pulse {
         return services;
     }
 
-    private Set<ServiceId> wakeForChanges(Sources.Inquiry inquiry) {
+    private Set<ServiceId> wakeForChanges(Sources.Reader reader) {
         Set<ServiceId> changed = ConcurrentHashMap.newKeySet();
         // A source that hangs must leave time to wake the sweep for the changes that were seen.
         Deadline.current()
                 .share(2, 3)
                 .run(() -> workers.each(store.watches(), READS_AT_ONCE, watch -> {
-                    if (inquiry.ask(new Question.AtPath(watch.path()))
+                    if (reader.ask(new Question.AtPath(watch.path()))
                             .polled()
                             .filter(now -> !now.equals(watch.seen()))
                             .isPresent()) {

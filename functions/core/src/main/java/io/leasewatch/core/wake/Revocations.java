@@ -1,8 +1,8 @@
 package io.leasewatch.core.wake;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.LeaseLists;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.source.LeaseLists;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.state.LeaseWatch;
 import java.util.List;

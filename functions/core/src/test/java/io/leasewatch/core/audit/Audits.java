@@ -12,22 +12,22 @@ import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.observe.Observation;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Scope;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
-import io.leasewatch.core.sweep.Surveyor;
+import io.leasewatch.core.check.FleetCheck;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
 import java.time.ZoneOffset;
@@ -63,7 +63,7 @@ final class Audits {
 
     static Report of(Settings settings, Set<String> denied, ServiceFixture... services) {
         GivenFleet fleet = fleet(denied, services);
-        return new Audit(new Surveyor(fleet, observer(fleet, services), null, new Planner(Veto.all()), CLOCK), null)
+        return new Audit(new FleetCheck(fleet, observer(fleet, services), null, new Planner(SafetyRule.all()), CLOCK), null)
                 .run(settings, true, "us-east-1", in(minutes(1)));
     }
 
@@ -71,10 +71,10 @@ final class Audits {
         return new GivenFleet(Stream.of(services).map(ServiceFixture::observed).toList(), denied);
     }
 
-    private static Observer observer(GivenFleet fleet, ServiceFixture... services) {
+    private static FleetScanner observer(GivenFleet fleet, ServiceFixture... services) {
         Map<Question, Answer> answers = new HashMap<>();
         Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
-        Sources sources = () -> new Sources.Inquiry() {
+        Sources sources = () -> new Sources.Reader() {
             @Override
             public Optional<String> vaultIdentity() {
                 return Optional.of("vault");
@@ -85,7 +85,7 @@ final class Audits {
                 return answers.get(question);
             }
         };
-        return new Observer(fleet, fleet.receipts(), sources, Workers.SERIAL, CLOCK);
+        return new FleetScanner(fleet, fleet.receipts(), sources, Workers.SERIAL, CLOCK);
     }
 
     private record GivenFleet(List<ObservedService> all, Set<String> denied) implements Fleet {
@@ -95,13 +95,13 @@ final class Audits {
 
         /** Fails the test if the audit does anything with the table but read receipts. */
         Receipts receipts() {
-            Map<Sender, Filing> filings = everyTask()
+            Map<Sender, ReceiptStatus> receiptStatuses = everyTask()
                     .collect(Collectors.toMap(
-                            task -> new Sender("AROA", task.task().id()), ObservedTask::filing));
+                            task -> new Sender("AROA", task.task().id()), ObservedTask::receiptStatus));
             return (Receipts) Proxy.newProxyInstance(
                     getClass().getClassLoader(), new Class<?>[] {Receipts.class}, (proxy, method, arguments) -> {
                         assertThat(method.getName()).isEqualTo("filings");
-                        return filings;
+                        return receiptStatuses;
                     });
         }
 

@@ -1,5 +1,10 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
@@ -13,11 +18,11 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
-import static io.leasewatch.core.judge.Reason.CERT_EXPIRING;
-import static io.leasewatch.core.judge.Reason.CERT_REVOKED;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
+import static io.leasewatch.core.finding.Reason.CERT_REVOKED;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -28,11 +33,11 @@ import org.junit.jupiter.api.Test;
 class CertificateTest {
     @Test
     void isFreshUntilTheLeadTime() {
-        Reading reading = readingOf(aCertificate().expiringIn(minutes(16)));
+        CredentialCheck check = readingOf(aCertificate().expiringIn(minutes(16)));
 
-        assertThat(reading.findings()).isEmpty();
-        assertThat(reading.state()).isEqualTo("valid until 2026-01-07T12:16:00Z");
-        assertThat(reading.expiry())
+        assertThat(check.findings()).isEmpty();
+        assertThat(check.state()).isEqualTo("valid until 2026-01-07T12:16:00Z");
+        assertThat(check.expiry())
                 .isEqualTo(new Expiry(ago(hours(1)), in(minutes(16)), in(minutes(16)), in(minutes(1))));
     }
 
@@ -97,6 +102,6 @@ class CertificateTest {
     void withoutTheHookItLastsNoLongerThanItsRoleAllows() {
         assertThat(reasonsOf(aCertificate().withoutTheHook().ofRole(days(30)))).containsExactly(NO_EVIDENCE);
         assertThat(reasonsOf(aCertificate().withoutTheHook().ofRole(hours(1)))).containsExactly(CERT_EXPIRING);
-        assertThat(readingOf(aCertificate().withoutTheHook()).kind()).isEqualTo(Reading.Kind.CERTIFICATE);
+        assertThat(readingOf(aCertificate().withoutTheHook()).kind()).isEqualTo(CredentialCheck.Kind.CERTIFICATE);
     }
 }

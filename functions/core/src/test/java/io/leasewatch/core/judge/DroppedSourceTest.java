@@ -1,5 +1,8 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -8,7 +11,7 @@ import static io.leasewatch.core.fixture.Fixtures.ago;
 import static io.leasewatch.core.fixture.Fixtures.days;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import java.util.List;
@@ -20,7 +23,7 @@ class DroppedSourceTest {
     @ParameterizedTest
     @CsvSource({"secret/data/app, true", "secret/data/other, false"})
     void itsDeletionHoldsARestartOnlyWhileTheFileIsStillMadeFromIt(String nowRead, boolean holds) {
-        var render = new Render("b".repeat(64), NOW, List.of(new Origin.Kv2(nowRead, false, 1, ago(days(1)))), null);
+        var render = new Render("b".repeat(64), NOW, List.of(new Credential.Kv2(nowRead, false, 1, ago(days(1)))), null);
         var service = aService()
                 .holding(aKvSecret().deleted())
                 .of(aTask().reporting(file -> new Receipt.File(file.path(), render, file.first(), file.loads())));

@@ -1,5 +1,8 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -15,16 +18,16 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.judge.Reason.CERT_EXPIRING;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.RENDER_DRIFT;
+import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
 import io.leasewatch.core.receipt.FileCertificate;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
@@ -129,8 +132,8 @@ class FileWithoutSourcesTest {
         JudgedTask task = taskOf(aFileWith(leaf(ago(hours(1)), in(days(30))), authority(in(days(2)))));
 
         assertThat(task.findings()).isEmpty();
-        assertThat(task.secrets().get(0).readings())
-                .extracting(Reading::warning)
+        assertThat(task.secrets().get(0).checks())
+                .extracting(CredentialCheck::warning)
                 .singleElement()
                 .asString()
                 .contains("CA certificate", "2026-01-09");
@@ -138,7 +141,7 @@ class FileWithoutSourcesTest {
 
     @Test
     void anEmptyReceiptSaysWhatTheHookSaid() {
-        var task = aTask().filed(filed -> new Filing.Filed(
+        var task = aTask().filed(filed -> new ReceiptStatus.Filed(
                 new Receipt(2, hours(1), null, null, List.of(), "the state volume is full"), NOW, null));
 
         assertThat(findingOf(aService().holding(aLease()).of(task)).detail()).contains("the state volume is full");

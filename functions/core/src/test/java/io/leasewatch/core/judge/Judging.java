@@ -1,5 +1,9 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Reason;
+
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,8 +23,8 @@ final class Judging {
         return only(taskOf(aService().holding(secret)).secrets());
     }
 
-    static Reading readingOf(SecretFixture<?> secret) {
-        return only(secretOf(secret).readings());
+    static CredentialCheck readingOf(SecretFixture<?> secret) {
+        return only(secretOf(secret).checks());
     }
 
     static Finding findingOf(SecretFixture<?> secret) {

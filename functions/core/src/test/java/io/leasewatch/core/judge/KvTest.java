@@ -1,5 +1,10 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Verdict;
+
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKv1Secret;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -18,17 +23,17 @@ import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.judge.Reason.BAD_CONFIG;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.RENDER_DRIFT;
-import static io.leasewatch.core.judge.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.judge.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.leasewatch.core.fixture.SightedFixture;
-import io.leasewatch.core.observe.Evidence;
+import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
 import java.util.List;
@@ -44,7 +49,7 @@ class KvTest {
         @Test
         void theNewestVersionIsFresh() {
             assertThat(readingOf(aKvSecret()))
-                    .isEqualTo(Reading.of(Reading.Kind.KV2, "secret/app", "version 1", "version 1"));
+                    .isEqualTo(CredentialCheck.of(CredentialCheck.Kind.KV2, "secret/app", "version 1", "version 1"));
         }
 
         @Test
@@ -99,10 +104,10 @@ class KvTest {
 
         @Test
         void aPinnedVersionIgnoresLaterOnes() {
-            Reading reading = readingOf(aKvSecret().pinned().written(minutes(1)).deleted());
+            CredentialCheck check = readingOf(aKvSecret().pinned().written(minutes(1)).deleted());
 
-            assertThat(reading.findings()).isEmpty();
-            assertThat(reading.state()).isEqualTo("version 1, pinned");
+            assertThat(check.findings()).isEmpty();
+            assertThat(check.state()).isEqualTo("version 1, pinned");
         }
 
         @Test
@@ -158,10 +163,10 @@ class KvTest {
 
         @Test
         void aVersionDueForDeletionIsFreshWithAWarning() {
-            Reading reading = readingOf(aKvSecret().deletedIn(hours(1)));
+            CredentialCheck check = readingOf(aKvSecret().deletedIn(hours(1)));
 
-            assertThat(reading.findings()).isEmpty();
-            assertThat(reading.warning()).contains("will be deleted at 2026-01-07T13:00:00Z");
+            assertThat(check.findings()).isEmpty();
+            assertThat(check.warning()).contains("will be deleted at 2026-01-07T13:00:00Z");
         }
 
         @Test
@@ -212,10 +217,10 @@ class KvTest {
 
         @Test
         void withoutTheHookAnUnreachablePathIsOfNoKnownKind() {
-            Reading reading = readingOf(aKvSecret().withoutTheHook().unreachable());
+            CredentialCheck check = readingOf(aKvSecret().withoutTheHook().unreachable());
 
-            assertThat(reading.kind()).isEqualTo(Reading.Kind.UNKNOWN);
-            assertThat(reading.findings()).extracting(Finding::reason).containsExactly(SOURCE_UNREACHABLE);
+            assertThat(check.kind()).isEqualTo(CredentialCheck.Kind.UNKNOWN);
+            assertThat(check.findings()).extracting(Finding::reason).containsExactly(SOURCE_UNREACHABLE);
         }
 
         @Test
@@ -236,8 +241,8 @@ class KvTest {
         @Test
         void anUnchangedValueIsFresh() {
             assertThat(readingOf(aKv1Secret()))
-                    .isEqualTo(Reading.of(
-                            Reading.Kind.KV1, "kv/app", "no change seen", "read after 2026-01-07T11:00:00Z"));
+                    .isEqualTo(CredentialCheck.of(
+                            CredentialCheck.Kind.KV1, "kv/app", "no change seen", "read after 2026-01-07T11:00:00Z"));
         }
 
         @Test
@@ -331,7 +336,7 @@ class KvTest {
         @Test
         void aPinnedReferenceIsFresh() {
             assertThat(readingOf(anInjectedSecret().answered(new Answer.Pinned())))
-                    .isEqualTo(Reading.of(Reading.Kind.INJECTED, "/prod/api-key", "pinned", "the pinned version"));
+                    .isEqualTo(CredentialCheck.of(CredentialCheck.Kind.INJECTED, "/prod/api-key", "pinned", "the pinned version"));
         }
 
         @Test

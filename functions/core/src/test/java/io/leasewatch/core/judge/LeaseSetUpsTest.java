@@ -1,5 +1,9 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Reason;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
@@ -15,11 +19,11 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
-import static io.leasewatch.core.judge.Reason.LEASE_EXPIRING;
-import static io.leasewatch.core.judge.Reason.LEASE_GONE;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.LeaseFixture;
@@ -44,10 +48,10 @@ class LeaseSetUpsTest {
     class WhenTheTokensEndCannotBeSeen {
         @Test
         void itWarns() {
-            Reading reading = readingOf(aLease().underAHiddenToken());
+            CredentialCheck check = readingOf(aLease().underAHiddenToken());
 
-            assertThat(reading.findings()).isEmpty();
-            assertThat(reading.warning()).contains("can end it unseen", "cache");
+            assertThat(check.findings()).isEmpty();
+            assertThat(check.warning()).contains("can end it unseen", "cache");
             assertThat(readingOf(aLease()).warning()).as("under a batch token").isNull();
         }
 

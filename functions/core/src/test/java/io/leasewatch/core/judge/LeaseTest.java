@@ -1,5 +1,11 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Verdict;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -16,16 +22,16 @@ import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.judge.Reason.LEASE_EXPIRING;
-import static io.leasewatch.core.judge.Reason.LEASE_GONE;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.LeaseFixture;
-import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.source.Answer;
 import java.time.Duration;
 import java.util.List;
@@ -50,9 +56,9 @@ class LeaseTest {
 
         assertThat(secret.verdict()).isEqualTo(Verdict.FRESH);
         assertThat(secret.renderBy()).isNull();
-        assertThat(secret.readings())
-                .containsExactly(new Reading(
-                        Reading.Kind.LEASE,
+        assertThat(secret.checks())
+                .containsExactly(new CredentialCheck(
+                        CredentialCheck.Kind.LEASE,
                         PATH,
                         "valid until 2026-01-08T11:00:00Z",
                         "the lease of 2026-01-07T11:00:00Z",
@@ -268,11 +274,11 @@ class LeaseTest {
 
         @Test
         void aShortTokenThatIsRenewedOnTimeEndsNothing() {
-            Reading reading =
+            CredentialCheck check =
                     readingOf(aLease().under(aToken().granted(minutes(1)).expiringIn(seconds(40))));
 
-            assertThat(reading.findings()).isEmpty();
-            assertThat(reading.expiry()).isEqualTo(new Expiry(ago(hours(1)), in(hours(23)), null, in(seconds(28))));
+            assertThat(check.findings()).isEmpty();
+            assertThat(check.expiry()).isEqualTo(new Expiry(ago(hours(1)), in(hours(23)), null, in(seconds(28))));
         }
 
         @Test
@@ -289,11 +295,11 @@ class LeaseTest {
 
         @Test
         void aTokenThatCannotBeSeenIsAWarningAndNoMore() {
-            Reading reading = readingOf(aLease().under(new Answer.Unreachable("permission denied", true)));
+            CredentialCheck check = readingOf(aLease().under(new Answer.Unreachable("permission denied", true)));
 
-            assertThat(reading.findings()).isEmpty();
-            assertThat(reading.expiry()).isNotNull();
-            assertThat(reading.warning()).contains("can end it unseen: permission denied");
+            assertThat(check.findings()).isEmpty();
+            assertThat(check.expiry()).isNotNull();
+            assertThat(check.warning()).contains("can end it unseen: permission denied");
         }
 
         @Test
@@ -354,7 +360,7 @@ class LeaseTest {
 
         @Test
         void forgetsNothingWhileItCannotLook() {
-            var unread = aTask().filed(filed -> new Filing.Unread("throttled"));
+            var unread = aTask().filed(filed -> new ReceiptStatus.Unread("throttled"));
 
             assertThat(learned(aLease().unreachable(), hours(1))).containsOnlyKeys(PATH);
             assertThat(aService()

@@ -1,5 +1,7 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Finding;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -13,16 +15,16 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.judge.Reason.BAD_CONFIG;
-import static io.leasewatch.core.judge.Reason.LEASE_GONE;
-import static io.leasewatch.core.judge.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.judge.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
@@ -64,7 +66,7 @@ class ReceiptProblemsTest {
 
     @Test
     void nothingIsInferredInPlaceOfAReceiptThatCouldNotBeRead() {
-        var task = aTask().filed(filed -> new Filing.Unread("the table is throttled"));
+        var task = aTask().filed(filed -> new ReceiptStatus.Unread("the table is throttled"));
         var service = aService().holding(aKvSecret().labelledWithItsPath().written(minutes(1)));
 
         assertThat(reasonsOf(service.of(task))).containsExactly(SOURCE_UNREACHABLE);
@@ -77,7 +79,7 @@ class ReceiptProblemsTest {
                         aFile(),
                         aKvSecret().withoutTheHook().written(minutes(1)).option("change-mode", "signal"),
                         aStaticRole().withoutTheHook().rotated(minutes(1)))
-                .of(aTask().filed(filed -> new Filing.Unread("the table is throttled")));
+                .of(aTask().filed(filed -> new ReceiptStatus.Unread("the table is throttled")));
 
         assertThat(taskOf(service).findings())
                 .extracting(Finding::key)
@@ -86,7 +88,7 @@ class ReceiptProblemsTest {
 
     @Test
     void aRejectedReceiptIsBadConfig() {
-        Finding finding = findingOf(aLeaseIn(aTask().filed(filed -> new Filing.Rejected("is not a JSON object"))));
+        Finding finding = findingOf(aLeaseIn(aTask().filed(filed -> new ReceiptStatus.Rejected("is not a JSON object"))));
 
         assertThat(finding.reason()).isEqualTo(BAD_CONFIG);
         assertThat(finding.detail()).isEqualTo("the receipt is not a JSON object");
@@ -94,7 +96,7 @@ class ReceiptProblemsTest {
 
     @Test
     void aBadMessageAfterAGoodOneDoesNotTurnStaleIntoFresh() {
-        var task = aTask().filed(filed -> new Filing.Filed(filed.receipt(), filed.sentAt(), "is empty"));
+        var task = aTask().filed(filed -> new ReceiptStatus.Filed(filed.receipt(), filed.sentAt(), "is empty"));
 
         assertThat(reasonsOf(aService().holding(aLease().revoked()).of(task))).containsExactly(LEASE_GONE, BAD_CONFIG);
     }
@@ -128,7 +130,7 @@ class ReceiptProblemsTest {
 
     @Test
     void anEmptyReceiptNamesBothOfItsCauses() {
-        var task = aTask().filed(filed -> new Filing.Filed(new Receipt(2, hours(1), null, null, List.of()), NOW, null));
+        var task = aTask().filed(filed -> new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of()), NOW, null));
 
         assertThat(findingOf(aLeaseIn(task)).detail()).contains("LEASEWATCH_FILES matches none", "128 KiB");
     }

@@ -1,5 +1,9 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.compare.CredentialCheck;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -13,12 +17,12 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.judge.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.judge.Reason.SOURCE_UNREACHABLE;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.leasewatch.core.observe.Evidence;
+import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Change;
 import org.junit.jupiter.api.Test;
 
@@ -26,8 +30,8 @@ class StaticRoleTest {
     @Test
     void isFreshUntilItIsRotatedHoweverOld() {
         assertThat(readingOf(aStaticRole()))
-                .isEqualTo(Reading.of(
-                        Reading.Kind.STATIC_ROLE,
+                .isEqualTo(CredentialCheck.of(
+                        CredentialCheck.Kind.STATIC_ROLE,
                         "database/static-creds/app",
                         "rotated at 2026-01-06T12:00:00Z",
                         "rotated at 2026-01-06T12:00:00Z"));

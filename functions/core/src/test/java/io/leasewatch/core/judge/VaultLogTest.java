@@ -1,5 +1,8 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.finding.Verdict;
+
 import static io.leasewatch.core.vaultlog.SampleLog.A;
 import static io.leasewatch.core.vaultlog.SampleLog.B;
 import static io.leasewatch.core.vaultlog.SampleLog.C;
@@ -11,25 +14,25 @@ import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.observe.Evidence;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.holding.HeldSecret;
-import io.leasewatch.core.observe.holding.LoggedSecrets;
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.HeldSecret;
+import io.leasewatch.core.holding.LoggedSecrets;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.Neighbours;
+import io.leasewatch.core.plan.OtherServices;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.Situation;
-import io.leasewatch.core.plan.Standing;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
@@ -67,7 +70,7 @@ class VaultLogTest {
     private List<String> lines = SampleLog.lines();
     private Instant createdAt = CREATED;
     private Instant startedAt = STARTED;
-    private Filing filing = new Filing.Missing("no receipt was looked for");
+    private ReceiptStatus receiptStatus = new ReceiptStatus.Missing("no receipt was looked for");
     private List<Delivery> deliveries = List.of();
     private boolean leasesLive = true;
     private boolean arriving;
@@ -91,7 +94,7 @@ class VaultLogTest {
                 read.begins(), arriving ? null : read.ends(), read.tasks(), read.secrets(), Set.of());
         ObservedTask observed = LoggedSecrets.add(
                 new ObservedTask(
-                        task, definition, Labels.parse(definition, tags, List.of(), true), filing, deliveries, null),
+                        task, definition, Labels.parse(definition, tags, List.of(), true), receiptStatus, deliveries, null),
                 LoggedTask.of(task, definition.roleArn(), log));
         Map<Question, Answer> answers = new HashMap<>();
         for (HeldSecret held : observed.held()) {
@@ -287,15 +290,15 @@ class VaultLogTest {
         JudgedTask task = judged.tasks().get(0);
         var state = ServiceState.empty(judged.id())
                 .withSetbacks(Setbacks.NONE.withAttempts(Map.of(DB + " lease-gone", 3, DB + " render-drift", 3)));
-        var standing = new Standing(judged, state, Facts.NONE);
-        var orders = new Situation.Orders(new Settings(List.of(), true, 1, Set.of()), List.of(), NOW);
-        var situation = new Situation(standing, List.of(), Neighbours.of(List.of(standing), List.of(), orders), orders);
-        Veto breaker = Veto.all().stream()
-                .filter(veto -> veto.name().equals("breaker"))
+        var reviewed = new ReviewedService(judged, state, Facts.NONE);
+        var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of()), List.of(), NOW);
+        var input = new RuleInput(reviewed, List.of(), OtherServices.of(List.of(reviewed), List.of(), orders), orders);
+        SafetyRule breaker = SafetyRule.all().stream()
+                .filter(rule -> rule.name().equals("breaker"))
                 .findFirst()
                 .orElseThrow();
 
-        Hold hold = breaker.check(new Remedy(task, Action.REDEPLOY, task.secrets(), List.of()), situation)
+        Hold hold = breaker.check(new Remedy(task, Action.REDEPLOY, task.secrets(), List.of()), input)
                 .orElseThrow();
 
         assertThat(hold.advice()).contains("leasewatch.secret." + DB + ".ignore=true");
@@ -325,10 +328,10 @@ class VaultLogTest {
     @Test
     void aReceiptWinsOverTheLog() {
         var render =
-                new Render("d", NOW, List.of(new Origin.Lease(new LeaseId("database/creds/app/second"), null)), null);
+                new Render("d", NOW, List.of(new Credential.Lease(new LeaseId("database/creds/app/second"), null)), null);
         var load = new Load("app", render, false);
         var file = new Receipt.File("/secrets/db.env", render, load, List.of(load));
-        filing = new Filing.Filed(new Receipt(1, Duration.ofHours(1), null, null, List.of(file)), NOW, null);
+        receiptStatus = new ReceiptStatus.Filed(new Receipt(1, Duration.ofHours(1), null, null, List.of(file)), NOW, null);
         tags.put("leasewatch.secret.db.file", "/secrets/db.env");
         JudgedTask task = judge(B, "my-app");
 

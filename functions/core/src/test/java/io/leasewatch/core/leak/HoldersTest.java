@@ -24,14 +24,14 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.leak.HoldersReport.Held;
 import io.leasewatch.core.leak.HoldersReport.Holder;
 import io.leasewatch.core.leak.HoldersReport.Possible;
-import io.leasewatch.core.observe.Observation;
-import io.leasewatch.core.observe.ObservedService;
-import io.leasewatch.core.observe.ObservedTask;
-import io.leasewatch.core.observe.holding.LoggedSecrets;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.LoggedSecrets;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
@@ -99,7 +99,7 @@ class HoldersTest {
         ObservedTask task = seen.tasks().get(0);
         Policy policy = Labels.parse(task.definition(), Map.of(), List.of(), true);
         ObservedTask logged = LoggedSecrets.add(
-                new ObservedTask(task.task(), task.definition(), policy, task.filing(), List.of(), null),
+                new ObservedTask(task.task(), task.definition(), policy, task.receiptStatus(), List.of(), null),
                 new LoggedTask(start, List.of(paths), Map.of(), false));
         return find(
                         path,
@@ -345,7 +345,7 @@ class HoldersTest {
     void aNewTaskIsPossibleWhileWhatWouldShowItsPinCannotBeRead() {
         var unread = aService()
                 .holding(aKvSecret().pinned())
-                .of(aTask().created(minutes(20)).filed(unused -> new Filing.Unread("DynamoDB is throttling")));
+                .of(aTask().created(minutes(20)).filed(unused -> new ReceiptStatus.Unread("DynamoDB is throttling")));
 
         assertThat(proof("secret/app", unread)).isEqualTo(3);
     }

@@ -6,9 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.HolderSearch;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ReplaceRequest;
@@ -42,7 +42,7 @@ class ReplaceTest extends InAWorld {
         Clock clock = world.time.clock(() -> Duration.ZERO);
         return new HolderSearch(
                         world.ecs,
-                        fleet -> new Observer(fleet, world.table, world.vault, Workers.SERIAL, clock),
+                        fleet -> new FleetScanner(fleet, world.table, world.vault, Workers.SERIAL, clock),
                         world.table,
                         clock)
                 .run(

@@ -1,5 +1,7 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.alert.Alerts;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -14,11 +16,11 @@ import static io.leasewatch.core.plan.Plans.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.ServiceFixture;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import java.util.List;
@@ -28,13 +30,13 @@ import org.junit.jupiter.api.Test;
 
 /** What one look must show for an open alert to end. */
 class AlertEndTest {
-    private static final Moment MOMENT = new Moment(NOW, "a test");
+    private static final EventStamp MOMENT = new EventStamp(NOW, "a test");
     private static final ServiceState PAGED = NOTHING.withNotes(Notes.NONE.withAlert(
             new Notes.Alert(ago(minutes(10)), new Event.Subject("app", Reason.SOURCE_CHANGED, null, null, null)),
             List.of()));
     private static final ServiceState STILL_STALE =
             PAGED.withFindings(List.of(open("app", Reason.SOURCE_CHANGED, hours(1))));
-    private static final Decision FOR_THE_WINDOW = held(Veto.Kind.DEFERRED, in(hours(5)));
+    private static final Decision FOR_THE_WINDOW = held(SafetyRule.Kind.DEFERRED, in(hours(5)));
     private static final Claim CLAIM = new Claim(
             Action.STOP,
             NOW,
@@ -61,7 +63,7 @@ class AlertEndTest {
 
     private static ServiceState closing(String secret, Event.Closure outcome) {
         var subject = new Event.Subject(secret, Reason.SOURCE_CHANGED, null, null, null, outcome);
-        return PAGED.telling(MOMENT.event(Event.Type.FINDING_CLOSED, PAGED.id(), subject, List.of(), "closed"));
+        return PAGED.withEvent(MOMENT.event(Event.Type.FINDING_CLOSED, PAGED.id(), subject, List.of(), "closed"));
     }
 
     @Test
@@ -96,9 +98,9 @@ class AlertEndTest {
     void aStaleSecretEndsItOnlyByAPlannedWaitOfOverFifteenMinutes() {
         assertThat(end(stale(), STILL_STALE, FOR_THE_WINDOW)).startsWith("no longer urgent after 10m");
         assertThat(List.of(
-                        held(Veto.Kind.PLANNED, in(minutes(15))),
-                        held(Veto.Kind.PLANNED, null),
-                        held(Veto.Kind.BLOCKED, in(hours(5))),
+                        held(SafetyRule.Kind.PLANNED, in(minutes(15))),
+                        held(SafetyRule.Kind.PLANNED, null),
+                        held(SafetyRule.Kind.BLOCKED, in(hours(5))),
                         new Decision(Action.REDEPLOY, null)))
                 .allSatisfy(decision ->
                         assertThat(end(stale(), STILL_STALE, decision)).isNull());

@@ -8,7 +8,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
@@ -128,9 +128,9 @@ class AlertsTest extends InAWorld {
                 "Fleet.definition",
                 "Fleet.roleId",
                 "Fleet.clusters",
-                "Receipts.filings",
-                "Inquiry.ask",
-                "Inquiry.vaultIdentity"
+                "Receipts.receiptStatuses",
+                "Reader.ask",
+                "Reader.vaultIdentity"
             })
     void notBeingAbleToLookNeverEndsIt(String call) {
         pausedWithDeadLeases("api");
@@ -145,7 +145,7 @@ class AlertsTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Fleet.taskPages", "Fleet.services", "Inquiry.ask"})
+    @ValueSource(strings = {"Fleet.taskPages", "Fleet.services", "Reader.ask"})
     void aRiskThatFallsDueWhileNobodyCanLookIsAnnounced(String call) {
         var api = start(service("api").reads(CONFIG));
         api.tags.put("team", "payments");
@@ -217,10 +217,10 @@ class AlertsTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({
-        "Announcer.publish, ERROR",
-        "Journal.keep, ERROR",
-        "Announcer.publish, CRASH_BEFORE",
-        "Announcer.publish, CRASH_AFTER"
+        "EventPublisher.publish, ERROR",
+        "EventStore.keep, ERROR",
+        "EventPublisher.publish, CRASH_BEFORE",
+        "EventPublisher.publish, CRASH_AFTER"
     })
     void bothEventsOutlastAnOutageAndTheirService(String call, Fault fault) {
         var api = pausedWithDeadLeases("api");

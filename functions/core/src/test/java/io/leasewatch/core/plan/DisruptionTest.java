@@ -235,7 +235,7 @@ class DisruptionTest extends InAWorld {
         wake(api);
 
         assertThat(Stream.of(web, grouped)
-                        .map(each -> wake(each).survey().plans().get(0)))
+                        .map(each -> wake(each).check().plans().get(0)))
                 .extracting(plan ->
                         plan.decisions().values().iterator().next().hold().by())
                 .containsExactly("budget", "group");
@@ -243,7 +243,7 @@ class DisruptionTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({"1, other, budget", "5, kafka, group"})
-    void takesAServiceWhoseStateCannotBeReadToBeRestarting(int most, String group, String veto) {
+    void takesAServiceWhoseStateCannotBeReadToBeRestarting(int most, String group, String rule) {
         budget(most);
         var a = start(service("a").reads(CONFIG).labelled("group=" + group));
         var b = start(service("b").reads(OTHER).labelled("group=kafka"));
@@ -255,7 +255,7 @@ class DisruptionTest extends InAWorld {
         sweep();
 
         assertThat(acts()).isEmpty();
-        assertThat(heldBy(a)).isEqualTo(veto);
+        assertThat(heldBy(a)).isEqualTo(rule);
     }
 
     @Test

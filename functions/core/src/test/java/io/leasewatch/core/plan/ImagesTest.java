@@ -34,11 +34,11 @@ class ImagesTest extends InAWorld {
         return running(image).labelled("restart=stop");
     }
 
-    private void assertHeld(EcsService service, String veto, String why) {
+    private void assertHeld(EcsService service, String rule, String why) {
         write(CONFIG);
         watch(ofMinutes(10));
         assertThat(acts()).isEmpty();
-        assertThat(heldBy(service)).isEqualTo(veto);
+        assertThat(heldBy(service)).isEqualTo(rule);
         assertThat(details(Event.Type.ACTION_HELD)).singleElement().asString().contains(why);
         assertThat(warnings(service)).singleElement().asString().contains("won't be restarted", why);
     }
@@ -234,7 +234,7 @@ class ImagesTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({"redeploy, floating-image", "stop, image-missing"})
-    void anEcrThatStopsAnsweringEndsNoHold(String how, String veto) {
+    void anEcrThatStopsAnsweringEndsNoHold(String how, String rule) {
         var api = start(how.equals("stop") ? stopped(PROD) : running(PROD));
         registry.delete(registry.push(PROD));
         write(CONFIG);
@@ -245,7 +245,7 @@ class ImagesTest extends InAWorld {
         watch(ofMinutes(10));
 
         assertThat(acts()).isEmpty();
-        assertThat(heldBy(api)).isEqualTo(veto);
+        assertThat(heldBy(api)).isEqualTo(rule);
     }
 
     @Test

@@ -213,7 +213,7 @@ class ObstacleTest extends InAWorld {
         "no room, unsupported, no room to stop or start a task",
         "latest, floating-image, whatever app:latest has become"
     })
-    void holdsARedeployThatCannotWorkAndSaysSoWhileTheServiceIsFresh(String kind, String veto, String why) {
+    void holdsARedeployThatCannotWorkAndSaysSoWhileTheServiceIsFresh(String kind, String rule, String why) {
         var api = start(awkward(kind));
         sweep();
         assertThat(warnings(api)).singleElement().asString().contains(why);
@@ -222,7 +222,7 @@ class ObstacleTest extends InAWorld {
         watch(ofMinutes(3));
 
         assertThat(acts()).isEmpty();
-        assertThat(heldBy(api)).isEqualTo(veto);
+        assertThat(heldBy(api)).isEqualTo(rule);
     }
 
     @ParameterizedTest

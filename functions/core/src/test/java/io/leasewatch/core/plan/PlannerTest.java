@@ -1,5 +1,7 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.act.Claims;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -15,7 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.observe.Holding;
+import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
@@ -32,52 +34,52 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The planner as a library, with no sweep. */
 class PlannerTest {
-    private static final Situation.Orders ORDERS = new Situation.Orders(SETTINGS, List.of(), NOW);
+    private static final RuleInput.Orders ORDERS = new RuleInput.Orders(SETTINGS, List.of(), NOW);
 
     /** Holds the remedies that take this action. */
-    private record Holding(Action action, Veto.Kind kind) implements Veto {
+    private record Holding(Action action, SafetyRule.Kind kind) implements SafetyRule {
         @Override
         public String name() {
             return "holds-" + Words.of(action);
         }
 
         @Override
-        public Optional<Hold> check(Remedy remedy, Situation situation) {
+        public Optional<Hold> check(Remedy remedy, RuleInput input) {
             return remedy.action() == action ? hold(null, "a reason", "some advice") : Optional.empty();
         }
     }
 
-    private static Standing standing(ServiceFixture service, boolean scaleInProtected) {
+    private static ReviewedService reviewed(ServiceFixture service, boolean scaleInProtected) {
         JudgedService judged = service.judged();
-        return new Standing(judged, ServiceState.empty(judged.id()), scaleInProtected ? judged.healthy() : Set.of());
+        return new ReviewedService(judged, ServiceState.empty(judged.id()), scaleInProtected ? judged.healthy() : Set.of());
     }
 
     private static SecretFixture<?> aChangeToSignal() {
         return aKvSecret().written(minutes(2)).renderedAgain(minutes(1)).option("change-mode", "signal");
     }
 
-    private static ServicePlan planFor(ServiceFixture service, Veto... vetoes) {
-        return new Planner(List.of(vetoes))
-                .plan(List.of(standing(service, false)), List.of(), ORDERS)
+    private static ServicePlan planFor(ServiceFixture service, SafetyRule... rules) {
+        return new Planner(List.of(rules))
+                .plan(List.of(reviewed(service, false)), List.of(), ORDERS)
                 .get(0);
     }
 
     private static Claim claimFor(ServiceFixture service) {
         ServicePlan plan = planFor(service);
-        return Claims.claim(plan, plan.standing().state(), SETTINGS, NOW, NOW).claim();
+        return Claims.claim(plan, plan.reviewed().state(), SETTINGS, NOW, NOW).claim();
     }
 
     @Test
     void listsTheServicesThatOnlyScaleInProtectionHolds() {
         var changed = aKvSecret().written(minutes(20));
-        List<Standing> seen = List.of(
-                standing(aService().named("held").holding(changed), true),
-                standing(aService().named("free").holding(changed), false),
-                standing(aService().named("fresh").holding(aKvSecret()), true),
-                standing(aService().named("deploying").holding(changed).deploying(), true));
+        List<ReviewedService> seen = List.of(
+                reviewed(aService().named("held").holding(changed), true),
+                reviewed(aService().named("free").holding(changed), false),
+                reviewed(aService().named("fresh").holding(aKvSecret()), true),
+                reviewed(aService().named("deploying").holding(changed).deploying(), true));
 
-        assertThat(new Planner(Veto.all()).heldByProtection(seen, ORDERS))
-                .extracting(standing -> standing.id().name())
+        assertThat(new Planner(SafetyRule.all()).heldByProtection(seen, ORDERS))
+                .extracting(reviewed -> reviewed.id().name())
                 .containsExactly("held");
     }
 
@@ -98,7 +100,7 @@ class PlannerTest {
         "PLANNED, PLANNED, holds-redeploy",
         "BLOCKED, BLOCKED, holds-redeploy"
     })
-    void ofTwoHoldsOnOneTaskItReportsTheOneThatMattersMore(Veto.Kind ofRestart, Veto.Kind ofReload, String reported) {
+    void ofTwoHoldsOnOneTaskItReportsTheOneThatMattersMore(SafetyRule.Kind ofRestart, SafetyRule.Kind ofReload, String reported) {
         var service = aService().holding(aChangeToSignal(), aLease().revoked());
         ServicePlan plan =
                 planFor(service, new Holding(Action.REDEPLOY, ofRestart), new Holding(Action.SIGNAL, ofReload));

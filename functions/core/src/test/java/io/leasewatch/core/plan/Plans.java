@@ -1,12 +1,14 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.alert.Risks;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.ago;
 
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
@@ -27,7 +29,7 @@ final class Plans {
 
     private Plans() {}
 
-    static Decision held(Veto.Kind kind, Instant until) {
+    static Decision held(SafetyRule.Kind kind, Instant until) {
         return new Decision(Action.REDEPLOY, new Hold("a-veto", until, "a reason", "some advice", kind, null));
     }
 
@@ -39,7 +41,7 @@ final class Plans {
                 .map(task -> new Remedy(task, decision.action(), task.secrets(), List.of()))
                 .toList();
         return new ServicePlan(
-                new Standing(judged, state, Facts.NONE),
+                new ReviewedService(judged, state, Facts.NONE),
                 judged.staleTasks().stream()
                         .collect(Collectors.toMap(task -> task.task().arn(), task -> decision)),
                 approved,

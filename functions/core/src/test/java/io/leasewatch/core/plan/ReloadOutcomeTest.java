@@ -179,7 +179,7 @@ class ReloadOutcomeTest extends InAWorld {
     void movesOnToTheSiblingOfATaskWhoseCommandNeverStarts() {
         start(signalled(2).reads(CONFIG));
         rendered(CONFIG);
-        fail("Courier.send", Fault.THROTTLED);
+        fail("ReloadSender.send", Fault.THROTTLED);
         sweep();
         mend();
 
@@ -193,7 +193,7 @@ class ReloadOutcomeTest extends InAWorld {
     void restartsWhenACommandHasNotStartedWithinTheRenderTimeout() {
         start(signalled(1).reads(CONFIG));
         rendered(CONFIG);
-        fail("Courier.send", Fault.THROTTLED);
+        fail("ReloadSender.send", Fault.THROTTLED);
 
         watch(ofMinutes(6));
         assertThat(acts()).isEmpty();
@@ -209,7 +209,7 @@ class ReloadOutcomeTest extends InAWorld {
         world.vault.certificateLife = ofDays(1);
         api.task(0).restartAgent();
         pass(Duration.between(now(), api.task(0).files.get(0).loaded.ceiling).minus(ofMinutes(6)));
-        fail("Courier.send", Fault.THROTTLED);
+        fail("ReloadSender.send", Fault.THROTTLED);
 
         watch(ofMinutes(3));
         assertThat(events(ACTION_HELD)).isEmpty();
@@ -222,7 +222,7 @@ class ReloadOutcomeTest extends InAWorld {
     void doesNotCountALostResultAsAFixAndStopsAfterThree() {
         var api = start(signalled(1).reads(CONFIG).labelled("on-failure=alert"));
         rendered(CONFIG);
-        fail("Courier.send", Fault.LOST_REPLY);
+        fail("ReloadSender.send", Fault.LOST_REPLY);
 
         watch(ofMinutes(5));
 
@@ -253,7 +253,7 @@ class ReloadOutcomeTest extends InAWorld {
         var api = start(signalled(1).reads(CONFIG).with(spec -> spec.confirms = true));
         rendered(CONFIG);
         world.watchdog.timeout = ofSeconds(20);
-        fail("Courier.send", fault);
+        fail("ReloadSender.send", fault);
         sweep();
         mend();
 
@@ -272,7 +272,7 @@ class ReloadOutcomeTest extends InAWorld {
         world.ecs.runCommandDelay = ofSeconds(80);
         var api = start(signalled(1).reads(CONFIG).with(spec -> spec.onEc2 = true));
         rendered(CONFIG);
-        fail("Courier.send", fault);
+        fail("ReloadSender.send", fault);
         sweep();
         mend();
 
@@ -289,7 +289,7 @@ class ReloadOutcomeTest extends InAWorld {
     void givesUpOnAResultThatNeverComes() {
         var api = start(signalled(1).reads(CONFIG).labelled("on-failure=alert").with(spec -> spec.onEc2 = true));
         rendered(CONFIG);
-        fail("Courier.collect", Fault.ERROR);
+        fail("ReloadSender.collect", Fault.ERROR);
 
         watch(ofMinutes(12));
 
@@ -327,7 +327,7 @@ class ReloadOutcomeTest extends InAWorld {
         var api = start(signalled(1).reads(CONFIG));
         rendered(CONFIG);
         sweep();
-        fail("Receipts.filings", Fault.THROTTLED);
+        fail("Receipts.receiptStatuses", Fault.THROTTLED);
 
         watch(ofMinutes(3));
         assertThat(state(api).claim()).isNotNull();
@@ -347,7 +347,7 @@ class ReloadOutcomeTest extends InAWorld {
         rendered(CONFIG);
         sweep();
         pass(ofSeconds(10));
-        fail("Receipts.filings", Fault.STALL);
+        fail("Receipts.receiptStatuses", Fault.STALL);
 
         sweep();
 
@@ -371,7 +371,7 @@ class ReloadOutcomeTest extends InAWorld {
     void aDeliveryEndsATasksTroubleThoughItIsStaleAgain() {
         var api = start(signalled(1).reads(TLS));
         api.task(0).restartAgent();
-        fail("Courier.send", Fault.THROTTLED);
+        fail("ReloadSender.send", Fault.THROTTLED);
         watch(ofMinutes(2));
         mend();
         sweep();

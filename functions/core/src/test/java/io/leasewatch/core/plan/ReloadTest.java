@@ -9,7 +9,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.world.EcsTask;
@@ -299,7 +299,7 @@ class ReloadTest extends InAWorld {
 
         assertThat(warnings(api)).isEmpty();
         assertThat(state(api).claim().calls().get(0).reload().destination())
-                .isEqualTo(new Destination(
+                .isEqualTo(new ReloadTarget(
                         route, "prod", "task/api-1", "app", "api-1", ec2 && routes.contains("RUN") ? "i-1" : null));
     }
 

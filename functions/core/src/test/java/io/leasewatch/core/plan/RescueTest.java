@@ -62,7 +62,7 @@ class RescueTest extends InAWorld {
         assertThat(acts()).containsExactly("REDEPLOY api");
         assertThat(hold(web).advice()).contains("restored from an older snapshot", "secret/config");
         assertThat(atRisk(web)).isTrue();
-        assertThat(plan(api).standing().judged().findings())
+        assertThat(plan(api).reviewed().judged().findings())
                 .anyMatch(finding -> finding.detail().contains("snapshot"));
 
         write(CONFIG);
@@ -83,7 +83,7 @@ class RescueTest extends InAWorld {
 
         watch(ofMinutes(1));
 
-        assertThat(plan(api).standing().judged().findings())
+        assertThat(plan(api).reviewed().judged().findings())
                 .anyMatch(finding -> finding.detail().contains("snapshot"));
         assertThat(acts()).containsExactly("REDEPLOY " + web.spec.id.name());
     }

@@ -128,7 +128,7 @@ class RestartOutcomeTest extends InAWorld {
         var api = start(service("api").reads(CONFIG).labelled("rollout-timeout=5m"));
         write(CONFIG);
         sweep();
-        fail("Inquiry.ask", Fault.ERROR);
+        fail("Reader.ask", Fault.ERROR);
 
         watch(ofMinutes(4));
         assertThat(state(api).claim()).isNotNull();

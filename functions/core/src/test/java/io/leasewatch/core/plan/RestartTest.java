@@ -174,7 +174,7 @@ class RestartTest extends InAWorld {
         "OFF, an old task is still running after 30m, 1, halted"
     })
     void keepsTheOldTasksAndTouchesNoSecondServiceWhenANewSecretIsBad(
-            Spec.CircuitBreaker ecs, String why, int tries, String veto) {
+            Spec.CircuitBreaker ecs, String why, int tries, String rule) {
         var api = start(service("api").reads(CONFIG).with(spec -> spec.circuitBreaker = ecs));
         var web = start(service("web").reads(CONFIG));
         List<EcsTask> old = api.tasks();
@@ -185,7 +185,7 @@ class RestartTest extends InAWorld {
         assertThat(old).allMatch(EcsTask::serving);
         assertThat(acts()).containsOnly("REDEPLOY api").hasSize(tries);
         assertThat(failedRemedies()).hasSize(tries).allMatch(detail -> detail.contains(why));
-        assertThat(heldBy(web)).isEqualTo(veto);
+        assertThat(heldBy(web)).isEqualTo(rule);
         assertThat(events(FINDING_CLOSED)).isEmpty();
     }
 

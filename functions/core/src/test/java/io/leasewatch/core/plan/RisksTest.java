@@ -1,5 +1,8 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.alert.RiskCauses;
+import io.leasewatch.core.alert.Risks;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
@@ -20,7 +23,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
@@ -38,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which tasks a plan leaves at risk, and the cause that is kept for the page. */
 class RisksTest {
-    private static final Decision BLOCKED = held(Veto.Kind.BLOCKED, null);
+    private static final Decision BLOCKED = held(SafetyRule.Kind.BLOCKED, null);
     private static final Decision STOP = new Decision(Action.STOP, null);
 
     private static ServiceFixture withDeadLeases(int tasks) {
@@ -90,7 +93,7 @@ class RisksTest {
 
     @ParameterizedTest
     @CsvSource({"QUEUED, 1", "BLOCKED, 1", "PLANNED, 0"})
-    void pastTheCapOnRestartsAnyHoldThatIsNotPlannedIsARiskAtOnce(Veto.Kind kind, int tasks) {
+    void pastTheCapOnRestartsAnyHoldThatIsNotPlannedIsARiskAtOnce(SafetyRule.Kind kind, int tasks) {
         assertThat(Risks.tasksAtRisk(recorded(withAChange(), overItsCap(), held(kind, null)), NOW))
                 .isEqualTo(tasks);
     }
@@ -169,7 +172,7 @@ class RisksTest {
     @ParameterizedTest
     @CsvSource({"500, 500", "501, 503"})
     void aLongReasonIsCutShort(int length, int kept) {
-        var hold = new Hold("a-veto", null, "x".repeat(length), "", Veto.Kind.BLOCKED, null);
+        var hold = new Hold("a-veto", null, "x".repeat(length), "", SafetyRule.Kind.BLOCKED, null);
 
         assertThat(cause(withDeadLeases(1), NOTHING, new Decision(Action.STOP, hold))
                         .subject()
@@ -195,8 +198,8 @@ class RisksTest {
     void theRecordIsRewrittenForANewHoldOrOwnerAndNotForNewWording() {
         var service = withDeadLeases(1);
         ServiceState before = recorded(service, NOTHING, BLOCKED);
-        var reworded = new Hold("a-veto", null, "in other words", "", Veto.Kind.BLOCKED, null);
-        var another = new Hold("another-veto", null, "a reason", "", Veto.Kind.BLOCKED, null);
+        var reworded = new Hold("a-veto", null, "in other words", "", SafetyRule.Kind.BLOCKED, null);
+        var another = new Hold("another-veto", null, "a reason", "", SafetyRule.Kind.BLOCKED, null);
 
         assertThat(recorded(service, before, new Decision(Action.REDEPLOY, reworded)))
                 .isEqualTo(before);

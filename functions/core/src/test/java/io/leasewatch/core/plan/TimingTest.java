@@ -211,7 +211,7 @@ class TimingTest extends InAWorld {
         var api = start(service("api").tasks(5).reads(TLS).labelled(how, batch));
         sweep();
 
-        var leads = Leads.needed(List.of(plan(api).standing().judged()), ServiceState::empty, 1);
+        var leads = LeadTimes.needed(List.of(plan(api).reviewed().judged()), ServiceState::empty, 1);
 
         assertThat(leads.getOrDefault(api.spec.id, Duration.ZERO)).isEqualTo(ofMinutes(minutes));
     }
@@ -224,10 +224,10 @@ class TimingTest extends InAWorld {
         pass(ofMinutes(1));
         sweep();
         var judged =
-                services.stream().map(each -> plan(each).standing().judged()).toList();
+                services.stream().map(each -> plan(each).reviewed().judged()).toList();
 
-        assertThat(Leads.needed(judged, ServiceState::empty, 2).values()).containsOnly(ofMinutes(6));
-        assertThat(Leads.needed(judged, ServiceState::empty, 1).values()).containsOnly(ofMinutes(6), ofMinutes(12));
+        assertThat(LeadTimes.needed(judged, ServiceState::empty, 2).values()).containsOnly(ofMinutes(6));
+        assertThat(LeadTimes.needed(judged, ServiceState::empty, 1).values()).containsOnly(ofMinutes(6), ofMinutes(12));
     }
 
     @ParameterizedTest

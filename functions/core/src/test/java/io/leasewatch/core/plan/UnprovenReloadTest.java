@@ -49,7 +49,7 @@ class UnprovenReloadTest extends InAWorld {
     void aFileThatBecameTheEnvironmentGetsARestartAndNoSignal() {
         var api = start(signalled(1).reads(CONFIG).with(spec -> spec.envFiles = true));
         sweep();
-        assertThat(plan(api).standing().judged().tasks().get(0).warnings())
+        assertThat(plan(api).reviewed().judged().tasks().get(0).warnings())
                 .singleElement()
                 .asString()
                 .contains("exec --env-file");

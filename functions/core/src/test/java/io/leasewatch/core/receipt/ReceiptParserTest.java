@@ -1,5 +1,7 @@
 package io.leasewatch.core.receipt;
 
+import io.leasewatch.core.source.Credential;
+
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.ago;
 import static io.leasewatch.core.fixture.Fixtures.hours;
@@ -33,10 +35,10 @@ class ReceiptParserTest {
     @Test
     void readsTheWholeState() {
         String first = "a".repeat(16);
-        var lease = new Origin.Lease(new LeaseId("db/creds/app/SECRET"), new Accessor("SECRET"));
+        var lease = new Credential.Lease(new LeaseId("db/creds/app/SECRET"), new Accessor("SECRET"));
         var file = new Receipt.File(
                 "/secrets/app.env",
-                new Render("b".repeat(16), NOW, List.of(new Origin.Kv1("kv/app")), null),
+                new Render("b".repeat(16), NOW, List.of(new Credential.Kv1("kv/app")), null),
                 new Load("-", new Render(first, ago(hours(1)), null, null), false),
                 List.of(new Load("app", new Render(first, ago(hours(1)), List.of(lease), null), true)));
 
@@ -81,7 +83,7 @@ class ReceiptParserTest {
         Render render = renderedWith('"' + line + '"');
 
         assertThat(render.problem()).isNull();
-        assertThat(render.origins()).containsExactly(new Origin.Kv1("kv/app"));
+        assertThat(render.origins()).containsExactly(new Credential.Kv1("kv/app"));
         assertThat(render.unleased()).containsExactly(new Unleased(path));
     }
 

@@ -25,8 +25,8 @@ import static io.leasewatch.core.rollout.Trying.stateWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.ServiceFixture;
-import io.leasewatch.core.judge.Finding;
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.ServiceState;

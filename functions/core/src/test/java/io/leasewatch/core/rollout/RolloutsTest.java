@@ -43,17 +43,17 @@ class RolloutsTest {
         return stateOf(service, Map.of(SOURCE, byRestart().proven(at)));
     }
 
-    private static Rollouts afterApiTookDrift(Instant drift, Instant takenAt) {
+    private static Waves afterApiTookDrift(Instant drift, Instant takenAt) {
         var taking = new TrialNote.Taking(takenAt, Set.of("config"), DEFINITION, false);
         var note = new TrialNote(drift.toString(), taking, null, null, null);
-        return Rollouts.of(List.of(stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, note))), Set.of(), List.of(), NOW);
+        return Waves.of(List.of(stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, note))), Set.of(), List.of(), NOW);
     }
 
     /** The time that names the change which a file belongs to, if it drifted this long ago. */
-    private static Instant changeOf(Rollouts rollouts, ServiceId service, Duration since) {
+    private static Instant changeOf(Waves waves, ServiceId service, Duration since) {
         JudgedService judged = aService().holding(aFile().renderedAgain(since)).judged();
         Set<Change> changes =
-                rollouts.changesIn(service, judged.tasks().get(0).secrets()).keySet();
+                waves.changesIn(service, judged.tasks().get(0).secrets()).keySet();
         assertThat(changes).hasSize(1);
         return Instant.parse(changes.iterator().next().version());
     }
@@ -66,23 +66,23 @@ class RolloutsTest {
                 proved(new ServiceId("prod", "family:batch"), ago(minutes(1))),
                 stateWith(failed(byRestart().proven(ago(minutes(3))))));
 
-        assertThat(Rollouts.toRecheck(states, NOW)).containsExactly(WEB);
+        assertThat(Waves.toRecheck(states, NOW)).containsExactly(WEB);
     }
 
     @Test
     void driftWithinTenMinutesOfAnotherServicesIsTheSameChange() {
-        Rollouts rollouts = afterApiTookDrift(ago(minutes(12)), ago(minutes(11)));
+        Waves waves = afterApiTookDrift(ago(minutes(12)), ago(minutes(11)));
 
-        assertThat(changeOf(rollouts, WEB, minutes(2))).isEqualTo(ago(minutes(12)));
-        assertThat(changeOf(rollouts, WEB, minutes(1))).isEqualTo(ago(minutes(1)));
+        assertThat(changeOf(waves, WEB, minutes(2))).isEqualTo(ago(minutes(12)));
+        assertThat(changeOf(waves, WEB, minutes(1))).isEqualTo(ago(minutes(1)));
     }
 
     @Test
     void driftAfterAServiceTookAChangeIsANewChangeForThatService() {
-        Rollouts rollouts = afterApiTookDrift(ago(minutes(7)), ago(minutes(5)));
+        Waves waves = afterApiTookDrift(ago(minutes(7)), ago(minutes(5)));
 
-        assertThat(changeOf(rollouts, API, minutes(6))).isEqualTo(ago(minutes(7)));
-        assertThat(changeOf(rollouts, API, minutes(4))).isEqualTo(ago(minutes(4)));
+        assertThat(changeOf(waves, API, minutes(6))).isEqualTo(ago(minutes(7)));
+        assertThat(changeOf(waves, API, minutes(4))).isEqualTo(ago(minutes(4)));
     }
 
     @Test
@@ -91,7 +91,7 @@ class RolloutsTest {
         IntStream.range(0, 6)
                 .forEach(i -> service.holding(aKvSecret().named("copy" + i).written(minutes(1))));
 
-        assertThat(Rollouts.NONE
+        assertThat(Waves.NONE
                         .changesIn(API, service.judged().tasks().get(0).secrets())
                         .values())
                 .singleElement()
@@ -100,7 +100,7 @@ class RolloutsTest {
 
     @Test
     void aServiceThatTakesAChangeAgainAfterItsResetIsTheCanary() {
-        Rollouts reset = Rollouts.of(List.of(stateWith(failed(byRestart()))), Set.of(), List.of(RESET_OF_API), NOW);
+        Waves reset = Waves.of(List.of(stateWith(failed(byRestart()))), Set.of(), List.of(RESET_OF_API), NOW);
 
         assertThat(reset.awaited(CHANGE, WEB, true)).isEmpty();
         assertThat(reset.takenBy(API, Set.of(CHANGE)).awaited(CHANGE, WEB, true))
@@ -110,7 +110,7 @@ class RolloutsTest {
     @Test
     void proofsFromBeforeAResetDoNotWidenTheFirstWaveAfterIt() {
         List<ServiceState> states = List.of(stateWith(failed(byRestart())), proved(WEB, ago(minutes(3))));
-        Rollouts reset = Rollouts.of(states, Set.of(WEB), List.of(RESET_OF_API), NOW);
+        Waves reset = Waves.of(states, Set.of(WEB), List.of(RESET_OF_API), NOW);
 
         assertThat(reset.takenBy(JOBS, Set.of(CHANGE)).awaited(CHANGE, new ServiceId("prod", "next"), true))
                 .contains(JOBS);

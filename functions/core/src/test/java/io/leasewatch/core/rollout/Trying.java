@@ -15,7 +15,7 @@ import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.TrialNote;
@@ -90,6 +90,6 @@ final class Trying {
     }
 
     static ServiceState reviewed(ServiceState state, ServiceFixture service) {
-        return Trials.reviewed(state, service.judged(), state.claim(), new Moment(NOW, "a test"));
+        return Trials.reviewed(state, service.judged(), state.claim(), new EventStamp(NOW, "a test"));
     }
 }

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.fixture.Fixtures;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.plan.Claims;
+import io.leasewatch.core.act.Claims;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.Situation;
-import io.leasewatch.core.plan.Standing;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
@@ -41,7 +41,7 @@ class ItemSizeTest extends InAWorld {
                     spec.agentDelay = ofHours(1);
                 }));
         world.faults = call -> {
-            if (call.equals("Journal.keep")) {
+            if (call.equals("EventStore.keep")) {
                 largest = Math.max(largest, Json.write(state(api)).length());
                 return Fault.ERROR;
             }
@@ -72,13 +72,13 @@ class ItemSizeTest extends InAWorld {
                 .holding(Fixtures.aFile(parts))
                 .label("change-mode", mode)
                 .judged();
-        var orders = new Situation.Orders(world.watchdog.settings, List.of(), Fixtures.NOW);
-        var standing = new Standing(judged, ServiceState.empty(judged.id()), Set.of());
+        var orders = new RuleInput.Orders(world.watchdog.settings, List.of(), Fixtures.NOW);
+        var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Set.of());
         ServicePlan plan = new Planner(List.of())
-                .plan(List.of(standing), List.of(), orders)
+                .plan(List.of(reviewed), List.of(), orders)
                 .get(0);
 
-        ServiceState claimed = Claims.claim(plan, standing.state(), orders.settings(), Fixtures.NOW, Fixtures.NOW);
+        ServiceState claimed = Claims.claim(plan, reviewed.state(), orders.settings(), Fixtures.NOW, Fixtures.NOW);
 
         assertThat(Json.write(claimed).length()).isBetween(1_000, 30_000);
     }

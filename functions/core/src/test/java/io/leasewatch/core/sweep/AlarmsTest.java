@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.Situation;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
@@ -46,9 +46,9 @@ class AlarmsTest extends InAWorld {
                 "Fleet.tasks",
                 "Fleet.definition",
                 "Fleet.roleId",
-                "Receipts.filings",
-                "Inquiry.ask",
-                "Inquiry.vaultIdentity"
+                "Receipts.receiptStatuses",
+                "Reader.ask",
+                "Reader.vaultIdentity"
             })
     void whatWasAtRiskStaysSoWhileThisCallFails(String call) {
         var api = pausedWithDeadLeases();
@@ -191,7 +191,7 @@ class AlarmsTest extends InAWorld {
     @Test
     void eventsThatWereNotDeliveredAreAFaultUntilTheyAre() {
         start(service("api").reads(DB)).task(0).revoke();
-        fail("Announcer.publish", Fault.ERROR);
+        fail("EventPublisher.publish", Fault.ERROR);
 
         watch(ofMinutes(5));
         assertThat(Metrics.faults(world.watchdog.last))
@@ -219,20 +219,20 @@ class AlarmsTest extends InAWorld {
     void anUnexpectedExceptionInOneServiceIsItsFaultAlone(String where) {
         var api = start(service("api").reads(DB));
         var web = start(service("web").reads(DB));
-        world.watchdog.vetoes = Stream.concat(Veto.all().stream(), Stream.of(new Veto() {
+        world.watchdog.rules = Stream.concat(SafetyRule.all().stream(), Stream.of(new SafetyRule() {
                     @Override
                     public String name() {
                         return "broken";
                     }
 
                     @Override
-                    public Optional<Hold> check(Remedy remedy, Situation situation) {
+                    public Optional<Hold> check(Remedy remedy, RuleInput input) {
                         // Facts are gathered before the neighbours are known.
-                        boolean planning = situation
-                                .neighbours()
-                                .peerDown("g", situation.id())
+                        boolean planning = input
+                                .otherServices()
+                                .peerDown("g", input.id())
                                 .isPresent();
-                        if (situation.id().equals(api.spec.id) && where.equals(planning ? "check" : "needs")) {
+                        if (input.id().equals(api.spec.id) && where.equals(planning ? "check" : "needs")) {
                             throw new IllegalStateException("hunter2");
                         }
                         return Optional.empty();

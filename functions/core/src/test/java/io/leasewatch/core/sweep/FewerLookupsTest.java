@@ -6,7 +6,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.observe.TermMemory;
+import io.leasewatch.core.scan.TermMemory;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.state.Control;
@@ -84,7 +84,7 @@ class FewerLookupsTest extends InAWorld {
     @Test
     void aListThatFailsIsReplacedByLookups() {
         EcsService api = known(3);
-        fail("Inquiry.leasesFrom", Fault.ERROR);
+        fail("Reader.leasesFrom", Fault.ERROR);
         api.task(0).revoke();
 
         sweep();
@@ -162,7 +162,7 @@ class FewerLookupsTest extends InAWorld {
 
         sweep();
 
-        assertThat(world.watchdog.last.survey().observation().answers().values())
+        assertThat(world.watchdog.last.check().observation().answers().values())
                 .allMatch(Answer.Unreachable.class::isInstance);
     }
 

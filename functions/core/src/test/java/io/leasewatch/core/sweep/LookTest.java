@@ -8,13 +8,13 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.observe.Bookmark;
-import io.leasewatch.core.observe.Gap;
-import io.leasewatch.core.observe.Observation;
-import io.leasewatch.core.observe.Observer;
-import io.leasewatch.core.observe.Scope;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
@@ -40,9 +40,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LookTest extends InAWorld {
     @ParameterizedTest
     @CsvSource({
-        "Inquiry.ask, OfInjected, 120",
-        "Inquiry.ask, OfInjected, 15",
-        "Inquiry.ask, secret/, 120",
+        "Reader.ask, OfInjected, 120",
+        "Reader.ask, OfInjected, 15",
+        "Reader.ask, secret/, 120",
         "Fleet.taskPages, [a, 120",
         "Fleet.taskPages, [a, 15",
         "Fleet.tasks, [a, 120",
@@ -81,11 +81,11 @@ class LookTest extends InAWorld {
     @ValueSource(
             strings = {
                 "Fleet.",
-                "Inquiry.",
+                "Reader.",
                 "Receipts.",
                 "Restarter.",
-                "Journal.",
-                "Announcer.",
+                "EventStore.",
+                "EventPublisher.",
                 "Store.save",
                 "Store.watch",
                 "Waker."
@@ -102,7 +102,7 @@ class LookTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @CsvSource({"Announcer.publish, ''", "Journal.keep, ''", "Restarter.redeploy, s00", "Fleet.protectedTasks, [a"})
+    @CsvSource({"EventPublisher.publish, ''", "EventStore.keep, ''", "Restarter.redeploy, s00", "Fleet.protectedTasks, [a"})
     void aCallThatHangsWhileActingLeavesTimeForTheOtherRemedies(String call, String argument) {
         world.watchdog.timeout = ofSeconds(40);
         budget(10);
@@ -137,14 +137,14 @@ class LookTest extends InAWorld {
         pass(ofMinutes(1));
         sweep();
         write(Secret.kv("a"));
-        delay("Inquiry.ask", "secret/z", FOREVER);
+        delay("Reader.ask", "secret/z", FOREVER);
 
         assertThat(world.watchdog.pulse()).containsExactly(api.spec.id);
     }
 
     /** 200 tasks, of which about 75 fit in a sweep: three sweeps, and one more because the first has no order to go by. */
     @ParameterizedTest
-    @CsvSource({"Inquiry.ask, 1000, 1", "Inquiry.ask, 1000, 3", "Fleet.tasks, 5000, 1", "Fleet.tasks, 5000, 3"})
+    @CsvSource({"Reader.ask, 1000, 1", "Reader.ask, 1000, 3", "Fleet.tasks, 5000, 1", "Fleet.tasks, 5000, 3"})
     void judgesEveryTaskInAnyFourSweepsWhenOneIsTooShort(String call, int millis, int clusters) {
         List<String> all = fleet(50, clusters).stream()
                 .flatMap(service -> service.tasks().stream())
@@ -169,7 +169,7 @@ class LookTest extends InAWorld {
     @Test
     void whatAQuotaRefusedGoesFirstNextTime() {
         fleet(10, 1);
-        Sources fifteenAnswers = () -> new Sources.Inquiry() {
+        Sources fifteenAnswers = () -> new Sources.Reader() {
             private int asked;
 
             @Override
@@ -185,7 +185,7 @@ class LookTest extends InAWorld {
             }
         };
         var observer =
-                new Observer(world.ecs, world.table, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
+                new FleetScanner(world.ecs, world.table, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
         Set<Question> answered = new HashSet<>();
         Bookmark next = null;
 
@@ -205,7 +205,7 @@ class LookTest extends InAWorld {
     void aSlowVaultLeavesTimeForTheInjectedSecrets() {
         fleet(50, 1);
         var web = start(service("a/web").reads(Secret.injected("key")));
-        delay("Inquiry.ask", "OfLease", ofSeconds(1));
+        delay("Reader.ask", "OfLease", ofSeconds(1));
 
         sweep();
 
@@ -213,7 +213,7 @@ class LookTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @CsvSource({"Inquiry.ask, 1000", "Fleet.tasks, 5000"})
+    @CsvSource({"Reader.ask, 1000", "Fleet.tasks, 5000"})
     void looksAtAStaleServiceInEverySweepUntilItIsFixed(String call, int millis) {
         EcsService last = fleet(50, 1).get(49);
         last.task(0).revoke();
@@ -229,7 +229,7 @@ class LookTest extends InAWorld {
 
         for (int i = 0; i < 3 && state(last).claim() != null; i++) {
             sweep();
-            assertThat(plan(last).standing().judged().observed().complete()).isTrue();
+            assertThat(plan(last).reviewed().judged().observed().complete()).isTrue();
         }
         assertThat(state(last).claim()).isNull();
     }
@@ -240,7 +240,7 @@ class LookTest extends InAWorld {
         world.order(Control.Kind.PAUSE, null, null);
         services.subList(0, 25).forEach(service -> service.task(0).revoke());
         sweep();
-        delay("Inquiry.ask", "", ofSeconds(1));
+        delay("Reader.ask", "", ofSeconds(1));
         Set<String> judged = new HashSet<>();
 
         for (int i = 0; i < 5; i++) {
@@ -260,7 +260,7 @@ class LookTest extends InAWorld {
             if (call.equals("Store.mark")) {
                 writes.add(arguments.get(0) == null ? "remove" : "put");
             }
-            return call.equals("Inquiry.ask") ? lookUp[0] : ZERO;
+            return call.equals("Reader.ask") ? lookUp[0] : ZERO;
         };
 
         for (Duration each : List.of(ZERO, ofSeconds(1), ofSeconds(1), ZERO, ZERO)) {
@@ -278,8 +278,8 @@ class LookTest extends InAWorld {
         "Fleet.services, web",
         "Fleet.definition, web",
         "Fleet.roleId, role/web",
-        "Receipts.filings, TASK",
-        "Inquiry.ask, secret/config"
+        "Receipts.receiptStatuses, TASK",
+        "Reader.ask, secret/config"
     })
     void anUnexpectedExceptionIsAGapAndHidesNothingElse(String throwing, String argument) {
         start(service("a/first").reads(DB));
@@ -297,7 +297,7 @@ class LookTest extends InAWorld {
         sweep();
 
         assertThat(acts()).containsExactly("REDEPLOY api");
-        assertThat(world.watchdog.last.survey().gaps())
+        assertThat(world.watchdog.last.check().gaps())
                 .extracting(Gap::detail)
                 .anyMatch(detail -> detail.contains("IllegalStateException at LookTest.java:"))
                 .noneMatch(detail -> detail.contains("hunter2"));
@@ -323,7 +323,7 @@ class LookTest extends InAWorld {
     /** The tasks of which the last sweep could tell whether they are stale. */
     private Set<String> judged() {
         Set<String> judged = new HashSet<>();
-        for (JudgedTask task : world.watchdog.last.survey().tasks().toList()) {
+        for (JudgedTask task : world.watchdog.last.check().tasks().toList()) {
             if (task.findings().stream().allMatch(finding -> finding.stale())) {
                 judged.add(task.task().arn());
             }

@@ -11,8 +11,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.judge.Verdict;
-import io.leasewatch.core.observe.Gap;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
@@ -41,7 +41,7 @@ class SweepTest extends InAWorld {
         write(CONFIG);
         world.table.lock("another", now(), now().plusSeconds(30));
 
-        assertThat(world.watchdog.sweep().orElseThrow().status()).isEqualTo(Swept.Status.LOCKED);
+        assertThat(world.watchdog.sweep().orElseThrow().status()).isEqualTo(SweepResult.Status.LOCKED);
         assertThat(acts()).isEmpty();
 
         pass(ofSeconds(30));
@@ -115,7 +115,7 @@ class SweepTest extends InAWorld {
             Instant start = now();
             assertThat(world.watchdog.sweep()).as("it was not killed").isPresent();
             assertThat(now()).isBefore(start.plus(world.watchdog.timeout));
-            assertThat(world.watchdog.last.survey().gaps())
+            assertThat(world.watchdog.last.check().gaps())
                     .anyMatch(gap -> gap.detail().contains("time ran out"));
         }
 
@@ -205,9 +205,9 @@ class SweepTest extends InAWorld {
         "Fleet.tasks, MISSING",
         "Fleet.definition, ERROR",
         "Fleet.roleId, ERROR",
-        "Receipts.filings, THROTTLED",
-        "Inquiry.ask, ERROR",
-        "Inquiry.vaultIdentity, ERROR"
+        "Receipts.receiptStatuses, THROTTLED",
+        "Reader.ask, ERROR",
+        "Reader.vaultIdentity, ERROR"
     })
     void neverTakesWhatItCouldNotReadForFreshOrGone(String call, Fault fault) {
         var api = start(service("api").reads(DB));
@@ -219,7 +219,7 @@ class SweepTest extends InAWorld {
         watch(ofMinutes(2));
 
         assertThat(events(FINDING_CLOSED)).isEmpty();
-        assertThat(world.watchdog.last.survey().tasks())
+        assertThat(world.watchdog.last.check().tasks())
                 .noneMatch(task -> task.task().arn().equals("task/api-1") && task.verdict() == Verdict.FRESH);
     }
 
@@ -230,7 +230,7 @@ class SweepTest extends InAWorld {
 
         sweep();
 
-        assertThat(world.watchdog.last.survey().gaps())
+        assertThat(world.watchdog.last.check().gaps())
                 .extracting(Gap::detail)
                 .containsExactly("ECS counts 2 running tasks in api, and listed 1");
     }
@@ -243,7 +243,7 @@ class SweepTest extends InAWorld {
         pass(ofMinutes(1));
         watch(ofMinutes(3));
         assertThat(state(api).claim().calls()).hasSize(5);
-        fail("Courier.collect", Fault.STALL);
+        fail("ReloadSender.collect", Fault.STALL);
         web.task(0).revoke();
 
         sweep();
@@ -278,7 +278,7 @@ class SweepTest extends InAWorld {
 
         assertThat(acts()).isEmpty();
         assertThat(world.table.states).containsValue(unreadable);
-        assertThat(world.watchdog.last.survey().gaps())
+        assertThat(world.watchdog.last.check().gaps())
                 .containsExactly(new Gap("prod", "api: its state has a newer format"));
     }
 
@@ -288,7 +288,7 @@ class SweepTest extends InAWorld {
         start(service("api").reads(DB));
         sweep();
         world.vault.identity = "another";
-        fail("Inquiry.vaultIdentity", namesItself ? Fault.NONE : Fault.ERROR);
+        fail("Reader.vaultIdentity", namesItself ? Fault.NONE : Fault.ERROR);
 
         watch(ofMinutes(5));
         assertThat(acts()).isEmpty();
@@ -336,7 +336,7 @@ class SweepTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @CsvSource({"Announcer.publish, ERROR", "Journal.keep, ERROR", "Announcer.publish, CRASH_BEFORE"})
+    @CsvSource({"EventPublisher.publish, ERROR", "EventStore.keep, ERROR", "EventPublisher.publish, CRASH_BEFORE"})
     void publishesLaterWhatCouldNotBePublished(String call, Fault fault) {
         start(service("api").reads(CONFIG).with(spec -> spec.receipts = false));
         write(CONFIG);
@@ -359,7 +359,7 @@ class SweepTest extends InAWorld {
         start(service("api").reads(key));
         sweep();
         write(key);
-        fail("Store.sighted", Fault.ERROR);
+        fail("Store.keepChangeRecord", Fault.ERROR);
 
         watch(ofMinutes(3));
         assertThat(acts()).isEmpty();
@@ -378,7 +378,7 @@ class SweepTest extends InAWorld {
         sweep();
 
         assertThat(acts()).containsExactly("REDEPLOY api");
-        assertThat(world.watchdog.last.survey().gaps())
+        assertThat(world.watchdog.last.check().gaps())
                 .extracting(Gap::detail)
                 .containsExactly("the control drain is not known");
     }

@@ -9,7 +9,7 @@ import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static io.leasewatch.core.vaultlog.SampleLog.reduce;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Json;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -149,7 +149,7 @@ class LogReducerTest {
     void takesARewriteOfTheSameDataForTheVersionThatIsHeld() {
         LoggedTask task = logged(A, "app", WHOLE);
         Function<String, Integer> version =
-                path -> ((Origin.Kv2) task.origins(first(task, path)).get(0)).version();
+                path -> ((Credential.Kv2) task.origins(first(task, path)).get(0)).version();
 
         assertThat(version.apply("secret/app"))
                 .as("by its writes; version 3 differs")
@@ -168,7 +168,7 @@ class LogReducerTest {
                 edited(line -> line.replaceAll("\"password\":\"hmac[^\"]+\"", "\"password\":1234")))) {
             LoggedTask task = logged(A, "app", log);
 
-            assertThat(((Origin.Kv2) task.origins(first(task, "secret/app")).get(0)).version())
+            assertThat(((Credential.Kv2) task.origins(first(task, "secret/app")).get(0)).version())
                     .isOne();
         }
     }

@@ -16,12 +16,12 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.judge.Reason;
-import io.leasewatch.core.observe.ServiceDetails;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Moment;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import java.time.Duration;
 import java.util.Collections;
@@ -44,7 +44,7 @@ class OpenFindingsTest {
     private static ServiceState looked(ServiceState state, ServiceFixture service) {
         var seen = service.observed().with(new ServiceDetails(Map.of(), null, List.of()));
         JudgedService judged = Judge.judge(seen, service.answers(), Map.of(), Duration.ZERO, NOW);
-        return Verification.ofFindings(state, judged, new Moment(NOW, "a test"));
+        return Verification.ofFindings(state, judged, new EventStamp(NOW, "a test"));
     }
 
     /** Absent if the finding stays open. */
@@ -58,7 +58,7 @@ class OpenFindingsTest {
 
     private static ServiceState withBacklog(ServiceState state, int events) {
         Event event =
-                new Moment(NOW, "a test").event(Event.Type.CONTROL, state.id(), Event.Subject.NONE, List.of(), "");
+                new EventStamp(NOW, "a test").event(Event.Type.CONTROL, state.id(), Event.Subject.NONE, List.of(), "");
         return state.withUnsent(Collections.nCopies(events, event));
     }
 

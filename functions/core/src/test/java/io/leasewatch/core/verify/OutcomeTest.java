@@ -3,7 +3,7 @@ package io.leasewatch.core.verify;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.judge.Reason;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.InAWorld;

@@ -117,10 +117,10 @@ class QueueTest extends InAWorld {
 
         pass(ofDays(44));
         sweep();
-        assertThat(world.table.sightings()).hasSize(2);
+        assertThat(world.table.changeRecords()).hasSize(2);
         pass(ofDays(2));
         sweep();
 
-        assertThat(world.table.sightings()).containsOnlyKeys("copy:secret/used");
+        assertThat(world.table.changeRecords()).containsOnlyKeys("copy:secret/used");
     }
 }

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.judge.Verdict;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
@@ -136,7 +136,7 @@ class WakeUpTest extends InAWorld {
         sweep();
         write(CONFIG);
 
-        assertThat(wake(api).survey().plans()).hasSize(2);
+        assertThat(wake(api).check().plans()).hasSize(2);
         assertThat(acts()).containsExactly("REDEPLOY api");
     }
 
@@ -157,7 +157,7 @@ class WakeUpTest extends InAWorld {
         var api = start(service("api").reads(CONFIG));
         world.watchdog.settings = new Settings(List.of("other"), true, 5, Set.of());
 
-        assertThat(wake(api).status()).isEqualTo(Swept.Status.NEEDLESS);
+        assertThat(wake(api).status()).isEqualTo(SweepResult.Status.NEEDLESS);
     }
 
     @Test
@@ -166,8 +166,8 @@ class WakeUpTest extends InAWorld {
         WakeUp again = WakeUp.forEverything(now()).again().wakeUp();
         pass(ofSeconds(2));
 
-        assertThat(world.watchdog.sweep(again).orElseThrow().status()).isEqualTo(Swept.Status.DONE);
-        assertThat(world.watchdog.sweep(again).orElseThrow().status()).isEqualTo(Swept.Status.NEEDLESS);
+        assertThat(world.watchdog.sweep(again).orElseThrow().status()).isEqualTo(SweepResult.Status.DONE);
+        assertThat(world.watchdog.sweep(again).orElseThrow().status()).isEqualTo(SweepResult.Status.NEEDLESS);
     }
 
     @Test
@@ -201,15 +201,15 @@ class WakeUpTest extends InAWorld {
     void aBadMessageAffectsOnlyItsOwnSender() {
         var api = start(service("api").reads(CONFIG));
 
-        Intake.Taken taken = new Intake(world.table)
+        ReceiptReceiver.Taken taken = new ReceiptReceiver(world.table)
                 .take(List.of(
-                        new Intake.Message("1", "AIDAUSER", now(), "{}"),
-                        new Intake.Message("2", "AROAAPP:api-1", now(), "hunter2")));
+                        new ReceiptReceiver.Message("1", "AIDAUSER", now(), "{}"),
+                        new ReceiptReceiver.Message("2", "AROAAPP:api-1", now(), "hunter2")));
         sweep();
 
         assertThat(taken.retry()).isEmpty();
         assertThat(taken.notes()).hasSize(2).noneMatch(note -> note.contains("hunter2"));
-        assertThat(plan(api).standing().judged().tasks())
+        assertThat(plan(api).reviewed().judged().tasks())
                 .extracting(JudgedTask::verdict)
                 .containsExactly(Verdict.UNKNOWN, Verdict.FRESH);
     }

@@ -29,7 +29,7 @@ public final class Delays {
 
     /** Whether the adapter answers from its memory, which needs no time. */
     boolean staysInside(String call, List<Object> arguments) {
-        return call.equals("Inquiry.expect") || (CACHED.contains(call) && cache.contains(List.of(call, arguments)));
+        return call.equals("Reader.expect") || (CACHED.contains(call) && cache.contains(List.of(call, arguments)));
     }
 
     void answered(String call, List<Object> arguments) {
@@ -39,7 +39,7 @@ public final class Delays {
     }
 
     static Duration timeout(String call, List<Object> arguments) {
-        return call.startsWith("Inquiry.") && arguments.stream().noneMatch(Question.OfInjected.class::isInstance)
+        return call.startsWith("Reader.") && arguments.stream().noneMatch(Question.OfInjected.class::isInstance)
                 ? VAULT_TIMEOUT
                 : AWS_TIMEOUT;
     }

@@ -14,8 +14,8 @@ import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Courier;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadSender;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Action;
@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** ECS and Systems Manager, as the watchdog sees them. */
-public final class Ecs implements Fleet, Restarter, Courier {
+public final class Ecs implements Fleet, Restarter, ReloadSender {
     private static final int PAGE = 6;
 
     public final List<Act> acts = new ArrayList<>();
@@ -189,7 +189,7 @@ public final class Ecs implements Fleet, Restarter, Courier {
     }
 
     @Override
-    public Outcome send(Destination destination, Command command, Duration patience) {
+    public Outcome send(ReloadTarget destination, Command command, Duration timeLimit) {
         EcsTask task = tasks.get(destination.taskArn());
         act(command instanceof Command.Signal ? Action.SIGNAL : Action.SCRIPT, task.service, task);
         if (destination.route() == Route.EXEC) {
@@ -205,7 +205,7 @@ public final class Ecs implements Fleet, Restarter, Courier {
     }
 
     @Override
-    public Outcome collect(Destination destination, String ticket) {
+    public Outcome collect(ReloadTarget destination, String ticket) {
         return results.getOrDefault(ticket, Outcome.pending(ticket));
     }
 

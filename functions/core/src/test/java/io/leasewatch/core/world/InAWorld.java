@@ -6,14 +6,14 @@ import static java.time.Duration.ofSeconds;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.Standing;
-import io.leasewatch.core.plan.Warnings;
+import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.alert.Warnings;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.sweep.Metrics;
-import io.leasewatch.core.sweep.Swept;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.wake.WakeUp;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,7 +74,7 @@ public abstract class InAWorld {
         var unused = world.watchdog.sweep();
     }
 
-    protected Swept wake(EcsService service) {
+    protected SweepResult wake(EcsService service) {
         return world.watchdog
                 .sweep(WakeUp.forServices(List.of(service.spec.id), now())
                         .get(0)
@@ -122,8 +122,8 @@ public abstract class InAWorld {
 
     /** As of the last scheduled sweep, like those below. */
     protected ServicePlan plan(EcsService service) {
-        return world.watchdog.last.survey().plans().stream()
-                .filter(plan -> plan.standing().id().equals(service.spec.id))
+        return world.watchdog.last.check().plans().stream()
+                .filter(plan -> plan.reviewed().id().equals(service.spec.id))
                 .findFirst()
                 .orElseThrow();
     }
@@ -142,8 +142,8 @@ public abstract class InAWorld {
 
     protected boolean atRisk(EcsService service) {
         ServicePlan plan = plan(service);
-        return plan.standing().judged().tasks().stream()
-                .anyMatch(task -> plan.atRisk(task, world.watchdog.last.survey().at()));
+        return plan.reviewed().judged().tasks().stream()
+                .anyMatch(task -> plan.atRisk(task, world.watchdog.last.check().at()));
     }
 
     /** As the last scheduled sweep reported it. */
@@ -152,7 +152,7 @@ public abstract class InAWorld {
     }
 
     protected List<String> warnings(EcsService service) {
-        Standing standing = plan(service).standing();
-        return Warnings.about(standing.judged().tasks().get(0), standing, world.watchdog.settings);
+        ReviewedService reviewed = plan(service).reviewed();
+        return Warnings.about(reviewed.judged().tasks().get(0), reviewed, world.watchdog.settings);
     }
 }

@@ -2,18 +2,18 @@ package io.leasewatch.core.world;
 
 import static java.time.Duration.ofSeconds;
 
-import io.leasewatch.core.Deadline;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.receipt.Receipts;
-import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Sources;
-import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Announcer;
+import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.wake.Waker;
 import java.lang.reflect.InvocationTargetException;
@@ -184,17 +184,17 @@ public final class Run {
     /** Each port fails in the way that its contract gives. */
     private static Object failure(String call, Fault fault, Object[] arguments) {
         return switch (call) {
-            case "Restarter.redeploy", "Restarter.stop", "Courier.send" ->
+            case "Restarter.redeploy", "Restarter.stop", "ReloadSender.send" ->
                 switch (fault) {
                     case ERROR -> Ecs.refusal();
                     case THROTTLED -> Outcome.neverStarted("throttled");
                     default -> Outcome.unknown("no reply came");
                 };
-            case "Courier.collect" -> Outcome.pending((String) arguments[1]);
-            case "Inquiry.ask" -> new Answer.Unreachable("Vault did not answer");
-            case "Inquiry.expect" -> null;
-            case "Inquiry.vaultIdentity" -> Optional.empty();
-            case "Announcer.publish" -> arguments[0];
+            case "ReloadSender.collect" -> Outcome.pending((String) arguments[1]);
+            case "Reader.ask" -> new Answer.Unreachable("Vault did not answer");
+            case "Reader.expect" -> null;
+            case "Reader.vaultIdentity" -> Optional.empty();
+            case "EventPublisher.publish" -> arguments[0];
             default -> throw new Unavailable(call + " failed");
         };
     }
@@ -203,12 +203,12 @@ public final class Run {
         static final Map<Method, String> NAMES = Stream.of(
                         Fleet.class,
                         Restarter.class,
-                        Courier.class,
-                        Sources.Inquiry.class,
+                        ReloadSender.class,
+                        Sources.Reader.class,
                         Store.class,
                         Receipts.class,
-                        Journal.class,
-                        Announcer.class,
+                        EventStore.class,
+                        EventPublisher.class,
                         Waker.class)
                 .flatMap(port -> Stream.of(port.getMethods()))
                 .collect(Collectors.toMap(

@@ -1,18 +1,18 @@
 package io.leasewatch.core.world;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Bookmark;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.Filing;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.receipt.Sender;
-import io.leasewatch.core.source.Sighting;
+import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.Memory;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The table, with its conditional writes. */
-public final class Table implements Store, Receipts, Journal {
+public final class Table implements Store, Receipts, EventStore {
     static final String ROLE_ID = "AROAAPP";
 
     public final List<Control> controls = new ArrayList<>();
@@ -44,15 +44,15 @@ public final class Table implements Store, Receipts, Journal {
     public int saves;
     public int leaseWatchWrites;
 
-    private final Map<String, Filing> filings = new HashMap<>();
+    private final Map<String, ReceiptStatus> receiptStatuses = new HashMap<>();
     private final Map<String, Long> sequences = new HashMap<>();
     private final Map<String, List<Delivery>> deliveries = new HashMap<>();
-    private final Map<String, Sighting> sightings = new HashMap<>();
+    private final Map<String, ChangeRecord> changeRecords = new HashMap<>();
     private final Map<String, Watch> watches = new TreeMap<>();
     private final Map<ServiceId, LeaseWatch> leaseWatches = new TreeMap<>();
     private final Set<Event> deferred = new LinkedHashSet<>();
     private final TreeMap<LocalDate, Day> days = new TreeMap<>();
-    private Memory memory = Memory.BLANK;
+    private StackState memory = StackState.BLANK;
     private Bookmark bookmark;
     private String lockOwner;
     private Instant lockedUntil;
@@ -119,28 +119,28 @@ public final class Table implements Store, Receipts, Journal {
     }
 
     @Override
-    public Memory memory() {
+    public StackState memory() {
         return memory;
     }
 
     @Override
-    public void remember(Memory next) {
+    public void remember(StackState next) {
         memory = next;
     }
 
     @Override
-    public Map<String, Sighting> sightings() {
-        return Map.copyOf(sightings);
+    public Map<String, ChangeRecord> changeRecords() {
+        return Map.copyOf(changeRecords);
     }
 
     @Override
-    public void sighted(Sighting sighting) {
-        sightings.put(sighting.current().name(), sighting);
+    public void keepChangeRecord(ChangeRecord changeRecord) {
+        changeRecords.put(changeRecord.current().name(), changeRecord);
     }
 
     @Override
-    public void forget(Sighting sighting) {
-        sightings.remove(sighting.current().name());
+    public void forget(ChangeRecord changeRecord) {
+        changeRecords.remove(changeRecord.current().name());
     }
 
     @Override
@@ -176,29 +176,29 @@ public final class Table implements Store, Receipts, Journal {
             return false;
         }
         sequences.put(sender.taskId(), sequence);
-        filings.put(sender.taskId(), Filing.of(body, sentAt, null));
+        receiptStatuses.put(sender.taskId(), ReceiptStatus.of(body, sentAt, null));
         return true;
     }
 
     @Override
     public void reject(Sender sender, String problem, Instant sentAt) {
-        filings.put(
+        receiptStatuses.put(
                 sender.taskId(),
-                filings.get(sender.taskId()) instanceof Filing.Filed filed
-                        ? new Filing.Filed(filed.receipt(), filed.sentAt(), problem)
-                        : new Filing.Rejected(problem));
+                receiptStatuses.get(sender.taskId()) instanceof ReceiptStatus.Filed filed
+                        ? new ReceiptStatus.Filed(filed.receipt(), filed.sentAt(), problem)
+                        : new ReceiptStatus.Rejected(problem));
     }
 
     @Override
-    public Map<Sender, Filing> filings(Collection<Sender> senders) {
+    public Map<Sender, ReceiptStatus> receiptStatuses(Collection<Sender> senders) {
         return senders.stream()
-                .filter(sender -> filings.containsKey(sender.taskId()))
-                .collect(Collectors.toMap(sender -> sender, sender -> filings.get(sender.taskId())));
+                .filter(sender -> receiptStatuses.containsKey(sender.taskId()))
+                .collect(Collectors.toMap(sender -> sender, sender -> receiptStatuses.get(sender.taskId())));
     }
 
     @Override
     public Set<String> rolesOf(String taskId) {
-        return filings.containsKey(taskId) ? Set.of(ROLE_ID) : Set.of();
+        return receiptStatuses.containsKey(taskId) ? Set.of(ROLE_ID) : Set.of();
     }
 
     @Override

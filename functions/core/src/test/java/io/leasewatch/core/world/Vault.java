@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The sources. Vault's own clock, which its stamps show, is two hours ahead. */
-public final class Vault implements Sources, Sources.Inquiry {
+public final class Vault implements Sources, Sources.Reader {
     private static final String TOKEN = "accessor";
 
     public Duration leaseTtl = ofMinutes(30);
@@ -172,7 +172,7 @@ public final class Vault implements Sources, Sources.Inquiry {
     }
 
     @Override
-    public Inquiry open() {
+    public Reader open() {
         return this;
     }
 

@@ -7,23 +7,23 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.observe.Workers;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.Veto;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Receipts;
-import io.leasewatch.core.reload.Courier;
+import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Journal;
+import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.sweep.Announcer;
-import io.leasewatch.core.sweep.Outside;
+import io.leasewatch.core.sweep.EventPublisher;
+import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
-import io.leasewatch.core.sweep.Swept;
-import io.leasewatch.core.sweep.Turn;
-import io.leasewatch.core.wake.Intake;
+import io.leasewatch.core.sweep.SweepResult;
+import io.leasewatch.core.act.SweepDeadlines;
+import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.Pulse;
 import io.leasewatch.core.wake.WakeUp;
 import io.leasewatch.core.wake.Waker;
@@ -44,7 +44,7 @@ import java.util.function.Supplier;
 public final class Watchdog {
     public Settings settings = new Settings(List.of(), true, 5, Set.of(Route.RUN_COMMAND, Route.EXEC));
     public Duration timeout = ofMinutes(2);
-    public List<Veto> vetoes = Veto.all();
+    public List<SafetyRule> rules = SafetyRule.all();
     public Store store;
 
     /** False for a sweep from a command line. */
@@ -57,7 +57,7 @@ public final class Watchdog {
     public Supplier<List<Duration>> receiptDelays = () -> List.of(ofSeconds(1));
 
     /** The last full sweep that got to look. */
-    public Swept last;
+    public SweepResult last;
 
     public final List<Event> published = new ArrayList<>();
     public int sweeps;
@@ -66,12 +66,12 @@ public final class Watchdog {
     public IntSupplier instance = () -> 0;
 
     /** Told when each sweep began and what it did, or null if a scheduled one failed. One that is killed says nothing. */
-    public BiConsumer<Instant, Swept> afterSweep = (began, swept) -> {};
+    public BiConsumer<Instant, SweepResult> afterSweep = (began, swept) -> {};
 
     private final World world;
     private final Map<Integer, Sweep> instances = new HashMap<>();
     private Pulse pulse;
-    private Intake intake;
+    private ReceiptReceiver receiver;
 
     Watchdog(World world) {
         this.world = world;
@@ -79,19 +79,19 @@ public final class Watchdog {
     }
 
     /** A scheduled sweep. Empty if it failed or was killed. */
-    public Optional<Swept> sweep() {
+    public Optional<SweepResult> sweep() {
         return sweep(WakeUp.forEverything(world.time.now()));
     }
 
-    public Optional<Swept> sweep(WakeUp wakeUp) {
+    public Optional<SweepResult> sweep(WakeUp wakeUp) {
         String name = "sweep " + ++sweeps;
         var run = new Run(world, name, timeout);
-        var turn = new Turn("sweep", name, run.start.plus(run.skew), run.end.plus(run.skew));
+        var deadlines = new SweepDeadlines("sweep", name, run.start.plus(run.skew), run.end.plus(run.skew));
         world.beforeSweep.run();
         return run.execute(() -> {
-            Swept swept;
+            SweepResult swept;
             try {
-                swept = warmSweep().run(wakeUp, settings, deployed, turn);
+                swept = warmSweep().run(wakeUp, settings, deployed, deadlines);
             } catch (Unavailable e) {
                 if (wakeUp.everything()) {
                     afterSweep.accept(run.start, null);
@@ -99,10 +99,10 @@ public final class Watchdog {
                 throw e;
             }
             afterSweep.accept(run.start, swept);
-            if (swept.survey() != null && wakeUp.everything()) {
+            if (swept.check() != null && wakeUp.everything()) {
                 last = swept;
             }
-            if (swept.status() == Swept.Status.LOCKED && !world.time.reached(wakeUp.horizon())) {
+            if (swept.status() == SweepResult.Status.LOCKED && !world.time.reached(wakeUp.horizon())) {
                 send(List.of(new WakeUp.Delayed(wakeUp.again().wakeUp(), ofSeconds(15))));
             }
             send(wakeUp.followUps(swept.lookAgain(), clock().instant()));
@@ -121,23 +121,23 @@ public final class Watchdog {
 
     private Sweep warmSweep() {
         return instances.computeIfAbsent(instance.getAsInt(), unused -> {
-            var table = new Outside.Table(
-                    port(Store.class, store), port(Receipts.class, world.table), port(Journal.class, world.table));
-            var outside = new Outside(
+            var table = new Ports.Table(
+                    port(Store.class, store), port(Receipts.class, world.table), port(EventStore.class, world.table));
+            var ports = new Ports(
                     port(Fleet.class, world.ecs),
                     sources(),
                     table,
                     port(Restarter.class, world.ecs),
-                    port(Courier.class, world.ecs),
-                    port(Announcer.class, this::publish),
+                    port(ReloadSender.class, world.ecs),
+                    port(EventPublisher.class, this::publish),
                     Workers.SERIAL,
                     clock());
-            return new Sweep(outside, new Planner(vetoes));
+            return new Sweep(ports, new Planner(rules));
         });
     }
 
     private Sources sources() {
-        return () -> port(Sources.Inquiry.class, world.vault);
+        return () -> port(Sources.Reader.class, world.vault);
     }
 
     private Clock clock() {
@@ -149,16 +149,16 @@ public final class Watchdog {
     }
 
     void post(String taskId, String body) {
-        var message = new Intake.Message("m", Table.ROLE_ID + ":" + taskId, world.time.now(), body);
+        var message = new ReceiptReceiver.Message("m", Table.ROLE_ID + ":" + taskId, world.time.now(), body);
         receiptDelays.get().forEach(delay -> world.time.after(delay, () -> receive(message)));
     }
 
-    private void receive(Intake.Message message) {
-        if (intake == null) {
-            intake = new Intake(port(Receipts.class, world.table));
+    private void receive(ReceiptReceiver.Message message) {
+        if (receiver == null) {
+            receiver = new ReceiptReceiver(port(Receipts.class, world.table));
         }
-        Optional<Intake.Taken> taken =
-                new Run(world, "the intake", timeout).execute(() -> intake.take(List.of(message)));
+        Optional<ReceiptReceiver.Taken> taken =
+                new Run(world, "the intake", timeout).execute(() -> receiver.take(List.of(message)));
         if (taken.isEmpty() || !taken.get().retry().isEmpty()) {
             world.time.after(ofSeconds(30), () -> receive(message));
         } else if (!taken.get().drifted().isEmpty()) {

@@ -19,8 +19,8 @@ final class Moments {
                 .toList();
     }
 
-    static void await(Instant moment) {
-        Duration left = Duration.between(Instant.now(), moment);
+    static void await(Instant stamp) {
+        Duration left = Duration.between(Instant.now(), stamp);
         if (!left.isNegative() && !Wait.pause(left)) {
             throw new IllegalStateException("Interrupted.");
         }

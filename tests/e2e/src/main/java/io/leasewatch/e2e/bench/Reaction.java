@@ -42,9 +42,9 @@ final class Reaction {
 
         figures.progress("revoking leases and restarting Agents for four minutes");
         List<Instant> revoked = new ArrayList<>();
-        for (Instant moment : Moments.within(Instant.now(), Deployed.PERIOD.multipliedBy(MINUTES), SAMPLES)) {
+        for (Instant stamp : Moments.within(Instant.now(), Deployed.PERIOD.multipliedBy(MINUTES), SAMPLES)) {
             int i = revoked.size();
-            Moments.await(moment);
+            Moments.await(stamp);
             revoked.add(Instant.now());
             restarted
                     .values()

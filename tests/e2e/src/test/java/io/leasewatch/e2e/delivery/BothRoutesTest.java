@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.core.reload.Route;
@@ -66,7 +66,7 @@ class BothRoutesTest extends Delivering {
     @CsvSource({"RUN_COMMAND, CURRENT, sh", "RUN_COMMAND, OLD, sh", "EXEC, CURRENT, sh", "EXEC, CURRENT, bash"})
     void passesArgumentsExactlyAsWritten(Route route, RunCommand.Agent agent, String shell) {
         Container app = app(imageWith(shell));
-        Destination destination = by(route, app);
+        ReloadTarget destination = by(route, app);
         SANDBOX.ssm().runCommand().agent(destination.instanceId(), agent);
         Stream<String> program = Stream.of("sh", "-c", "printf '%s\\0' \"$@\" >/tmp/arguments", "sh");
 

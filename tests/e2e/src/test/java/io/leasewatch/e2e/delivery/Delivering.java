@@ -2,10 +2,10 @@ package io.leasewatch.e2e.delivery;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.leasewatch.adapters.ssm.SsmCourier;
+import io.leasewatch.adapters.ssm.SsmSender;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Courier;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadSender;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.sandbox.Checkout;
@@ -47,7 +47,7 @@ abstract class Delivering {
     static final String DOCUMENT = "reload-under-test";
     static final JsonNode CONTENT = documentOfTheTemplate();
     static final Sandbox SANDBOX = Sandbox.shared();
-    static final Courier COURIER = courier(SANDBOX.aws(), "testing");
+    static final ReloadSender COURIER = courier(SANDBOX.aws(), "testing");
 
     final Cluster cluster = SANDBOX.ecs().cluster("delivery-" + UUID.randomUUID());
 
@@ -87,8 +87,8 @@ abstract class Delivering {
                 .container("app");
     }
 
-    static Destination by(Route route, Container container) {
-        return new Destination(
+    static ReloadTarget by(Route route, Container container) {
+        return new ReloadTarget(
                 route,
                 container.task().cluster().name(),
                 container.task().arn(),
@@ -102,11 +102,11 @@ abstract class Delivering {
     }
 
     /** Sends, and collects until the outcome is final. */
-    static Outcome deliver(Destination destination, Command command) {
+    static Outcome deliver(ReloadTarget destination, Command command) {
         return settle(destination, COURIER.send(destination, command, PATIENCE));
     }
 
-    static Outcome settle(Destination destination, Outcome first) {
+    static Outcome settle(ReloadTarget destination, Outcome first) {
         var outcome = new AtomicReference<>(first);
         Wait.until(
                 "an outcome",
@@ -117,16 +117,16 @@ abstract class Delivering {
         return outcome.get();
     }
 
-    static Courier courier(Gateway aws, String secretKey) {
+    static ReloadSender courier(Gateway aws, String secretKey) {
         return courier(aws, AwsBasicCredentials.create("courier", secretKey), DOCUMENT);
     }
 
-    static Courier courier(Gateway aws, AwsCredentials credentials, String document) {
+    static ReloadSender courier(Gateway aws, AwsCredentials credentials, String document) {
         var keys = StaticCredentialsProvider.create(credentials);
         SsmClient ssm = at(aws, keys, SsmClient.builder());
         EcsClient ecs = at(aws, keys, EcsClient.builder());
         KmsClient kms = at(aws, keys, KmsClient.builder());
-        return new SsmCourier(() -> ssm, () -> ecs, () -> kms, keys, Region.of(Account.REGION), document);
+        return new SsmSender(() -> ssm, () -> ecs, () -> kms, keys, Region.of(Account.REGION), document);
     }
 
     private static <C> C at(Gateway aws, StaticCredentialsProvider keys, AwsClientBuilder<?, C> builder) {

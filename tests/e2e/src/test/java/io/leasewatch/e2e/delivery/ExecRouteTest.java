@@ -4,7 +4,7 @@ import static io.leasewatch.core.reload.Route.EXEC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.sandbox.Json;
@@ -54,8 +54,8 @@ class ExecRouteTest extends Delivering {
     void neverStartsWhenTheAgentCannotDecryptTheKey() {
         Container app = app();
         exec.encryptWith(newKey());
-        Destination real = by(EXEC, app);
-        var otherContext = new Destination(EXEC, real.cluster(), real.taskArn(), "app", "another-runtime-id", null);
+        ReloadTarget real = by(EXEC, app);
+        var otherContext = new ReloadTarget(EXEC, real.cluster(), real.taskArn(), "app", "another-runtime-id", null);
 
         assertThat(deliver(otherContext, COUNT).detail())
                 .startsWith("never started")
@@ -73,7 +73,7 @@ class ExecRouteTest extends Delivering {
 
     @Test
     void terminatesAStuckSession() {
-        Destination destination = by(EXEC, app());
+        ReloadTarget destination = by(EXEC, app());
         exec.faults(ExecFault.STUCK);
 
         assertThat(COURIER.send(destination, HUP, Duration.ofSeconds(8)).status())

@@ -4,8 +4,8 @@ import static io.leasewatch.core.reload.Route.EXEC;
 import static io.leasewatch.core.reload.Route.RUN_COMMAND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.reload.Courier;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadSender;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Wait;
@@ -29,9 +29,9 @@ class RightsTest extends Delivering {
 
     @Test
     void runCommandReachesOnlyTaggedHostsAndGivesNoRightToExec() {
-        Courier courier = sweepOf(Map.of("Mode", "enforce", "EnableRunCommand", "true"));
+        ReloadSender courier = sweepOf(Map.of("Mode", "enforce", "EnableRunCommand", "true"));
         Container app = app();
-        Destination destination = by(RUN_COMMAND, app);
+        ReloadTarget destination = by(RUN_COMMAND, app);
 
         assertThat(settle(destination, courier.send(destination, HUP, PATIENCE)).status())
                 .isEqualTo(Status.DELIVERED);
@@ -49,9 +49,9 @@ class RightsTest extends Delivering {
                 .json()
                 .at("/KeyMetadata/Arn")
                 .asText();
-        Courier courier = sweepOf(
+        ReloadSender courier = sweepOf(
                 Map.of("Mode", "enforce", "EnableExec", "true", "ExecKmsKeyArn", key, "Clusters", cluster.name()));
-        Destination destination = by(EXEC, app());
+        ReloadTarget destination = by(EXEC, app());
         SANDBOX.ssm().exec().encryptWith(key);
         assertThat(courier.send(destination, HUP, PATIENCE).status()).isEqualTo(Status.DELIVERED);
 
@@ -65,14 +65,14 @@ class RightsTest extends Delivering {
 
     @Test
     void observeModeHasNeitherRight() {
-        Courier courier = sweepOf(Map.of("EnableRunCommand", "true", "EnableExec", "true"));
+        ReloadSender courier = sweepOf(Map.of("EnableRunCommand", "true", "EnableExec", "true"));
         Container app = app();
 
         assertThat(courier.send(by(RUN_COMMAND, app), HUP, PATIENCE).detail()).contains("AccessDenied");
         assertThat(courier.send(by(EXEC, app), HUP, PATIENCE).detail()).contains("AccessDenied");
     }
 
-    private Courier sweepOf(Map<String, String> parameters) {
+    private ReloadSender sweepOf(Map<String, String> parameters) {
         stack = SANDBOX.stacks().deploy("rights-" + UUID.randomUUID(), parameters);
         var sweep = stack.function("SweepFunction");
         Caller role = sweep.caller();

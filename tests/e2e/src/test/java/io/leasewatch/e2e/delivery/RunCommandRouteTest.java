@@ -3,7 +3,7 @@ package io.leasewatch.e2e.delivery;
 import static io.leasewatch.core.reload.Route.RUN_COMMAND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.sandbox.Directories;
@@ -21,7 +21,7 @@ class RunCommandRouteTest extends Delivering {
     @Test
     void answersPendingForASlowScriptAndCollectsItLater() {
         Container app = app();
-        Destination destination = by(RUN_COMMAND, app);
+        ReloadTarget destination = by(RUN_COMMAND, app);
 
         Outcome sent = COURIER.send(
                 destination, script("sh", "-c", "until [ -e /tmp/go ]; do sleep 0.1; done; exit 5"), PATIENCE);
@@ -35,12 +35,12 @@ class RunCommandRouteTest extends Delivering {
     @Test
     void touchesNoContainerOfAnotherTaskOrName() {
         Container other = app();
-        Destination real = by(RUN_COMMAND, other);
+        ReloadTarget real = by(RUN_COMMAND, other);
         String host = real.instanceId();
 
-        for (Destination wrong : List.of(
-                new Destination(RUN_COMMAND, real.cluster(), app().task().arn(), "app", real.runtimeId(), host),
-                new Destination(RUN_COMMAND, real.cluster(), real.taskArn(), "sidecar", real.runtimeId(), host))) {
+        for (ReloadTarget wrong : List.of(
+                new ReloadTarget(RUN_COMMAND, real.cluster(), app().task().arn(), "app", real.runtimeId(), host),
+                new ReloadTarget(RUN_COMMAND, real.cluster(), real.taskArn(), "sidecar", real.runtimeId(), host))) {
             assertThat(deliver(wrong, HUP).detail())
                     .isEqualTo("never started: the host runs no such container for this task");
         }
@@ -49,7 +49,7 @@ class RunCommandRouteTest extends Delivering {
 
     @Test
     void doesNotKnowWhenAnOfflineHostNeverAnswers() {
-        Destination destination = by(RUN_COMMAND, app());
+        ReloadTarget destination = by(RUN_COMMAND, app());
         SANDBOX.ssm().runCommand().agent(destination.instanceId(), Agent.OFFLINE);
 
         Outcome sent = COURIER.send(destination, HUP, PATIENCE);
@@ -60,7 +60,7 @@ class RunCommandRouteTest extends Delivering {
 
     @Test
     void neverStartsOnAHostThatSystemsManagerDoesNotKnow() {
-        Destination destination = by(RUN_COMMAND, app());
+        ReloadTarget destination = by(RUN_COMMAND, app());
         SANDBOX.ssm().runCommand().agent(destination.instanceId(), Agent.UNREGISTERED);
 
         assertThat(deliver(destination, HUP).detail())

@@ -3,7 +3,7 @@ package io.leasewatch.e2e.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.reload.Destination;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.sandbox.Tools;
@@ -97,7 +97,7 @@ class SharedPidNamespaceTest {
 
             Outcome outcome = Delivering.courier(aws, "testing")
                     .send(
-                            new Destination(Route.EXEC, "prod", TASK, "app", "01-1", null),
+                            new ReloadTarget(Route.EXEC, "prod", TASK, "app", "01-1", null),
                             Delivering.HUP,
                             Delivering.PATIENCE);
 

@@ -4,7 +4,7 @@ import static io.leasewatch.sandbox.app.AppTask.AGENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.leasewatch.core.receipt.OriginParser;
+import io.leasewatch.core.receipt.SourcesLineParser;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
@@ -79,7 +79,7 @@ class AgentTemplatesTest {
                         .matches(expected.sources() + "sha256 " + hash + "\n");
                 assertThat(Files.readAllLines(agent.file("/secrets/" + expected.file() + ".sources")))
                         .filteredOn(line -> !line.startsWith("sha256"))
-                        .map(OriginParser::parse)
+                        .map(SourcesLineParser::parse)
                         .isNotEmpty();
             }
             assertThat(agent.file("/secrets/kv2.env"))
@@ -168,7 +168,7 @@ class AgentTemplatesTest {
                     """);
         }
         softly.assertAll();
-        assertThat(OriginParser.parse(Files.readAllLines(secrets.resolve("kv2.sources"))
+        assertThat(SourcesLineParser.parse(Files.readAllLines(secrets.resolve("kv2.sources"))
                                 .get(0))
                         .path())
                 .isEqualTo("secret/data/cached caf\u00e9+%20");

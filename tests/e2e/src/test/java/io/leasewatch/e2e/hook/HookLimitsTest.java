@@ -2,7 +2,7 @@ package io.leasewatch.e2e.hook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.receipt.Origin;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptParser;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ class HookLimitsTest extends InATask {
         assertThat(parsed().file(secrets + "/many").orElseThrow().rendered().problem())
                 .contains("more than 200 lines");
         assertThat(parsed().file(secrets + "/sound").orElseThrow().rendered().origins())
-                .containsExactly(new Origin.Kv1("kv/\u0441 \u0105 \u0445"));
+                .containsExactly(new Credential.Kv1("kv/\u0441 \u0105 \u0445"));
     }
 
     @Test

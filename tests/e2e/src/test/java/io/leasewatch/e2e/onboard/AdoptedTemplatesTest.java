@@ -3,7 +3,7 @@ package io.leasewatch.e2e.onboard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.cli.adopt.AdoptCommand;
-import io.leasewatch.core.receipt.OriginParser;
+import io.leasewatch.core.receipt.SourcesLineParser;
 import io.leasewatch.e2e.onboard.TeamTemplates.Sample;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Hashes;
@@ -126,7 +126,7 @@ class AdoptedTemplatesTest {
                 .containsExactly(sample.kinds().split(" ", -1));
         assertThat(lines)
                 .filteredOn(line -> !line.startsWith("unleased "))
-                .map(OriginParser::parse)
+                .map(SourcesLineParser::parse)
                 .doesNotContainNull();
     }
 

@@ -1,0 +1,230 @@
+package io.leasewatch.core.alert;
+
+import io.leasewatch.core.plan.Decision;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.ServicePlan;
+import io.leasewatch.core.plan.SafetyRule;
+
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.rollout.RestartRounds;
+import io.leasewatch.core.rollout.Trials;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Call;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a service's tasks need a person, and keeps that on record for sweeps that can't see them. */
+public final class Risks {
+    /** A finding with no deadline that waits this long needs a person too. */
+    private static final Duration LONG = Duration.ofHours(1);
+
+    private static final int MOST_FINDINGS = 10;
+
+    private final ServicePlan plan;
+    private final ServiceState state;
+    private final Predicate<JudgedTask> issued;
+    private final Instant now;
+    private final @Nullable String harm;
+    private final boolean overCap;
+
+    private Risks(ServicePlan plan, ServiceState state, Predicate<JudgedTask> issued, Instant now) {
+        JudgedService judged = plan.reviewed().judged();
+        this.plan = plan;
+        this.state = state;
+        this.issued = issued;
+        this.now = now;
+        this.harm = Trials.harm(state, judged).filter(any -> !optedOut(judged)).orElse(null);
+        this.overCap = !state.notes().restarts().isEmpty()
+                && RestartRounds.of(state, now).size() > RestartRounds.cap(judged);
+    }
+
+    /** For a plan that has not been carried out. An approved remedy is expected to go out, unless the last one did not. */
+    public static Risks expected(ServicePlan plan, Instant now) {
+        ServiceState state = plan.reviewed().state();
+        Notes.Risk last = state.notes().risk();
+        return new Risks(plan, state, task -> last == null || !last.notIssued(), now);
+    }
+
+    /** @param state after the sweep's calls. An approved remedy counts only if its claim shows that the call went through */
+    public static Risks after(ServicePlan plan, ServiceState state, Instant now) {
+        Claim claim = state.claim();
+        return new Risks(
+                plan,
+                state,
+                task -> claim != null
+                        && claim.calls().stream()
+                                .filter(call -> call.taskArn() == null
+                                        || call.taskArn().equals(task.task().arn()))
+                                .anyMatch(call -> call.is(Outcome.Status.DELIVERED) || call.is(Outcome.Status.PENDING)),
+                now);
+    }
+
+    public boolean atRisk(JudgedTask task) {
+        return harm != null || findingsAtRisk(task).values().stream().anyMatch(from -> Times.reached(from, now));
+    }
+
+    /** The state with the risk that this look found, or with the last one if this look could not see what it is about. */
+    public ServiceState recorded(Settings settings) {
+        JudgedService judged = plan.reviewed().judged();
+        Notes.Risk last = state.notes().risk();
+        // If ECS did not describe the service, its tags were not seen.
+        String owner = judged.service() == null && last != null && last.cause() != null
+                ? last.cause().subject().owner()
+                : settings.ownerOf(judged.service());
+        Notes.Risk found = found(judged, owner);
+        boolean keepsLast =
+                last != null && hidden(last, judged) && (found == null || tasksAt(found, now) < tasksAt(last, now));
+        return state.withNotes(state.notes().withRisk(keepsLast || alike(last, found) ? last : found));
+    }
+
+    private static boolean alike(Notes.@Nullable Risk last, Notes.@Nullable Risk found) {
+        return last != null
+                && found != null
+                && last.cause() != null
+                && found.cause() != null
+                && RiskCauses.alike(last.cause(), found.cause())
+                && last.equals(
+                        new Notes.Risk(found.tasks(), found.from(), found.findings(), found.notIssued(), last.cause()));
+    }
+
+    /** Whether all of the service was seen, tags included, and none of its tasks is watched. */
+    static boolean optedOut(JudgedService judged) {
+        ObservedService observed = judged.observed();
+        return observed.complete()
+                && (observed.service() != null || observed.id().standalone())
+                && !observed.tasks().isEmpty()
+                && observed.tasks().stream().noneMatch(task -> task.policy().optedIn());
+    }
+
+    /** How many of the service's tasks are at risk by its record. */
+    public static int tasksAtRisk(ServiceState state, Instant now) {
+        Notes.Risk risk = state.notes().risk();
+        return risk == null ? 0 : tasksAt(risk, now);
+    }
+
+    /** A time that does not change from one sweep to the next, so that storing it causes no write each minute. */
+    public static @Nullable Instant storable(@Nullable Instant time, Instant now) {
+        return time == null
+                ? null
+                : Times.reached(time, now)
+                        ? Instant.EPOCH
+                        : time.truncatedTo(ChronoUnit.MINUTES).plus(1, ChronoUnit.MINUTES);
+    }
+
+    private static int tasksAt(Notes.Risk risk, Instant now) {
+        return Times.reached(risk.from(), now) ? risk.tasks() : 0;
+    }
+
+    private Notes.@Nullable Risk found(JudgedService judged, @Nullable String owner) {
+        List<JudgedTask> stale = Planner.mostUrgentFirst(judged, state);
+        List<Map<String, Instant>> byTask =
+                stale.stream().map(this::findingsAtRisk).toList();
+        Instant first =
+                harm != null ? now : Times.earliest(byTask, times -> Times.earliest(times.values(), time -> time));
+        if (first == null) {
+            return null;
+        }
+        Instant by = Times.max(first, now);
+        Set<String> keys = new TreeSet<>();
+
+        for (Map<String, Instant> times : byTask) {
+            times.values().removeIf(by::isBefore);
+            keys.addAll(times.keySet());
+        }
+        List<JudgedTask> tasks = IntStream.range(0, stale.size())
+                .filter(i -> !byTask.get(i).isEmpty())
+                .mapToObj(stale::get)
+                .toList();
+        return new Notes.Risk(
+                harm != null ? Math.max(1, judged.desired()) : tasks.size(),
+                Objects.requireNonNull(storable(first, now)),
+                keys.stream().limit(MOST_FINDINGS).collect(Collectors.toCollection(TreeSet::new)),
+                plan.approved().stream().anyMatch(remedy -> !issued.test(remedy.task())),
+                harm != null
+                        ? RiskCauses.ofHarm(state, harm, owner)
+                        : RiskCauses.ofStaleTasks(plan, tasks, keys, overCap, owner));
+    }
+
+    /** A finding that is still open, and that this look did not find, is in a task that could not be judged. */
+    private boolean hidden(Notes.Risk risk, JudgedService judged) {
+        Set<String> seen = judged.findings().map(Finding::key).collect(Collectors.toSet());
+        return !judged.observed().gone()
+                && !optedOut(judged)
+                && (!judged.observed().complete()
+                        || state.findings().stream()
+                                .map(ServiceState.OpenFinding::key)
+                                .anyMatch(key -> risk.findings().contains(key) && !seen.contains(key)));
+    }
+
+    /** By the key of each finding that nothing is being done about, the time from which it puts the task at risk. */
+    private Map<String, Instant> findingsAtRisk(JudgedTask task) {
+        if (plan.reviewed().judged().observed().gone()) {
+            // The service was deleted, and its tasks are about to stop.
+            return new HashMap<>();
+        }
+        Decision decision = plan.decisionFor(task);
+        Hold hold = decision.hold();
+        boolean alarm = hold == null
+                ? overCap && decision.action().replacesTasks()
+                : hold.kind() == SafetyRule.Kind.ALARM || (overCap && !hold.planned());
+        boolean inHand = hold == null ? decision.action() != Action.NONE && issued.test(task) : hold.planned();
+        boolean queued = hold != null && hold.kind() == SafetyRule.Kind.QUEUED && !awaitsACallInDoubt();
+        Map<String, Instant> times = new HashMap<>();
+        for (JudgedSecret secret : task.secrets()) {
+            // A secret in noop mode gets no remedy, even while the task's other secrets do.
+            if (alarm || !inHand || secret.policy().options().mode() == Options.Mode.NOOP) {
+                secret.staleFindings()
+                        .forEach(finding ->
+                                times.merge(finding.key(), alarm ? now : riskFrom(finding, queued), Times::min));
+            }
+        }
+        return times;
+    }
+
+    /** Waiting for a call that may never have gone out is not waiting in a queue that moves. */
+    private boolean awaitsACallInDoubt() {
+        Claim claim = state.claim();
+        return claim != null && claim.calls().stream().anyMatch(Call::unanswered);
+    }
+
+    private Instant riskFrom(Finding finding, boolean queued) {
+        Instant due = queued ? finding.due().deadline() : finding.due().actBy();
+        if (due != null) {
+            return due;
+        }
+        // A service with very many findings keeps only some of them open, so the others count from its oldest.
+        Instant since = state.findings().stream()
+                .filter(open -> open.reason().verdict() == Verdict.STALE)
+                .min(Comparator.comparing(
+                                (ServiceState.OpenFinding open) -> !open.key().equals(finding.key()))
+                        .thenComparing(ServiceState.OpenFinding::since))
+                .map(ServiceState.OpenFinding::since)
+                .orElse(now);
+        return since.plus(LONG);
+    }
+}

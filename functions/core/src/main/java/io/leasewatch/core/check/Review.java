@@ -1,0 +1,124 @@
+package io.leasewatch.core.check;
+
+import io.leasewatch.core.alert.Alerts;
+
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.rollout.RestartRounds;
+import io.leasewatch.core.rollout.Trials;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.verify.Verification;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Brings a service's state up to date with a new look at it, before anything is planned. */
+public final class Review {
+    /** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
+    public static final String ONCE = "once:";
+
+    private Review() {}
+
+    /** @param lookedAt when the look began. A claim's timeouts are judged by this, since ECS may have been read that early */
+    public static ServiceState review(
+            ServiceState before, JudgedService judged, List<Control> controls, Instant lookedAt, EventStamp stamp) {
+        if (judged.observed().gone() && !mayBeLag(before, judged, lookedAt)) {
+            return forgotten(before, stamp);
+        }
+        ServiceState state =
+                Verification.ofClaim(reset(before, controls, stamp.now()), judged, new EventStamp(lookedAt, stamp.by()));
+        if (judged.steady()) {
+            state = state.withSetbacks(state.setbacks().withUnsettled(false));
+        }
+        state = Verification.ofFindings(state, judged, stamp);
+        state = Trials.reviewed(state, judged, before.claim(), stamp);
+        state = RestartRounds.reviewed(state, before.claim(), stamp.now());
+        return state.withSetbacks(recovered(state, judged)).withLearned(learned(state, judged));
+    }
+
+    /** The state of a service that is gone: the events that close its findings, and any change that it has halted. */
+    public static ServiceState forgotten(ServiceState state, EventStamp stamp) {
+        return forgotten(state, Event.Closure.GONE, stamp);
+    }
+
+    public static ServiceState forgotten(ServiceState state, Event.Closure outcome, EventStamp stamp) {
+        Notes kept = Trials.failuresOf(state, stamp.now())
+                .withAlert(state.notes().alert(), state.notes().unsent());
+        return Alerts.ended(Verification.ofGoneService(state, outcome, stamp).withNotes(kept), outcome, stamp);
+    }
+
+    /** ECS can briefly omit a service. While a claim of ours is open, that is not taken to mean that it was deleted. */
+    private static boolean mayBeLag(ServiceState state, JudgedService judged, Instant now) {
+        Claim claim = state.claim();
+        return judged.service() == null
+                && !judged.id().standalone()
+                && claim != null
+                && !Times.reached(claim.verifyBy(), now);
+    }
+
+    private static ServiceState reset(ServiceState state, List<Control> controls, Instant now) {
+        Control reset = Control.inForce(controls, Control.Kind.RESET, state.id(), Instant.MIN)
+                .orElse(null);
+        if (reset == null || Times.reached(reset.at(), Objects.requireNonNullElse(state.resetAt(), Instant.MIN))) {
+            return state;
+        }
+        return Trials.abandoned(state.withNotes(state.notes().withRestarts(List.of())), now)
+                .withSetbacks(Setbacks.NONE)
+                .withResetAt(reset.at());
+    }
+
+    /** Forgets the setbacks of findings that have closed, and of tasks that are fresh or gone. */
+    private static Setbacks recovered(ServiceState state, JudgedService judged) {
+        Setbacks setbacks = state.setbacks();
+        Map<String, Integer> attempts = new TreeMap<>(setbacks.attempts());
+        attempts.keySet()
+                .retainAll(state.findings().stream()
+                        .map(ServiceState.OpenFinding::key)
+                        .collect(Collectors.toSet()));
+        Map<String, Setbacks.Trouble> troubles = new TreeMap<>(setbacks.troubles());
+        if (judged.observed().complete()) {
+            troubles.keySet()
+                    .retainAll(judged.tasks().stream()
+                            .filter(task ->
+                                    task.stale() || task.findings().stream().anyMatch(Finding::sourceUnavailable))
+                            .map(task -> task.task().arn())
+                            .collect(Collectors.toSet()));
+        }
+        return new Setbacks(attempts, setbacks.unsettled(), troubles, allFresh(state) ? null : setbacks.harm());
+    }
+
+    private static Learned learned(ServiceState state, JudgedService judged) {
+        Learned learned = state.learned();
+        Set<String> groups = new TreeSet<>(Options.groups(judged.options()));
+        // A service whose tasks are all down, or were not all seen, is still in its groups.
+        if (!judged.observed().complete() || judged.observed().tasks().isEmpty()) {
+            groups.addAll(learned.groups());
+        }
+        Set<String> trusted = new LinkedHashSet<>(learned.trusted());
+        if (allFresh(state)) {
+            trusted.removeIf(fingerprint -> fingerprint.startsWith(ONCE));
+        }
+        return new Learned(groups, learned.rollout(), judged.grants(), learned.trials(), trusted);
+    }
+
+    private static boolean allFresh(ServiceState state) {
+        return state.claim() == null
+                && state.findings().stream().noneMatch(open -> open.reason().verdict() == Verdict.STALE);
+    }
+}

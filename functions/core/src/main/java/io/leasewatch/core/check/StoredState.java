@@ -1,0 +1,100 @@
+package io.leasewatch.core.check;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.leak.Replacements;
+import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.StackState;
+import io.leasewatch.core.state.ReplaceRequest;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the table held before anything was observed. It is read first, so that ECS's answers are always newer than the
+ * claims that they are used to verify.
+ *
+ * @param unknown see {@link Store.Contents}
+ * @param bookmark see {@link Store.Contents}
+ */
+public record StoredState(
+        Map<ServiceId, Store.Stored> services,
+        List<Control> controls,
+        StackState memory,
+        List<String> unknown,
+        @Nullable Bookmark bookmark,
+        List<ReplaceRequest> replaceRequests) {
+    public static final StoredState NOTHING = new StoredState(Map.of(), List.of(), StackState.BLANK);
+
+    public StoredState(Map<ServiceId, Store.Stored> services, List<Control> controls, StackState memory) {
+        this(services, controls, memory, List.of(), null, List.of());
+    }
+
+    public static StoredState read(Store store) {
+        Store.Contents contents = store.contents();
+        Map<ServiceId, Store.Stored> services = new TreeMap<>();
+        contents.services().forEach(stored -> services.put(stored.state().id(), stored));
+        return new StoredState(
+                services,
+                contents.controls(),
+                contents.memory(),
+                contents.unknown(),
+                contents.bookmark(),
+                contents.replaceRequests());
+    }
+
+    public StoredState withServices(Map<ServiceId, Store.Stored> updated) {
+        return new StoredState(updated, controls, memory, unknown, bookmark, replaceRequests);
+    }
+
+    public Store.Stored of(ServiceId id) {
+        return Objects.requireNonNullElseGet(services.get(id), () -> Store.Stored.nothing(id));
+    }
+
+    /** Returns the operators' controls, plus an expedite for each service that an urgent replace request covers. */
+    List<Control> controlsFor(List<ReviewedService> services) {
+        return Stream.concat(
+                        controls.stream(),
+                        services.stream().flatMap(service -> Replacements.expedites(service.judged(), replaceRequests)))
+                .toList();
+    }
+
+    /**
+     * Returns the states of the services that were not judged. An unreadable state may hold a claim, so that service
+     * counts as restarting.
+     */
+    List<ServiceState> statesBeside(Set<ServiceId> judged, List<ObservedService> observed) {
+        return services.values().stream()
+                .filter(stored -> !judged.contains(stored.state().id()))
+                .map(stored -> stored.problem() == null
+                        ? stored.state()
+                        : restarting(stored.state().id(), observed))
+                .toList();
+    }
+
+    /**
+     * Returns a state that counts as restarting. It is in the groups that the service's labels name or, if its tasks
+     * were not seen, in every group.
+     */
+    private static ServiceState restarting(ServiceId id, List<ObservedService> observed) {
+        List<ObservedService> itself = observed.stream()
+                .filter(service -> service.id().equals(id) && !service.tasks().isEmpty())
+                .toList();
+        Set<String> groups =
+                Options.groups((itself.isEmpty() ? observed : itself).stream().flatMap(ObservedService::options));
+        return ServiceState.empty(id)
+                .withSetbacks(Setbacks.NONE.withUnsettled(true))
+                .withLearned(new Learned(groups, null, Map.of(), Map.of(), Set.of()));
+    }
+}

@@ -1,0 +1,99 @@
+package io.leasewatch.core.compare;
+
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.finding.Reason;
+
+import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * A PKI certificate. The receipt gives its expiry. Vault is asked only whether it is revoked, and does not know if the
+ * role has {@code no_store}.
+ */
+record CertificateComparison(Credential.Certificate certificate) implements Comparison {
+    @Override
+    public CredentialCheck read(SecretUnderReview review) {
+        String path = certificate.path();
+        boolean serialHidden = certificate.serial().isEmpty();
+        String holds = serialHidden
+                ? "the certificate of " + Times.format(review.datesFrom())
+                : "serial " + certificate.serial();
+        String validity = "valid until " + Times.format(certificate.notAfter());
+        Answer answer = review.answers().to(new Question.OfCertificate(path, certificate.serial()));
+        CredentialCheck check;
+        if (answer instanceof Answer.Revocation revocation && revocation.revokedAt() != null) {
+            Due due = Due.dead(Times.min(revocation.revokedAt(), review.now()));
+            check = CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, "revoked", holds)
+                    .with(review.stale(Reason.CERT_REVOKED, "the certificate from " + path + " is revoked", due));
+        } else if (answer instanceof Answer.Revocation || serialHidden) {
+            check = dated(CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds), review);
+        } else if (answer instanceof Answer.Absent) {
+            check = dated(
+                    CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity + ", not stored in Vault", holds), review);
+        } else {
+            check = dated(review.unanswered(CredentialCheck.Kind.CERTIFICATE, path, holds, answer), review);
+        }
+        check = Issuing.check(check, review);
+        return review.answers().at(path) instanceof Answer.Role role
+                ? withUnseenLease(withIssuer(check, role, review), role, review)
+                : check;
+    }
+
+    /** A new task asks for as long a life as this certificate has. By default, a CA that ends sooner refuses. */
+    private CredentialCheck withIssuer(CredentialCheck check, Answer.Role role, SecretUnderReview review) {
+        Answer.Role.Issuer issuer = role.issuer();
+        if (issuer == null || check.findings().stream().anyMatch(Finding::holdsRestart)) {
+            return check;
+        }
+        Instant end = certificate.notAfter();
+        // A certificate that ends with its CA shows that the CA cuts certificates short, and does not refuse them.
+        boolean refuses = issuer.refusesLongerLeaf()
+                && Duration.between(end, issuer.endsAt()).abs().compareTo(Judge.SKEW) > 0;
+        boolean tooSoon = refuses
+                ? review.now().plus(Duration.between(review.datesFrom(), end)).isAfter(issuer.endsAt())
+                // A restart for an expiry gains nothing if the new certificate would last no longer.
+                : !issuer.endsAt().isAfter(end.plus(Judge.SKEW))
+                        && check.findings().stream().anyMatch(finding -> finding.reason() == Reason.CERT_EXPIRING);
+        return tooSoon
+                ? check.with(review.unknown(Reason.SOURCE_DELETED, Issuing.caEnds(certificate.path(), issuer)))
+                : check;
+    }
+
+    /** With {@code generate_lease}, Vault revokes the certificate when its token ends. Only a lease line shows that end. */
+    private CredentialCheck withUnseenLease(CredentialCheck check, Answer.Role role, SecretUnderReview review) {
+        boolean leaseNamed = review.origins().stream()
+                .anyMatch(origin ->
+                        origin instanceof Credential.Lease && origin.path().equals(certificate.path()));
+        if (!role.certificateLeases() || leaseNamed) {
+            return check;
+        }
+        CredentialCheck warned = check.warning("the role behind " + certificate.path()
+                + " has generate_lease, so the Agent's token can end the certificate unseen; use the pki template");
+        return Comparisons.leftBehind(certificate, review) ? warned.expiring(null) : warned;
+    }
+
+    /**
+     * The certificate's life is counted from the render, not from its "not before" time. A role can backdate that time
+     * so far that a new certificate would already look half used.
+     */
+    private CredentialCheck dated(CredentialCheck check, SecretUnderReview review) {
+        Instant end = certificate.notAfter();
+        Instant issued = Times.min(review.datesFrom(), end);
+        Instant actBy = Expiry.actBy(issued, end, review.lead());
+        CredentialCheck dated = check.expiring(new Expiry(issued, end, end, actBy));
+        if (review.now().isBefore(actBy)) {
+            return dated;
+        }
+        String detail = "the certificate from %s %s at %s"
+                .formatted(certificate.path(), review.now().isBefore(end) ? "ends" : "ended", Times.format(end));
+        var due = new Due(end, actBy, null, Expiry.replacedBy(issued, end), false);
+        return dated.with(review.stale(Reason.CERT_EXPIRING, detail, due));
+    }
+}

@@ -1,0 +1,14 @@
+package io.leasewatch.core.compare;
+
+import io.leasewatch.core.source.Answers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What the tasks of one service are judged against.
+ *
+ * @param grants for each path that issues leases, the TTL in seconds that a renewal usually gives this service
+ * @param lead how long the service needs for a restart; it is used where it is longer than a secret's own lead time
+ */
+public record JudgingInputs(Answers answers, Map<String, Long> grants, Duration lead, Instant now) {}

@@ -1,0 +1,92 @@
+package io.leasewatch.core.compare;
+
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
+
+import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A KV v2 secret.
+ *
+ * @param pinned the one version that is read, or 0 for the newest
+ * @param held absent when the task has not said which version it holds
+ */
+record Kv2Comparison(String path, int pinned, Credential.@Nullable Kv2 held) implements Comparison {
+    /**
+     * A version that will be deleted within this time counts as deleted, because a new task would start too late to
+     * read it. This also covers a deletion that seems to lie ahead because Vault's clock differs from ours.
+     */
+    private static final Duration AS_GOOD_AS_DELETED = Duration.ofMinutes(1);
+
+    @Override
+    public CredentialCheck read(SecretUnderReview review) {
+        String holds = held == null ? review.readNoEarlierThan() : "version " + held.version();
+        Answer answer = review.answers().at(path);
+        if (!(answer instanceof Answer.Kv2 kv)) {
+            return review.unanswered(CredentialCheck.Kind.KV2, path, holds, answer);
+        }
+        int number = pinned > 0 ? pinned : kv.current();
+        String state = "version " + number + (pinned > 0 ? ", pinned" : "");
+        Answer.Kv2.Version version = kv.version(number).orElse(null);
+        if (version == null
+                || version.destroyed()
+                || Times.reached(version.deletedAt(), review.now().plus(AS_GOOD_AS_DELETED))) {
+            return CredentialCheck.of(CredentialCheck.Kind.KV2, kv.name(), state + ", deleted", holds)
+                    .with(review.unknown(Reason.SOURCE_DELETED, loss(kv.name(), number, version)));
+        }
+        CredentialCheck check = CredentialCheck.of(CredentialCheck.Kind.KV2, kv.name(), state, holds);
+        if (held != null && kv.hasLost(held.version(), held.stamp(), review.now())) {
+            String detail =
+                    "the task holds version %d of %s, and Vault has only %d, as after a restore from an older snapshot; write it again, or redeploy";
+            return check.with(
+                    review.unknown(Reason.SOURCE_DELETED, detail.formatted(held.version(), kv.name(), kv.current())));
+        }
+        if (version.deletedAt() != null) {
+            check = check.warning(
+                    "%s will be deleted at %s, and no task can start after that; write it again before then"
+                            .formatted(kv.name(), Times.format(version.deletedAt())));
+        }
+        if (!lacks(version, review)) {
+            return check;
+        }
+        Instant first = kv.versions().stream()
+                .filter(each -> lacks(each, review))
+                .findFirst()
+                .orElse(version)
+                .createdAt();
+        Finding finding = review.changed(
+                new Change(kv.name(), version.identity()),
+                "%s is at version %d, written at %s".formatted(kv.name(), number, Times.format(version.createdAt())),
+                first,
+                version.createdAt());
+        return check.with(held == null ? review.inferred(finding) : finding);
+    }
+
+    private String loss(String name, int number, Answer.Kv2.@Nullable Version version) {
+        if (number == 0) {
+            return name + " has metadata and no version; write one";
+        }
+        String other = pinned > 0 ? "pin another" : "write a new one";
+        String fate = version == null
+                ? "is not in Vault; "
+                : version.destroyed() ? "is destroyed; " : "is deleted, or about to be; undelete it, or ";
+        return "version " + number + " of " + name + " " + fate + other;
+    }
+
+    /**
+     * Whether the process lacks this version. Creation times are compared as well as numbers, because numbers start
+     * again at 1 when a secret is removed and written again.
+     */
+    private boolean lacks(Answer.Kv2.Version version, SecretUnderReview review) {
+        if (held == null) {
+            return review.missed(version.createdAt(), version.createdAt());
+        }
+        return version.number() > held.version() || version.stamp().isAfter(held.stamp());
+    }
+}

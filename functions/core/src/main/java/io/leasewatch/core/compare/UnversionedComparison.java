@@ -1,0 +1,54 @@
+package io.leasewatch.core.compare;
+
+import io.leasewatch.core.finding.Reason;
+
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
+import java.util.Objects;
+
+/**
+ * A KV v1 value or an injected secret. A task can't report which version it holds, so the time of the last change is
+ * compared with the time at which the task read it.
+ */
+record UnversionedComparison(CredentialCheck.Kind kind, String source, Question question) implements Comparison {
+    static Comparison kv1(String path) {
+        return new UnversionedComparison(CredentialCheck.Kind.KV1, path, new Question.AtPath(path));
+    }
+
+    static Comparison injected(String valueFrom) {
+        return new UnversionedComparison(CredentialCheck.Kind.INJECTED, valueFrom, new Question.OfInjected(valueFrom));
+    }
+
+    @Override
+    public CredentialCheck read(SecretUnderReview review) {
+        String holds = review.readNoEarlierThan();
+        Answer answer = review.answers().to(question);
+        if (answer instanceof Answer.Pinned) {
+            return CredentialCheck.of(kind, source, "pinned", "the pinned version");
+        }
+        ChangeRecord seen = answer instanceof Answer.Current current
+                ? review.answers().changeRecords().get(current.name())
+                : null;
+        if (seen == null) {
+            return review.unanswered(kind, source, holds, answer);
+        }
+        Instant by = seen.changedBy();
+        String state = by == null ? "no change seen" : "changed by " + Times.format(by);
+        CredentialCheck check = CredentialCheck.of(kind, source, state, holds);
+        if (by != null && review.missed(Objects.requireNonNull(seen.changedAfter()), by)) {
+            var change = new Change(seen.current().name(), by.toString());
+            return check.with(review.inferred(review.changed(change, source + " " + state, by, by)));
+        }
+        Instant blind = seen.unknownBefore();
+        if (blind != null && review.missed(blind, blind)) {
+            String detail = "%s may have changed unseen before %s, and the task is older; it is known once replaced";
+            return check.with(
+                    review.inferred(review.unknown(Reason.NO_EVIDENCE, detail.formatted(source, Times.format(blind)))));
+        }
+        return check;
+    }
+}

@@ -1,0 +1,91 @@
+package io.leasewatch.core.holding;
+
+import io.leasewatch.core.policy.SecretPolicy;
+import io.leasewatch.core.receipt.Load;
+import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.receipt.Render;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one process holds of one secret, by the best evidence there is.
+ *
+ * @param loaded the version of the file that the process loaded; absent if no receipt lists the file. If the file still
+ *     has that content, this is the current render, because the same content may by now come from a newer version
+ * @param drifted whether the process may hold something other than the file's content
+ * @param since the earliest time at which the process can have read the secret
+ * @param first the file's first render
+ * @param loads the identities of the loads that the task has reported for this container
+ * @param held the leases, versions and certificates that the process holds, as far as the evidence names them
+ * @param inEnvironment whether the hook says that the file became the process's environment variables
+ */
+public record Holding(
+        Evidence evidence,
+        @Nullable Render loaded,
+        @Nullable Render rendered,
+        boolean drifted,
+        Instant since,
+        @Nullable Load first,
+        Set<String> loads,
+        List<Credential> held,
+        boolean inEnvironment) {
+    /** For a process that holds whatever went into the render that it loaded. */
+    public Holding(
+            Evidence evidence,
+            @Nullable Render loaded,
+            @Nullable Render rendered,
+            boolean drifted,
+            Instant since,
+            @Nullable Load first,
+            Set<String> loads) {
+        this(
+                evidence,
+                loaded,
+                rendered,
+                drifted,
+                since,
+                first,
+                loads,
+                loaded == null ? List.of() : loaded.knownOrigins(),
+                false);
+    }
+
+    /** For evidence that has no file and no digest, such as a time, or a list of what was fetched. */
+    public static Holding withoutFile(Evidence evidence, Instant since, List<Credential> held) {
+        return new Holding(evidence, null, null, false, since, null, Set.of(), held, false);
+    }
+
+    public static Holding of(SecretPolicy secret, ObservedTask task) {
+        return task.held().stream()
+                .filter(known -> known.policy().equals(secret))
+                .map(HeldSecret::holding)
+                .findFirst()
+                .orElseGet(() -> Holdings.decide(
+                        secret,
+                        task.task(),
+                        Holdings.sources(task.task(), task.definition(), task.receiptStatus(), task.deliveries())));
+    }
+
+    /** When the loaded content was rendered, or else the earliest time at which it can have been read. */
+    public Instant datesFrom() {
+        return loaded == null ? since : loaded.at();
+    }
+
+    /** When the Agent wrote this content over an earlier one; absent for the first render. */
+    public @Nullable Instant rewrittenAt(@Nullable Render render) {
+        return render != null
+                        && first != null
+                        && (first.changed() || !first.render().sameContent(render))
+                        && render.at().isAfter(first.render().at())
+                ? render.at()
+                : null;
+    }
+
+    /** The origins of what the process holds, followed by those of the file as it is now. */
+    public Stream<Credential> origins() {
+        return rendered == null ? held.stream() : Stream.concat(held.stream(), rendered.knownOrigins().stream());
+    }
+}

@@ -1,4 +1,0 @@
-package io.leasewatch.core.observe;
-
-/** Something in a cluster that could not be read. The tasks that it concerns are not judged. */
-public record Gap(String cluster, String detail) {}

@@ -1,0 +1,123 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Strategy;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How early each service must start its restart, given how long that takes and the queue under the budget. It lays the
+ * restarts out backwards from their deadlines, on as many slots as the budget has.
+ */
+public final class LeadTimes {
+    /** For a service whose restart has not been timed yet. */
+    private static final Duration USUAL_ROLLOUT = Duration.ofMinutes(5);
+    /** Sweeps run once a minute, so each restart can begin, and be seen to end, that much late. */
+    private static final Duration SLACK = Duration.ofMinutes(1);
+
+    private LeadTimes() {}
+
+    private record Job(ServiceId service, Instant deadline, Duration length, Set<String> groups) {}
+
+    public static Map<ServiceId, Duration> needed(
+            List<JudgedService> services, Function<ServiceId, ServiceState> states, int budget) {
+        List<Job> jobs = services.stream()
+                .flatMap(service -> job(service, states.apply(service.id()).learned()).stream())
+                .sorted(Comparator.comparing(Job::deadline)
+                        .thenComparing(Job::service)
+                        .reversed())
+                .toList();
+        PriorityQueue<Instant> slots = new PriorityQueue<>(Comparator.reverseOrder());
+        Map<String, Instant> groupStarts = new HashMap<>();
+        Map<ServiceId, Duration> leads = new HashMap<>();
+        for (Job job : jobs) {
+            Instant end = slots.size() < budget ? job.deadline() : Times.min(job.deadline(), slots.remove());
+            for (String group : job.groups()) {
+                end = Times.min(end, groupStarts.getOrDefault(group, end));
+            }
+            Instant start = end.minus(job.length());
+            slots.add(start);
+            job.groups().forEach(group -> groupStarts.put(group, start));
+            leads.put(job.service(), Duration.between(start, job.deadline()));
+        }
+        return leads;
+    }
+
+    /**
+     * How long one round of replacements takes: as long as it was measured to, but no less than the deployment strategy
+     * needs. A measurement may date from before the strategy was chosen.
+     *
+     * @param start how long new tasks are taken to need until a restart has been timed
+     */
+    public static Duration rollout(Learned learned, Duration start, Duration overlap) {
+        Duration measured = learned.rollout();
+        return measured == null || measured.compareTo(overlap) < 0 ? start.plus(overlap) : measured;
+    }
+
+    /** A stop is no deployment, so no strategy applies to it. */
+    public static Strategy strategy(JudgedService service, Options options) {
+        return Remedies.wouldRedeploy(options, service) ? service.strategy() : Strategy.ROLLING;
+    }
+
+    /** How long it takes to replace this many of the service's tasks. */
+    public static Duration restartTime(JudgedService service, Options options, Duration rollout, int tasks) {
+        boolean paced = Remedies.restartFor(List.of(options), service) == Action.STOP;
+        int atOnce = Math.min(Remedies.MOST_CALLS, options.maxUnavailable().of(service.desired()));
+        return rollout.multipliedBy(paced ? (tasks + atOnce - 1) / atOnce : 1);
+    }
+
+    private static Optional<Job> job(JudgedService service, Learned learned) {
+        record End(Instant at, Options options, String task) {}
+        List<End> ends = new ArrayList<>();
+        for (JudgedTask task : service.tasks()) {
+            for (JudgedSecret secret : task.secrets()) {
+                Instant end = certainEnd(secret);
+                if (end != null && secret.policy().options().mode() == Options.Mode.RESTART) {
+                    ends.add(new End(end, secret.policy().options(), task.task().arn()));
+                }
+            }
+        }
+
+        return ends.stream().min(Comparator.comparing(End::at)).map(first -> {
+            Duration overlap = strategy(service, first.options()).longestOverlap();
+            Duration round = rollout(learned, USUAL_ROLLOUT, overlap).plus(SLACK);
+            int tasks = (int) ends.stream().map(End::task).distinct().count();
+            return new Job(
+                    service.id(), first.at(), restartTime(service, first.options(), round, tasks), learned.groups());
+        });
+    }
+
+    private static @Nullable Instant certainEnd(JudgedSecret secret) {
+        return Stream.concat(
+                        secret.findings().stream().map(finding -> finding.due().deadline()),
+                        secret.checks().stream()
+                                .map(CredentialCheck::expiry)
+                                .filter(Objects::nonNull)
+                                .map(Expiry::ceiling))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+}

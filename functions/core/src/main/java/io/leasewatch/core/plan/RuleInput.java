@@ -1,0 +1,97 @@
+package io.leasewatch.core.plan;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.TaskHealth;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.ServiceState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Everything that a safety rule may look at.
+ *
+ * @param approved the remedies that this plan has already let through in this service
+ * @param lacked the changes that any of the service's stale tasks lacks
+ */
+public record RuleInput(
+        ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders, Set<Change> lacked) {
+    public RuleInput(ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders) {
+        this(
+                reviewed,
+                approved,
+                otherServices,
+                orders,
+                otherServices.waves().lackedBy(reviewed.judged()).keySet());
+    }
+
+    /** The stack's settings, the operator's controls and the time, which are the same for every service in one plan. */
+    public record Orders(Settings settings, List<Control> controls, Instant now) {}
+
+    /** The situation for the service's next remedy, once this one is approved. */
+    RuleInput approving(Remedy remedy) {
+        return new RuleInput(
+                reviewed, Stream.concat(approved.stream(), Stream.of(remedy)).toList(), otherServices, orders, lacked);
+    }
+
+    /** The changes that come with the remedy. A redeploy replaces every task, whichever one it is for. */
+    public Set<Change> takenWith(Remedy remedy) {
+        return remedy.action() == Action.REDEPLOY
+                ? lacked
+                : otherServices.waves().changesIn(id(), remedy.loads()).keySet();
+    }
+
+    public ServiceId id() {
+        return reviewed.id();
+    }
+
+    public JudgedService judged() {
+        return reviewed.judged();
+    }
+
+    public ServiceState state() {
+        return reviewed.state();
+    }
+
+    public Instant now() {
+        return orders.now();
+    }
+
+    public Optional<Control> order(Control.Kind kind) {
+        return Control.inForce(orders.controls(), kind, id(), now());
+    }
+
+    /** Since when this safety rule has held the service; now, if it has not. */
+    public Instant heldSince(String rule) {
+        ServiceState.Held held = state().held();
+        return held != null && held.by().equals(rule) ? held.since() : now();
+    }
+
+    /** Whether this safety rule held the service at the last sweep. */
+    public boolean heldLastBy(String rule) {
+        ServiceState.Held held = state().held();
+        return held != null && held.by().equals(rule);
+    }
+
+    public boolean expedited() {
+        return order(Control.Kind.EXPEDITE).isPresent();
+    }
+
+    /** Whether the remedy takes down anything that is not unhealthy already. */
+    public boolean disrupts(Remedy remedy) {
+        if (remedy.action() == Action.STOP) {
+            return judged().health(remedy.task().observed()) != TaskHealth.UNHEALTHY;
+        }
+        ObservedService service = judged().observed();
+        return remedy.action() == Action.REDEPLOY
+                && !(service.complete()
+                        && service.tasks().stream().allMatch(task -> judged().health(task) == TaskHealth.UNHEALTHY));
+    }
+}

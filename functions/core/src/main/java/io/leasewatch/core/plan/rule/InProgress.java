@@ -1,0 +1,60 @@
+package io.leasewatch.core.plan.rule;
+
+import io.leasewatch.core.act.Claims;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.Remedies;
+import io.leasewatch.core.plan.Remedy;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds a remedy while the service's last one is unverified. A service has one claim, of one kind and bounded size. */
+final class InProgress implements SafetyRule {
+
+    @Override
+    public String name() {
+        return "in-progress";
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.QUEUED;
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, RuleInput input) {
+        Claim claim = input.state().claim();
+        if (claim != null) {
+            return hold(
+                    claim.verifyBy(),
+                    "until our " + Words.of(claim.action()) + " of " + Times.format(claim.at()) + " is verified",
+                    "wait");
+        }
+        List<Remedy> approved = input.approved();
+        if (approved.isEmpty()) {
+            return Optional.empty();
+        }
+        Remedy first = approved.get(0);
+        boolean joins = first.action() == remedy.action() && approved.size() < Remedies.MOST_CALLS;
+        if (joins && !remedy.replacesTasks()) {
+            Set<String> trusted = input.state().learned().trusted();
+            joins = trusted.contains(first.fingerprint())
+                    && trusted.contains(remedy.fingerprint())
+                    && approved.stream().mapToInt(InProgress::sources).sum() + sources(remedy) <= Claims.MOST_SOURCES;
+        }
+        return joins
+                ? Optional.empty()
+                : hold(null, "until the " + Words.of(first.action()) + " of a sibling is verified", "wait");
+    }
+
+    private static int sources(Remedy remedy) {
+        return remedy.secrets().stream()
+                .mapToInt(secret -> Math.max(1, secret.checks().size()))
+                .sum();
+    }
+}

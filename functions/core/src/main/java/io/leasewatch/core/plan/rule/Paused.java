@@ -1,0 +1,30 @@
+package io.leasewatch.core.plan.rule;
+
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.Remedy;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.state.Control;
+import java.util.Optional;
+
+/** Holds everything in observe mode, and during an operator's pause. */
+final class Paused implements SafetyRule {
+    @Override
+    public String name() {
+        return "paused";
+    }
+
+    @Override
+    public Optional<Hold> check(Remedy remedy, RuleInput input) {
+        if (!input.orders().settings().enforcing()) {
+            return hold(null, Hold.OBSERVE_MODE, "to let it act, deploy with Mode=enforce");
+        }
+        return input
+                .order(Control.Kind.PAUSE)
+                .flatMap(pause -> hold(
+                        pause.until(),
+                        "paused by " + pause.by() + ": " + pause.reason(),
+                        "leasewatch resume" + (pause.target().equals(Control.EVERYTHING) ? "" : " " + pause.target())
+                                + " --reason WHY"));
+    }
+}

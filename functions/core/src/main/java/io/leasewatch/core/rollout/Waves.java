@@ -1,0 +1,264 @@
+package io.leasewatch.core.rollout;
+
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.source.Change;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.text.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which services have taken each change, across the fleet, and so whether another may. A change goes to one service, then
+ * two, then four, and a wave begins only when the one before it is proven. It is immutable.
+ */
+public final class Waves {
+    public static final Waves NONE = new Waves(Map.of(), Set.of(), Instant.EPOCH);
+
+    /** Agents render the same change up to five minutes apart, so files that drift within this time count as one change. */
+    static final Duration TOGETHER = Duration.ofMinutes(10);
+
+    /** After the canary, a service that can neither prove a change nor fail with it holds up its wave for this long. */
+    private static final Duration PATIENCE = Duration.ofMinutes(30);
+
+    /** How many of the latest services to prove a change are looked at again, by every sweep, before it goes further. */
+    private static final int MOST_RECHECKED = 8;
+
+    private static final int MOST_NAMES = 5;
+
+    /** A change that has stopped spreading, because of what it did to this service. */
+    public record Halt(ServiceId service, String why) {}
+
+    /**
+     * A service that took a change.
+     *
+     * @param restarting whether a remedy of ours is under way in it, or was given up on while it was not steady
+     * @param resetAt when an operator dismissed its failure
+     */
+    private record Member(
+            ServiceId id,
+            TrialNote note,
+            boolean restarting,
+            @Nullable Instant resetAt) {
+        boolean failed() {
+            return note.failure() != null && resetAt == null;
+        }
+
+        boolean trying() {
+            return note.failure() == null && note.provenAt() == null;
+        }
+    }
+
+    /** By source. */
+    private final Map<String, List<Member>> takers;
+
+    private final Set<ServiceId> doubtful;
+    private final Instant now;
+
+    private Waves(Map<String, List<Member>> takers, Set<ServiceId> doubtful, Instant now) {
+        this.takers = takers;
+        this.doubtful = doubtful;
+        this.now = now;
+    }
+
+    /** @param well the services that {@linkplain Trials#looksWell look well} in this sweep */
+    public static Waves of(List<ServiceState> states, Set<ServiceId> well, List<Control> controls, Instant now) {
+        Map<String, List<Member>> takers = new HashMap<>();
+        for (ServiceState state : states) {
+            boolean restarting = state.claim() != null || state.setbacks().unsettled();
+            Trials.notesOf(state, now)
+                    .forEach((source, note) -> takers.computeIfAbsent(source, unused -> new ArrayList<>())
+                            .add(new Member(state.id(), note, restarting, resetAt(state.id(), note, controls))));
+        }
+        Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
+        doubtful.removeAll(well);
+        return new Waves(takers, doubtful, now);
+    }
+
+    private static @Nullable Instant resetAt(ServiceId service, TrialNote note, List<Control> controls) {
+        TrialNote.Failure failure = note.failure();
+        return failure == null
+                ? null
+                : Control.inForce(controls, Control.Kind.RESET, service, Instant.MIN)
+                        .map(Control::at)
+                        .filter(failure.at()::isBefore)
+                        .orElse(null);
+    }
+
+    /** The services that a sweep must see before it starts another wave. They may have failed since their soak. */
+    public static List<ServiceId> toRecheck(Collection<ServiceState> states, Instant now) {
+        record Proof(ServiceId service, Instant at) {}
+        return states.stream()
+                .filter(state -> !state.id().standalone())
+                .flatMap(state -> state.notes().trials().values().stream()
+                        .filter(note -> note.failure() == null && Trials.closelyWatched(note, now))
+                        .flatMap(note -> Stream.ofNullable(note.provenAt()))
+                        .map(at -> new Proof(state.id(), at)))
+                .sorted(Comparator.comparing(Proof::at).reversed().thenComparing(Proof::service))
+                .map(Proof::service)
+                .distinct()
+                .limit(MOST_RECHECKED)
+                .toList();
+    }
+
+    /** The changes that the service takes if these secrets are loaded anew, each with the names of secrets that carry it. */
+    public Map<Change, Set<String>> changesIn(ServiceId service, List<JudgedSecret> secrets) {
+        Instant drift = secrets.stream()
+                .flatMap(secret -> Changes.unexplainedDrift(secret).stream())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        TreeMap<Change, Set<String>> changes =
+                new TreeMap<>(Comparator.comparing(Change::source).thenComparing(Change::version));
+        for (JudgedSecret secret : secrets) {
+            boolean drifted = drift != null && Changes.unexplainedDrift(secret).isPresent();
+            for (Change change : drifted
+                    ? List.of(driftAt(Objects.requireNonNull(drift), service))
+                    : Changes.ofKnownSources(secret)) {
+                Set<String> names = changes.computeIfAbsent(change, unused -> new TreeSet<>());
+                if (names.size() < MOST_NAMES) {
+                    names.add(secret.policy().name());
+                }
+            }
+        }
+        return changes;
+    }
+
+    /** The same for all that any of the service's stale tasks lacks. */
+    public Map<Change, Set<String>> lackedBy(JudgedService service) {
+        return changesIn(
+                service.id(),
+                service.staleTasks().stream()
+                        .flatMap(task -> task.secrets().stream())
+                        .toList());
+    }
+
+    /** Drift joins the change that other services took at about that time, a halted one first, or else begins a new one. */
+    private Change driftAt(Instant time, ServiceId service) {
+        List<Member> all = takers.getOrDefault(Changes.UNKNOWN_SOURCE, List.of());
+        Set<String> alreadyTaken = all.stream()
+                .filter(taker -> taker.id().equals(service)
+                        && time.isAfter(taker.note().taking().at()))
+                .map(taker -> taker.note().version())
+                .collect(Collectors.toSet());
+        Function<Member, Instant> version = taker -> Instant.parse(taker.note().version());
+        return new Change(
+                Changes.UNKNOWN_SOURCE,
+                all.stream()
+                        .filter(taker -> !alreadyTaken.contains(taker.note().version())
+                                && Duration.between(version.apply(taker), time)
+                                                .abs()
+                                                .compareTo(TOGETHER)
+                                        <= 0)
+                        .max(Comparator.comparing(Member::failed).thenComparing(version))
+                        .map(version)
+                        .orElse(time)
+                        .toString());
+    }
+
+    /** The rollouts once this service has been given these changes. */
+    public Waves takenBy(ServiceId service, Set<Change> changes) {
+        Map<String, List<Member>> more = new HashMap<>(takers);
+        for (Change change : changes) {
+            if (!hasBegun(service, change)) {
+                var note = new TrialNote(
+                        change.version(), new TrialNote.Taking(now, Set.of(), null, false), null, null, null);
+                more.put(
+                        change.source(),
+                        Stream.concat(ofSource(change), Stream.of(new Member(service, note, true, null)))
+                                .toList());
+            }
+        }
+        return new Waves(more, doubtful, now);
+    }
+
+    public boolean hasBegun(ServiceId service, Change change) {
+        return takersOf(change).anyMatch(taker -> taker.id().equals(service) && taker.resetAt() == null);
+    }
+
+    public Optional<Halt> halt(Change change) {
+        return takersOf(change)
+                .filter(Member::failed)
+                .findFirst()
+                .map(taker -> new Halt(
+                        taker.id(),
+                        Trials.halt(
+                                taker.id(),
+                                List.of(change),
+                                Objects.requireNonNull(taker.note().failure()).symptom())));
+    }
+
+    /** A service that has to be seen healthy and fresh before this one may take the change. */
+    public Optional<ServiceId> awaited(Change change, ServiceId service, boolean steady) {
+        // A service finishes what it has begun. One that is still down from an earlier version needs the next one now.
+        if (ofSource(change)
+                .anyMatch(taker -> taker.id().equals(service)
+                        && (taker.note().version().equals(change.version())
+                                ? taker.resetAt() == null
+                                : taker.failed() && !steady))) {
+            return Optional.empty();
+        }
+        // After a reset the change starts again from one service.
+        Instant start = takersOf(change)
+                .flatMap(taker -> Stream.ofNullable(taker.resetAt()))
+                .reduce(Instant.MIN, Times::max);
+        List<Member> counted = takersOf(change)
+                .filter(taker -> taker.note().failure() == null
+                        && (taker.trying() || taker.note().taking().at().isAfter(start)))
+                .toList();
+        if (counted.isEmpty()) {
+            return busyWithAnotherVersion(change, service);
+        }
+        int proven = (int) counted.stream().filter(taker -> !taker.trying()).count();
+        List<Member> trying = counted.stream()
+                .filter(taker -> taker.trying() && !(proven > 0 && stuck(taker)))
+                .toList();
+        // Waves of 1, 2, 4 and so on end when 1, 3, 7 and so on services have the change.
+        int endOfWave = 2 * Integer.highestOneBit(proven + 1) - 1;
+        return proven + trying.size() >= endOfWave
+                ? Optional.of(trying.get(0).id())
+                : counted.stream().map(Member::id).filter(doubtful::contains).findFirst();
+    }
+
+    private boolean stuck(Member taker) {
+        return !taker.restarting()
+                && taker.note().soakingSince() == null
+                && Times.reached(taker.note().taking().at().plus(PATIENCE), now);
+    }
+
+    private Optional<ServiceId> busyWithAnotherVersion(Change change, ServiceId service) {
+        return ofSource(change)
+                .filter(taker -> !change.source().equals(Changes.UNKNOWN_SOURCE)
+                        && taker.trying()
+                        && taker.restarting()
+                        && !taker.id().equals(service))
+                .map(Member::id)
+                .findFirst();
+    }
+
+    private Stream<Member> takersOf(Change change) {
+        return ofSource(change).filter(taker -> taker.note().version().equals(change.version()));
+    }
+
+    private Stream<Member> ofSource(Change change) {
+        return takers.getOrDefault(change.source(), List.of()).stream();
+    }
+}

@@ -1,0 +1,70 @@
+package io.leasewatch.core.sweep;
+
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.EventStore;
+import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Moves events from a service's state to the history and the event bus. Each event arrives at least once. */
+public final class EventOutbox {
+    private final Store store;
+    private final EventStore eventStore;
+    private final @Nullable EventPublisher publisher;
+
+    /** @param publisher absent on a command line, whose events wait in the table for the deployed sweep */
+    public EventOutbox(Store store, EventStore eventStore, @Nullable EventPublisher publisher) {
+        this.store = store;
+        this.eventStore = eventStore;
+        this.publisher = publisher;
+    }
+
+    static boolean hasNews(ServiceState state) {
+        return !state.unsent().isEmpty() || !state.notes().unsent().isEmpty();
+    }
+
+    /**
+     * Sends the service's unsent events. An event about a risk that could not be published stays in the notes, and is
+     * not deferred: after a rollback, it would stop the first release from reading the other deferred events.
+     *
+     * @throws Unavailable if an event was not stored, or was not published and now waits for a later sweep
+     */
+    void flush(Store.Stored stored) {
+        ServiceState state = stored.state();
+        if (!hasNews(state)) {
+            return;
+        }
+        Notes notes = state.notes();
+        List<Event> events =
+                Stream.concat(state.unsent().stream(), notes.unsent().stream()).toList();
+        events.forEach(eventStore::keep);
+        List<Event> refused = publisher == null ? events : publisher.publish(events);
+        refused.stream().filter(state.unsent()::contains).forEach(eventStore::defer);
+        List<Event> waiting = notes.unsent().stream().filter(refused::contains).toList();
+        ServiceState flushed = state.withUnsent(List.of()).withNotes(notes.withAlert(notes.alert(), waiting));
+        if (!flushed.equals(state)) {
+            var unused = store.save(stored, flushed);
+        }
+        requireDelivered(refused);
+    }
+
+    void retryDeferred() {
+        List<Event> deferred = publisher == null ? List.of() : eventStore.deferred();
+        if (publisher != null && !deferred.isEmpty()) {
+            List<Event> refused = publisher.publish(deferred);
+            deferred.stream().filter(event -> !refused.contains(event)).forEach(eventStore::published);
+            requireDelivered(refused);
+        }
+    }
+
+    private void requireDelivered(List<Event> refused) {
+        if (publisher != null && !refused.isEmpty()) {
+            throw new Unavailable("EventBridge did not take " + refused.size()
+                    + " of the events, so each sweep tries again; check EventBusName, and the right events:PutEvents");
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.leasewatch.simulation;
+
+import static java.time.Duration.ofMinutes;
+
+import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.world.Act;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Value;
+import io.leasewatch.core.world.World;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks how fast a change spreads, and how often a service is restarted, against what really happened. */
+final class Spread {
+    private static final Duration SOAK = ofMinutes(2);
+    private static final int MOST_ROUNDS = 4;
+
+    private record Rendering(EcsTask task, Value value) {}
+
+    private final World world;
+
+    /** For each version, when each service was first made to take it. */
+    private final Map<Value, Map<EcsService, Instant>> takers = new HashMap<>();
+
+    /** For each version, the services that a reload gave it to when the watchdog could not know of it. */
+    private final Map<Value, Set<EcsService>> unknownTakers = new HashMap<>();
+
+    /** When a sweep first began with a receipt on file that shows this version in this task. */
+    private final Map<Rendering, Instant> reported = new HashMap<>();
+
+    private final Map<EcsService, List<Instant>> redeploys = new HashMap<>();
+
+    Spread(World world) {
+        this.world = world;
+    }
+
+    void beforeSweep() {
+        world.ecs.all().stream()
+                .flatMap(service -> service.tasks().stream())
+                .filter(task -> world.table.sequenceOf(task) == task.sequence)
+                .forEach(task -> task.files.forEach(
+                        file -> reported.putIfAbsent(new Rendering(task, file.rendered), world.time.now())));
+    }
+
+    /** A service with a lease may overrule the waves and the cap, as a lease that is due goes first. */
+    void check(Act act, Instant began) {
+        EcsService service = act.service();
+        boolean mayOverrule = service.spec.secrets.contains(Secret.DB);
+        for (Secret secret : service.spec.secrets) {
+            if (secret.kind() != Secret.Kind.KV2) {
+                continue;
+            }
+            Value value = world.vault.current(secret);
+            Map<EcsService, Instant> earlier = takers.computeIfAbsent(value, unused -> new LinkedHashMap<>());
+            if (value.createdAt.isBefore(began)
+                    && !earlier.containsKey(service)
+                    && !allHold(service, value)
+                    && loads(act, value)) {
+                if (couldNotKnow(act, secret, value, began)) {
+                    unknownTakers
+                            .computeIfAbsent(value, unused -> new HashSet<>())
+                            .add(service);
+                } else if (!mayOverrule && undisturbed(secret, value)) {
+                    checkWave(act, value, earlier, began);
+                }
+                earlier.put(service, world.time.now());
+            }
+        }
+        if (act.action() == Action.REDEPLOY && !mayOverrule && !Referee.wasReset(world, service)) {
+            List<Instant> rounds = redeploys.computeIfAbsent(service, unused -> new ArrayList<>());
+            rounds.removeIf(at -> world.time.reached(at.plus(ofMinutes(58))));
+            rounds.add(world.time.now());
+            Breach.unless(
+                    rounds.size() <= MOST_ROUNDS,
+                    "max-restarts",
+                    act + " is round " + rounds.size() + " within an hour");
+        }
+    }
+
+    /** Only Vault or a receipt can tell the watchdog that a reload would bring in this version. */
+    private boolean couldNotKnow(Act act, Secret secret, Value value, Instant began) {
+        return !act.action().replacesTasks()
+                && act.service().spec.receipts
+                && (world.vault.unreadableSince(secret) != null
+                        || world.caller.faulted.stream().anyMatch(call -> call.startsWith("Reader.")))
+                && reported.getOrDefault(new Rendering(act.task(), value), Instant.MAX)
+                        .isAfter(began);
+    }
+
+    /** A task that holds the version already gains nothing. A reload loads what the file has, which may be an earlier one. */
+    private static boolean loads(Act act, Value value) {
+        if (act.task() != null && act.task().files.stream().anyMatch(file -> file.loaded.equals(value))) {
+            return false;
+        }
+        return act.action().replacesTasks()
+                || !act.service().spec.receipts
+                || act.task().files.stream().anyMatch(file -> file.rendered.equals(value));
+    }
+
+    /** A service that its owner has deployed may have the version already, and be restarted for something else. */
+    private static boolean allHold(EcsService service, Value value) {
+        return service.spec.secrets.size() > 1
+                && service.tasks().stream()
+                        .filter(task -> !task.files.isEmpty())
+                        .allMatch(task -> task.files.stream().anyMatch(file -> file.loaded.equals(value)));
+    }
+
+    private void checkWave(Act act, Value value, Map<EcsService, Instant> earlier, Instant began) {
+        // The others can't have been proven before their soak was over.
+        int mayBeProven = (int) world.ecs.all().stream()
+                .filter(other -> !other.equals(act.service())
+                        && tookBy(other, value, world.time.now().minus(SOAK).plusSeconds(3)))
+                .count();
+        int endOfWave = 2 * Integer.highestOneBit(mayBeProven + 1) - 1;
+        List<EcsService> inTurn = earlier.keySet().stream()
+                .filter(taker -> !taker.spec.secrets.contains(Secret.DB)
+                        && !unknownTakers.getOrDefault(value, Set.of()).contains(taker))
+                .toList();
+        Breach.unless(
+                !value.bad || inTurn.isEmpty(),
+                "bad-change",
+                act + " for a bad secret that " + earlier.keySet() + " has already taken");
+        Breach.unless(
+                inTurn.size() < endOfWave,
+                "waves",
+                act + " after " + earlier.keySet() + ", of which at most " + mayBeProven + " can have soaked");
+        for (EcsService taker : inTurn) {
+            Breach.unless(
+                    !shows(value, taker, earlier.get(taker), began),
+                    "bad-change",
+                    act + " for a secret that has made " + taker + " unhealthy");
+        }
+    }
+
+    /** By its stored trial too, since a service whose call was lost may have got the change in some other way. */
+    private boolean tookBy(EcsService service, Value value, Instant time) {
+        Instant acted = takers.get(value).get(service);
+        return (acted != null && !acted.isAfter(time))
+                || service.history.stream()
+                        .anyMatch(task -> !task.createdAt.isAfter(time)
+                                && task.files.stream().anyMatch(file -> file.loaded.equals(value)));
+    }
+
+    /** Whether a task that got the value from us has been unhealthy from it for the whole of this sweep, with nothing else to explain it. */
+    private boolean shows(Value value, EcsService taker, Instant takenAt, Instant began) {
+        return world.lateFailures.sickens(value)
+                && taker.spec.healthCheck
+                && taker.tasks().stream().anyMatch(task -> {
+                    Instant failed = world.lateFailures.failedAt(task);
+                    return failed != null
+                            && failed.isBefore(began)
+                            && task.readyBy(began)
+                            && task.createdAt.isAfter(takenAt)
+                            && task.files.stream().anyMatch(file -> file.loaded.equals(value))
+                            && task.files.stream().noneMatch(file -> file.loaded.dead(world.time.now()));
+                });
+    }
+
+    /**
+     * Whether the plain rules apply. A reader that is reset, emptied or deleted hands its place over, and one that the last
+     * version broke takes this one out of turn.
+     */
+    private boolean undisturbed(Secret secret, Value value) {
+        return world.ecs.all().stream()
+                .filter(service -> service.spec.secrets.contains(secret))
+                .noneMatch(service -> Referee.wasReset(world, service)
+                        || service.fewestDesiredSince(value.createdAt) == 0
+                        || brokenEarlier(service, secret, value));
+    }
+
+    private boolean brokenEarlier(EcsService service, Secret secret, Value value) {
+        return Stream.concat(world.table.history.stream(), world.table.stateOf(service).unsent().stream())
+                .anyMatch(event -> service.spec.id.equals(event.service())
+                        && event.type() == Event.Type.ACTION_FAILED
+                        && event.detail().contains(" took ")
+                        && event.detail().contains(" of " + secret.path())
+                        && !event.detail().contains("version " + value.number + " of " + secret.path()));
+    }
+}
