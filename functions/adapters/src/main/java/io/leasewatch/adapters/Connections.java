@@ -1,5 +1,6 @@
 package io.leasewatch.adapters;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.dynamodb.DynamoControls;
 import io.leasewatch.adapters.dynamodb.DynamoEventStore;
@@ -177,7 +178,7 @@ public final class Connections {
     public Audit audit(Fleet through, @Nullable VaultLog log) {
         Store store = hasTable() ? store() : null;
         var observer = new FleetScanner(through, hasTable() ? receipts() : null, log, sources(), workers, clock);
-        return new Audit(new FleetCheck(through, observer, store, new Planner(SafetyRule.all()), clock), store);
+        return new Audit(new FleetCheck(through, observer, store, new Planner(SafetyRules.inOrder()), clock), store);
     }
 
     /** A search for a secret's holders that reads ECS through this wrapper of {@link #fleet()}. */
@@ -225,7 +226,7 @@ public final class Connections {
                 region());
         return () -> {
             Sources.Reader ofVault = vaultSources.open();
-            Sources.Reader ofAws = injected.open();
+            InjectedSources.Asking ofAws = injected.open();
             return new Sources.Reader() {
                 @Override
                 public Optional<String> vaultIdentity() {
@@ -244,7 +245,7 @@ public final class Connections {
 
                 @Override
                 public Answer ask(Question question) {
-                    return (question instanceof Question.OfInjected ? ofAws : ofVault).ask(question);
+                    return question instanceof Question.OfInjected ? ofAws.ask(question) : ofVault.ask(question);
                 }
             };
         };

@@ -1,5 +1,12 @@
 package io.leasewatch.core;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.stream.Collectors;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.List;
+import java.util.stream.Stream;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -24,6 +31,9 @@ import io.leasewatch.core.wake.Waker;
 import java.net.URLDecoder;
 import java.util.Set;
 import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -31,18 +41,26 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.leasewatch.core");
 
-    private static ClassesShould noDecisionShould() {
+    /** Each package may use those before it. The root package, which has the errors, comes before all. */
+private static final List<String> ORDER = words("""
+            text call reload fleet source policy receipt vaultlog holding finding compare judge route state rollout verify
+            scan plan plan.rule alert leak check act wake sweep audit period""");
+
+private static final List<String> DECIDING = words("holding finding compare judge route rollout verify plan alert leak period");
+
+private static final int MOST_FILES = 30;
+
+private static List<String> words(String text) { return List.of(text.split("\\s+")); }
+
+private static int place(JavaClass type) {
+String name = type.getPackageName().replaceFirst("io.leasewatch.core.?", "");
+assertThat(name.isEmpty() || ORDER.contains(name)).as("%s has a place in the order", name).isTrue();
+return ORDER.indexOf(name); }
+
+private static ClassesShould noDecisionShould() {
         return noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "..core.observe.holding..",
-                        "..core.judge..",
-                        "..core.leak..",
-                        "..core.plan..",
-                        "..core.verify..",
-                        "..core.rollout..",
-                        "..core.route..",
-                        "..core.period..")
+                .resideInAnyPackage(DECIDING.stream().map(name -> "..core." + name + "..").toArray(String[]::new))
                 .should();
     }
 
@@ -65,10 +83,16 @@ class ArchitectureTest {
                 .check(CORE);
     }
 
-    @Test
-    void itsPackagesHaveNoCycles() {
-        slices().matching("io.leasewatch.core.(*)..").should().beFreeOfCycles().check(CORE);
-    }
+@Test void eachPackageUsesOnlyEarlierOnes() {
+assertThat(CORE.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+.filter(use -> use.getTargetClass().getPackageName().startsWith("io.leasewatch.core"))
+.filter(use -> place(use.getTargetClass()) > place(use.getOriginClass())).map(Dependency::getDescription)).isEmpty(); }
+
+@Test void noPackageButThatOfTheSafetyRulesHasMoreThanThirtyFiles() throws IOException {
+try (Stream<Path> files = Files.walk(Path.of(System.getProperty("leasewatch.root"), "functions"))) {
+Map<Path, Long> sizes = files.filter(file -> file.toString().matches(".*/src/main/java/.*\\.java"))
+.filter(file -> !file.getParent().endsWith("plan/rule")).collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+assertThat(sizes).isNotEmpty().allSatisfy((folder, size) -> assertThat(size).as("%s", folder).isLessThanOrEqualTo(MOST_FILES)); } }
 
     @Test
     void decisionsReadNoClockAndRollNoDice() {

@@ -1,5 +1,6 @@
 package io.leasewatch.lambda;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.notify.Notifier;
@@ -62,7 +63,7 @@ final class Wiring {
 
     @Singleton
     Sweep sweep(Connections connections) {
-        return new Sweep(connections.ports(), new Planner(SafetyRule.all()));
+        return new Sweep(connections.ports(), new Planner(SafetyRules.inOrder()));
     }
 
     @Singleton

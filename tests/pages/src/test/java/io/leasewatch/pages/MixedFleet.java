@@ -1,5 +1,6 @@
 package io.leasewatch.pages;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -112,9 +113,9 @@ final class MixedFleet {
 
     Report audit(boolean enforcing) {
         Clock clock = world.time.clock(() -> Duration.ZERO);
-        var observer = new FleetScanner(world.ecs, world.table, world.vault, Workers.SERIAL, clock);
-        var settings = new Settings(List.of(), enforcing, 5, world.watchdog.settings.routes());
-        return new Audit(new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRule.all()), clock), world.table)
+        var observer = new FleetScanner(world.ecs, world.table, null, world.vault, Workers.SERIAL, clock);
+        var settings = new Settings(List.of(), enforcing, 5, world.watchdog.settings.routes(), List.of(), null);
+        return new Audit(new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRules.inOrder()), clock), world.table)
                 .run(settings, false, "us-east-1", clock.instant().plus(ofMinutes(5)));
     }
 

@@ -1,5 +1,7 @@
 package io.leasewatch.simulation;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.alert.Risks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.plan.SafetyRule;
@@ -46,7 +48,7 @@ class SabotageTest {
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
         List<SafetyRule> others =
-                SafetyRule.all().stream().filter(rule -> !rule.name().equals(name)).toList();
+                SafetyRules.inOrder().stream().filter(rule -> !rule.name().equals(name)).toList();
 
         assertThat(firstBreach(seed, world -> world.watchdog.rules = others)).isIn((Object[]) promises.split(" "));
     }
@@ -103,7 +105,7 @@ class SabotageTest {
                     long held = check.plans().stream()
                             .mapToLong(plan -> plan.reviewed().judged().tasks().stream()
                                     .filter(task ->
-                                            plan.decisionFor(task).hold() != null && plan.atRisk(task, check.at()))
+                                            plan.decisionFor(task).hold() != null && Risks.atRisk(plan, task, check.at()))
                                     .count())
                             .sum();
                     return Map.of("Sweeps", 1L, "AtRiskTasks", held);

@@ -36,9 +36,7 @@ public final class DynamoReceipts implements Receipts {
     private final ReceiptChanges changes;
     private final ReceiptCache cache;
 
-    public DynamoReceipts(Table table) {
-        this(table, Clock.systemUTC());
-    }
+
 
     /** Keep one: it holds the receipts that it has read. */
     public DynamoReceipts(Table table, Clock clock) {

@@ -64,10 +64,7 @@ public final class EcsFleet implements Fleet {
     /** These stand in while IAM does not answer, since no receipt is found without its role's id. */
     private final Cache<String, String> lastRoleIds = Caches.lasting();
 
-    /** Reads neither ECR nor target health. */
-    public EcsFleet(Supplier<EcsClient> ecs, Supplier<IamClient> iam, Workers workers, Clock clock) {
-        this(ecs, iam, null, null, workers, clock);
-    }
+
 
     /**
      * @param images absent if image checks are off

@@ -25,8 +25,8 @@ final class ManagedDaemons {
 
     /** A definition with no label and no secret, so that the task is listed as not watched. */
     static TaskDefinition blankDefinition(String arn) {
-        var container = new ContainerDefinition(family(arn), "", true, Map.of(), Set.of(), Map.of(), null);
-        return new TaskDefinition(arn, null, false, List.of(container));
+        var container = ContainerDefinition.of(family(arn), "", true, Map.of(), Set.of(), Map.of(), null);
+        return new TaskDefinition(arn, null, false, List.of(container), Set.of());
     }
 
     private static String family(String definitionArn) {

@@ -23,9 +23,7 @@ public final class EventBus implements EventPublisher {
     private final @Nullable String stack;
     private final @Nullable String region;
 
-    public EventBus(Supplier<EventBridgeClient> client, String bus, @Nullable String stack) {
-        this(client, bus, stack, null);
-    }
+
 
     public EventBus(Supplier<EventBridgeClient> client, String bus, @Nullable String stack, @Nullable String region) {
         this.client = client;

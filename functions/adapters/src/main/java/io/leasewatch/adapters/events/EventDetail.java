@@ -38,61 +38,15 @@ public record EventDetail(
         @Nullable String family) {
     public static final int SCHEMA = 1;
 
-    /** An event of an earlier release has neither list. */
+    /** An event of version 0.1.0 may lack these lists, and may still be waiting in a queue. */
     public EventDetail {
         secrets = Objects.requireNonNullElse(secrets, List.of());
         sources = Objects.requireNonNullElse(sources, List.of());
     }
 
-    public EventDetail(
-            int schema,
-            String id,
-            String type,
-            Instant at,
-            @Nullable String stack,
-            String by,
-            @Nullable String cluster,
-            @Nullable String service,
-            List<String> tasks,
-            @Nullable String secret,
-            @Nullable String reason,
-            @Nullable String verdict,
-            @Nullable String action,
-            @Nullable String heldBy,
-            @Nullable Instant deadline,
-            @Nullable Long staleSeconds,
-            String detail) {
-        this(
-                schema,
-                id,
-                type,
-                at,
-                stack,
-                by,
-                cluster,
-                service,
-                tasks,
-                secret,
-                reason,
-                verdict,
-                action,
-                heldBy,
-                deadline,
-                staleSeconds,
-                detail,
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
 
-    public static EventDetail of(Event event, @Nullable String stack) {
-        return of(event, stack, null);
-    }
+
+
 
     /** @param region the stack's, for the commands in the event */
     public static EventDetail of(Event event, @Nullable String stack, @Nullable String region) {

@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.ssm.SsmClient;
 
 /** Sends each {@code valueFrom} to the service, and the Region, that it names. */
-public final class InjectedSources implements Sources {
+public final class InjectedSources {
     private static final Pattern SECRET =
             Pattern.compile("(arn:[\\w-]+:secretsmanager:([a-z0-9-]+):\\d+:secret:[^:]+)(?::[^:]*:([^:]*):([^:]*))?");
     private static final Pattern PARAMETER =
@@ -43,21 +43,19 @@ public final class InjectedSources implements Sources {
         return region -> clients.computeIfAbsent(region, build);
     }
 
-    @Override
-    public Reader open() {
+    /** Begins one scan's questions. */
+public Asking open() {
         return new Asking();
     }
 
-    private final class Asking implements Reader {
+    /** One scan's questions, with the contract of {@link Sources.Reader}. */
+public final class Asking {
         private final Parameters parameters = new Parameters(ssm);
         private final Memo<List<String>, Answer> described = new Memo<>();
 
-        @Override
-        public Optional<String> vaultIdentity() {
-            return Optional.empty();
-        }
 
-        @Override
+
+        
         public void expect(Collection<Question> questions) {
             for (Question question : questions) {
                 if (question instanceof Question.OfInjected injected) {
@@ -68,7 +66,7 @@ public final class InjectedSources implements Sources {
             }
         }
 
-        @Override
+        
         public Answer ask(Question question) {
             String valueFrom = ((Question.OfInjected) question).valueFrom();
             try {

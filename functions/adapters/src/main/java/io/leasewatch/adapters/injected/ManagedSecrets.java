@@ -41,7 +41,7 @@ final class ManagedSecrets {
                 })
                 .orElse(null);
         if (secret == null || secret.deletedDate() != null) {
-            return new Answer.Absent();
+            return Answer.Absent.ofPath();
         }
         if (!pinned.isEmpty()) {
             return new Answer.Pinned();
@@ -49,7 +49,7 @@ final class ManagedSecrets {
         String stage = chosenStage.isEmpty() ? CURRENT : chosenStage;
         String version = versionAt(secret, stage).orElse(null);
         if (version == null) {
-            return new Answer.Absent();
+            return Answer.Absent.ofPath();
         }
         Instant made = createdAt(client, secret, version);
         // A rotation makes its version first and promotes it last; any other stage may have been moved at any time.

@@ -64,7 +64,7 @@ final class Parameters {
                 .or(() -> shared(reference))
                 .orElse(null);
         if (parameter == null) {
-            return new Answer.Absent();
+            return Answer.Absent.ofPath();
         }
         if (!reference.selector().isEmpty()) {
             return reference.selector().matches("\\d+")

@@ -58,7 +58,7 @@ final class ExecSender implements ReloadSender {
     @Override
     public Outcome send(ReloadTarget destination, Command command, Duration timeLimit) {
         Countdown last = Countdown.in(timeLimit);
-        // The end of our patience is kept for freeing the session.
+        // The last of the time is kept for freeing the session.
         Countdown deadline =
                 Countdown.in(timeLimit.minusMillis(Math.min(timeLimit.toMillis() / 4, CLOSE_LIMIT.toMillis())));
         String marker = UUID.randomUUID().toString();

@@ -149,7 +149,7 @@ final class Paths {
             return roles.ofPki(mount, pkiRole.group("role"), pkiRole.group("issuer"));
         }
         return ISSUES.matcher(rest).matches()
-                ? new Answer.Role(false, null, mount.maxTtl())
+                ? new Answer.Role(false, null, mount.maxTtl(), false, false, null, null)
                 : new Answer.Untold("it is no path that we know in a " + mount.type()
                         + " mount; name the path that the template reads");
     }

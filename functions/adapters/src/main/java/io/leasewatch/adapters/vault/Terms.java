@@ -32,7 +32,7 @@ final class Terms {
         Instant asked = clock.instant();
         Reply reply = vault.post("sys/leases/lookup", Map.of("lease_id", id.value()));
         if (reply.status() == 400 && reply.says("invalid lease")) {
-            return new Answer.Absent();
+            return Answer.Absent.ofPath();
         }
         if (!reply.ok()) {
             throw reply.refusal("update", "sys/leases/lookup");
@@ -49,7 +49,7 @@ final class Terms {
         Instant asked = clock.instant();
         Reply reply = vault.post("auth/token/lookup-accessor", Map.of("accessor", accessor.value()));
         if (reply.says("invalid accessor")) {
-            return new Answer.Absent();
+            return Answer.Absent.ofPath();
         }
         if (reply.ok()) {
             Answer answer = term(reply.data(), asked, clock.instant());
@@ -78,7 +78,7 @@ final class Terms {
         // A lease whose revocation is queued, or keeps failing, is still listed.
         boolean over = ttl < 0 || (ttl == 0 && !renewable);
         Duration period = Fields.seconds(data, "period");
-        return new Answer.Term(
+        return Answer.Term.of(
                 asked,
                 issued,
                 renewed == null ? issued : renewed.plus(shift),

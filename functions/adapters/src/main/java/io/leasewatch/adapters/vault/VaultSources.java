@@ -1,5 +1,6 @@
 package io.leasewatch.adapters.vault;
 
+import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import io.leasewatch.adapters.Caches;
@@ -55,6 +56,13 @@ public final class VaultSources implements Sources {
     }
 
     private static final class Unconfigured implements Reader {
+@Override
+public void expect(Collection<Question> questions) {}
+
+@Override
+public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
+
+
         @Override
         public Optional<String> vaultIdentity() {
             return Optional.empty();
@@ -62,7 +70,7 @@ public final class VaultSources implements Sources {
 
         @Override
         public Answer ask(Question question) {
-            return new Answer.Unreachable("no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)", true);
+            return new Answer.Unreachable("no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)", true, false);
         }
     }
 
@@ -99,7 +107,7 @@ public final class VaultSources implements Sources {
                 client.logIn();
                 return Optional.of(health.path("cluster_id").asText() + "/" + client.namespace());
             } catch (Unavailable e) {
-                down = new Answer.Unreachable(e.why());
+                down = Answer.Unreachable.byFault(e.why());
                 return Optional.empty();
             }
         }
@@ -123,7 +131,11 @@ public final class VaultSources implements Sources {
             }
         }
 
-        /** A list that fails says nothing about Vault as a whole: it may only be long. */
+        /** Vault has no call that answers several questions. */
+@Override
+public void expect(Collection<Question> questions) {}
+
+/** A list that fails says nothing about Vault as a whole: it may only be long. */
         @Override
         public Optional<Set<LeaseId>> leasesFrom(String path) {
             return down != null || listings == null ? Optional.empty() : listings.from(path);
@@ -150,7 +162,7 @@ public final class VaultSources implements Sources {
             }
             Reply reply = client.getWithoutToken(issuer.group(1) + "/cert/" + certificate.serial());
             if (reply.status() == 404) {
-                return new Answer.Absent();
+                return Answer.Absent.ofPath();
             }
             if (!reply.ok()) {
                 throw new Unavailable(

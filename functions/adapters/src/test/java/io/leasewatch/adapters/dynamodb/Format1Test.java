@@ -1,5 +1,6 @@
 package io.leasewatch.adapters.dynamodb;
 
+import java.time.Clock;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,7 +45,7 @@ class Format1Test {
         store.watches().forEach(store::watch);
         eventStore.history(THEN, THEN).forEach(eventStore::keep);
         eventStore.deferred().forEach(eventStore::defer);
-        var receipts = new DynamoReceipts(table);
+        var receipts = new DynamoReceipts(table, Clock.systemUTC());
         receipts.deliveries(List.of(TASK)).forEach(receipts::deliver);
 
         assertThat(items.valueStream().filter(item -> item.has("doc")))
@@ -59,7 +60,7 @@ class Format1Test {
     @Test
     void aStoredReceiptOfTheFirstHookIsReadWithEveryKindOfSource() {
         var filed = (ReceiptStatus.Filed)
-                new DynamoReceipts(table).receiptStatuses(List.of(SENDER)).get(SENDER);
+                new DynamoReceipts(table, Clock.systemUTC()).receiptStatuses(List.of(SENDER)).get(SENDER);
         Receipt.File file = filed.receipt().files().get(0);
 
         assertThat(filed.sentAt()).isEqualTo(THEN);
@@ -82,7 +83,7 @@ class Format1Test {
     @Test
     void eventsArePublishedWithEveryFieldThatTheyHad() {
         List<JsonNode> published = eventStore.history(THEN, THEN).stream()
-                .map(event -> tree(EventDetail.of(event, "leasewatch")))
+                .map(event -> tree(EventDetail.of(event, "leasewatch", null)))
                 .toList();
 
         assertThat(sample("events.json"))
@@ -108,7 +109,7 @@ class Format1Test {
         assertThat(new DynamoStore(future).services())
                 .isNotEmpty()
                 .allSatisfy(stored -> assertThat(stored.problem()).contains("format 2", "upgrade"));
-        assertThat(new DynamoReceipts(future).receiptStatuses(List.of(SENDER)).get(SENDER))
+        assertThat(new DynamoReceipts(future, Clock.systemUTC()).receiptStatuses(List.of(SENDER)).get(SENDER))
                 .isInstanceOf(ReceiptStatus.Unread.class);
         assertThatThrownBy(() -> new DynamoStore(future).controls())
                 .isInstanceOf(Unavailable.class)

@@ -107,7 +107,7 @@ class TaskDescriptionsTest {
         String arn = "arn:aws:ecs:us-east-1:123456789012:daemon-task-definition/logs:3";
         Task daemon =
                 task(each -> each.taskDefinitionArn(arn).group("service:api").startedBy("ecs-svc/1"));
-        var fleet = new EcsFleet(RefusingEcs::new, () -> null, Workers.SERIAL, Clock.systemUTC());
+        var fleet = new EcsFleet(RefusingEcs::new, () -> null, null, null, Workers.SERIAL, Clock.systemUTC());
 
         assertThat(daemon.service().name()).isEqualTo("daemon:logs");
         assertThat(daemon.service().standalone()).isTrue();

@@ -53,7 +53,7 @@ class ListingsTest {
             assertThatThrownBy(() -> reader.leasesFrom(ROLE)).isInstanceOf(Unavailable.class);
         }
 
-        assertThat(reader.ask(new Question.OfLease(new LeaseId(ROLE + "/a")))).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(new Question.OfLease(new LeaseId(ROLE + "/a")))).isEqualTo(Answer.Absent.ofPath());
     }
 
     @Test

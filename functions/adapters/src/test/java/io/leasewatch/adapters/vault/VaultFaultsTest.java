@@ -67,7 +67,7 @@ class VaultFaultsTest {
     void waitsAsLongAsRetryAfterSays() {
         Sources.Reader reader = serve(path -> calls.size() == 1 ? quota("1") : GONE);
 
-        assertThat(reader.ask(LEASE)).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(LEASE)).isEqualTo(Answer.Absent.ofPath());
         assertThat(calls).hasSize(2);
         assertThat(calls.get(1)).isAfterOrEqualTo(calls.get(0).plusSeconds(1));
     }
@@ -105,8 +105,8 @@ class VaultFaultsTest {
         }
 
         assertThat(calls).as("it stopped asking that mount").hasSizeLessThan(10);
-        assertThat(reader.ask(LEASE)).isEqualTo(new Answer.Absent());
-        assertThat(reader.ask(new Question.AtPath("team/calm/app"))).isEqualTo(new Answer.Absent());
+        assertThat(reader.ask(LEASE)).isEqualTo(Answer.Absent.ofPath());
+        assertThat(reader.ask(new Question.AtPath("team/calm/app"))).isEqualTo(Answer.Absent.ofPath());
     }
 
     private static Canned quota(String retryAfter) {

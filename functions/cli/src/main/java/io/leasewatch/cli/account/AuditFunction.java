@@ -92,14 +92,8 @@ final class AuditFunction {
         Map<String, Object> request =
                 new TreeMap<>(Map.of("holders", query.path().toString(), "clusters", clusters));
         Optional.ofNullable(query.before()).ifPresent(time -> request.put("before", time.toString()));
-        var unreadable = new Unavailable("the stack can't list holders; upgrade it, or use --table to look from here");
-        JsonNode reply;
-        try {
-            reply = Json.tree(invoke.apply(Json.write(request))).orElseThrow(() -> unreadable);
-        } catch (Unavailable e) {
-            // This is how the first release refuses a field that it does not know.
-            throw e.why().contains("is not one of clusters, after;") ? unreadable : e;
-        }
+        var unreadable = new Unavailable("the audit function's reply is not a list of holders; use the same version of the CLI as of the stack");
+        JsonNode reply = Json.tree(invoke.apply(Json.write(request))).orElseThrow(() -> unreadable);
         if (reply.path("schema").asInt() != HoldersReport.SCHEMA
                 || !Stream.of("holders", "possible", "gaps").allMatch(reply::hasNonNull)) {
             throw unreadable;

@@ -52,15 +52,13 @@ record StackChecks(Account account, Checklist list) {
                                             stack,
                                             "WakeDeadLetters",
                                             "fix the error that the sweep function's log shows, then purge the queue"));
-                            // A stack of the first release has no such queue.
-                            if (stack.outputs().containsKey("NotifyDeadLettersUrl")) {
+                            
                                 list.one(
                                         "dead letters",
                                         () -> deadLetters(
                                                 stack,
                                                 "NotifyDeadLetters",
                                                 "fix the error that the notify function's log shows, then invoke that function with {}"));
-                            }
                         },
                         () -> list.add(Check.skip("dead letters", "pass --stack to check them")));
         return usable;

@@ -108,7 +108,7 @@ final class AuditTable {
     private static void freshRows(Grid grid, String label, Style.Span count, TaskReport task) {
         Style.Span none = PLAIN.of("");
         boolean first = true;
-        for (var ofDepth : Groups.by(task.secrets(), Depths::of).entrySet()) {
+        for (var ofDepth : Groups.by(task.secrets(), TaskReport.SecretReport::depth).entrySet()) {
             List<String> names = ofDepth.getValue().stream()
                     .map(TaskReport.SecretReport::name)
                     .toList();
@@ -129,7 +129,7 @@ final class AuditTable {
         return task.secrets().stream()
                 .filter(secret -> secret.name().equals(finding.secret())
                         && !secret.verdict().equals("fresh"))
-                .map(Depths::of)
+                .map(TaskReport.SecretReport::depth)
                 .findFirst()
                 .orElse("-");
     }

@@ -41,7 +41,7 @@ public final class CoverageShortfall {
                                         .formatted(
                                                 secret.name(),
                                                 Text.service(task.cluster(), task.service()),
-                                                Depths.of(secret)))));
+                                                secret.depth()))));
         return lines;
     }
 

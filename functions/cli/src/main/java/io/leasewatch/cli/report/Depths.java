@@ -12,18 +12,14 @@ import java.util.stream.Stream;
 final class Depths {
     private Depths() {}
 
-    /** A stack of an earlier release does not say. */
-    static String of(TaskReport.SecretReport secret) {
-        return Objects.requireNonNullElse(secret.depth(), "-");
-    }
+
 
     static String meaning(String depth) {
         return switch (depth) {
             case "source" -> "checked against the source";
             case "file" -> "checked for a changed file only";
             case "time" -> "inferred from the task's age";
-            case "none" -> "not checked";
-            default -> "not reported by this stack; upgrade it";
+            default -> "not checked";
         };
     }
 

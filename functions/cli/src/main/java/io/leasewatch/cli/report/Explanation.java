@@ -83,7 +83,7 @@ public final class Explanation {
                 PLAIN.of(" in container " + secret.container() + " is "),
                 Style.verdict(secret.verdict()),
                 PLAIN.of(" (" + secret.evidence() + ")"));
-        field("    ", "depth", Depths.of(secret) + ": " + Depths.meaning(Depths.of(secret)));
+        field("    ", "depth", secret.depth() + ": " + Depths.meaning(secret.depth()));
         for (TaskReport.SourceReport source : secret.sources()) {
             field("    ", "source", source.source() + ": " + source.state());
             field("    ", "holds", source.held());

@@ -74,7 +74,7 @@ record Rollup(String name, List<Member> members) {
                                 .anyMatch(secret -> secret.name().equals(finding.secret())
                                         && !secret.verdict().equals("fresh")))
                         .toList(),
-                secrets.stream().map(Depths::of).toList());
+                secrets.stream().map(TaskReport.SecretReport::depth).toList());
     }
 
     /** Services give one secret different names, so it goes by where it comes from. */

@@ -1,5 +1,6 @@
 package io.leasewatch.cli.sweep;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
@@ -48,7 +49,7 @@ final class LockedSweep {
                         ports.workers(),
                         ports.clock(),
                         ports.vaultLog()),
-                new Planner(SafetyRule.all()));
+                new Planner(SafetyRules.inOrder()));
     }
 
     /** The status is {@code LOCKED} if the lock was still held after the wait. */

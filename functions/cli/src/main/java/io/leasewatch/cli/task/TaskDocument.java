@@ -246,8 +246,7 @@ public final class TaskDocument {
         List<ContainerDefinition> definitions =
                 containers().stream().map(this::definition).toList();
         return Labels.parse(
-                new TaskDefinition(
-                        root.path("family").asText(), root.path("taskRoleArn").textValue(), sharesPids(), definitions),
+                new TaskDefinition(root.path("family").asText(), root.path("taskRoleArn").textValue(), sharesPids(), definitions, Set.of()),
                 Map.of());
     }
 

@@ -26,7 +26,7 @@ class HistoryTest {
                 NOW,
                 "ann",
                 service,
-                new Event.Subject("db", Reason.LEASE_GONE, null, null, null),
+                Event.Subject.of("db", Reason.LEASE_GONE, null, null, null),
                 List.of(),
                 95L,
                 detail);
@@ -57,7 +57,7 @@ class HistoryTest {
                 NOW,
                 "sweep",
                 new ServiceId("prod", "api"),
-                new Event.Subject(null, null, Action.REDEPLOY, "paused", null),
+                Event.Subject.of(null, null, Action.REDEPLOY, "paused", null),
                 List.of(),
                 null,
                 Hold.OBSERVE_MODE + "; to let it act, deploy with Mode=enforce");

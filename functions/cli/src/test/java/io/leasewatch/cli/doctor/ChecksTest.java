@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChecksTest {
-    private static final Settings OBSERVING = new Settings(List.of(), false, 5, Set.of());
+    private static final Settings OBSERVING = new Settings(List.of(), false, 5, Set.of(), List.of(), null);
 
     @ParameterizedTest
     @CsvSource({"40,,OK,observe mode", "900,,FAIL,15m ago", "40,prod,WARN,SweepTimeout"})

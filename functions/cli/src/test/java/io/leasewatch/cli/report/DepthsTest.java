@@ -1,5 +1,6 @@
 package io.leasewatch.cli.report;
 
+import io.leasewatch.core.audit.Coverage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Report;
@@ -18,42 +19,20 @@ class DepthsTest {
             List.of(unwatched("web", "w1"), unwatched("static", "s1")));
 
     private static TaskReport.SecretReport secret(String name, String container, String depth) {
-        return new TaskReport.SecretReport(
-                name,
-                container,
-                "fresh",
-                "confirmed",
-                null,
-                null,
-                null,
-                List.of(),
-                depth,
-                List.of("the rest of " + name),
-                !container.equals("app"));
+        return new TaskReport.SecretReport(name, container, "fresh", "confirmed", null, null, null, List.of(), depth, List.of("the rest of " + name), !container.equals("app"), false);
     }
 
     private static TaskReport task(String service, String id, boolean optedIn, TaskReport.SecretReport... secrets) {
         var plan = new TaskReport.PlanReport("none", null, null, null, null);
-        return new TaskReport(
-                "prod",
-                service,
-                "task/" + id,
-                Instant.EPOCH,
-                optedIn,
-                "fresh",
-                false,
-                List.of(),
-                plan,
-                List.of(secrets),
-                List.of());
+        return new TaskReport("prod", service, "task/" + id, Instant.EPOCH, optedIn, "fresh", false, List.of(), plan, List.of(secrets), List.of(), List.of(), null, null, false);
     }
 
     private static Report.Unwatched unwatched(String service, String id) {
-        return new Report.Unwatched("prod", service, "task/" + id, false, "app", Map.of());
+        return new Report.Unwatched("prod", service, "task/" + id, false, "app", Map.of(), null, null);
     }
 
     private static Report report(List<TaskReport> tasks, List<Report.Unwatched> unwatched) {
-        return new Report(1, Instant.EPOCH, null, null, Report.Summary.of(tasks), tasks, unwatched, List.of(), null);
+        return new Report(1, Instant.EPOCH, null, null, Report.Summary.of(tasks), tasks, unwatched, List.of(), null, Coverage.of(tasks, unwatched), null);
     }
 
     private static String printed(Format format, Report report) {
@@ -83,12 +62,5 @@ class DepthsTest {
                 .doesNotContain("it holds what its sources have", "label app with");
     }
 
-    @Test
-    void aReportFromAnOlderStackClaimsNoDepth() {
-        var old = new TaskReport.SecretReport("db", "app", "fresh", "confirmed", null, null, null, List.of());
 
-        assertThat(printed(Format.TABLE, report(List.of(task("api", "a1", true, old)), List.of())))
-                .containsPattern("db +-\n")
-                .doesNotContain("checked against");
-    }
 }

@@ -47,7 +47,7 @@ class PeriodPageTest {
                         then,
                         "sweep",
                         api,
-                        new Event.Subject(HOSTILE, Reason.LEASE_EXPIRING, null, null, then.plusSeconds(900)),
+                        Event.Subject.of(HOSTILE, Reason.LEASE_EXPIRING, null, null, then.plusSeconds(900)),
                         List.of(),
                         null,
                         ""),
@@ -74,7 +74,7 @@ class PeriodPageTest {
                         then.plusSeconds(1200),
                         "sweep",
                         api,
-                        new Event.Subject(HOSTILE, Reason.LEASE_EXPIRING, null, null, null),
+                        Event.Subject.of(HOSTILE, Reason.LEASE_EXPIRING, null, null, null),
                         List.of(),
                         1200L,
                         ""));

@@ -43,7 +43,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns approved remedies into a claim, and records what came of its calls. */
+/** Turns approved remedies into a claim. */
 public final class Claims {
     // A claim is stored in its service's item, which DynamoDB limits to 400 KB.
     private static final int MOST_TARGETS = 50;
@@ -52,8 +52,7 @@ public final class Claims {
     /** How long a signal takes to kill a process that has no handler, and for ECS to say so. */
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(5);
 
-    /** The most sources of rendered files that one claim holds. */
-    public static final int MOST_SOURCES = 200;
+
 
     private Claims() {}
 
@@ -85,10 +84,7 @@ public final class Claims {
                 new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), aim, calls));
     }
 
-    /** Records each outcome by the index of its call, and adds the events that report them. */
-    public static ServiceState record(ServiceState state, Map<Integer, Outcome> outcomes, EventStamp stamp) {
-        return Outcomes.record(state, outcomes, stamp);
-    }
+
 
     private static Claim.Aim aim(ServicePlan plan, ServiceState state, Instant now) {
         JudgedService judged = plan.reviewed().judged();
@@ -172,7 +168,7 @@ public final class Claims {
         List<JudgedSecret> secrets =
                 remedy.secrets().stream().limit(MOST_FINDINGS_A_TASK).toList();
         boolean sourcesFit =
-                secrets.stream().mapToInt(secret -> secret.checks().size()).sum() <= MOST_SOURCES;
+                secrets.stream().mapToInt(secret -> secret.checks().size()).sum() <= Claim.MOST_SOURCES;
         for (JudgedSecret secret : secrets) {
             SecretPolicy policy = secret.policy();
             var send = new Call.Reload(
@@ -203,7 +199,7 @@ public final class Claims {
 
     /** The receipt names the same sources for as long as the file is unchanged, and after that the task is stale anyway. */
     private static @Nullable Render withoutSources(@Nullable Render render) {
-        return render == null ? null : new Render(render.digest(), render.at(), List.of(), null);
+        return render == null ? null : Render.of(render.digest(), render.at(), List.of(), null);
     }
 
     private static Duration rolloutTimeout(Remedy remedy, JudgedService judged, ServiceState state) {

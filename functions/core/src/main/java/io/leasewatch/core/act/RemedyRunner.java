@@ -1,5 +1,6 @@
 package io.leasewatch.core.act;
 
+import io.leasewatch.core.verify.Outcomes;
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.Fleet;
@@ -161,7 +162,7 @@ public final class RemedyRunner {
         var stamp = new EventStamp(clock.instant(), deadlines.by());
         Map<Integer, Outcome> kept = new TreeMap<>(outcomes);
         kept.replaceAll((index, outcome) -> keep(claim.calls().get(index), outcome, claim, state.id(), stamp));
-        return store.save(stored, Claims.record(state, kept, stamp))
+        return store.save(stored, Outcomes.record(state, kept, stamp))
                 .orElseThrow(() -> new Unavailable("another sweep wrote its state meanwhile"));
     }
 

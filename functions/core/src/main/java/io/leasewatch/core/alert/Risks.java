@@ -64,7 +64,7 @@ public final class Risks {
     }
 
     /** For a plan that has not been carried out. An approved remedy is expected to go out, unless the last one did not. */
-    public static Risks expected(ServicePlan plan, Instant now) {
+    private static Risks expected(ServicePlan plan, Instant now) {
         ServiceState state = plan.reviewed().state();
         Notes.Risk last = state.notes().risk();
         return new Risks(plan, state, task -> last == null || !last.notIssued(), now);
@@ -84,7 +84,7 @@ public final class Risks {
                 now);
     }
 
-    public boolean atRisk(JudgedTask task) {
+    private boolean atRisk(JudgedTask task) {
         return harm != null || findingsAtRisk(task).values().stream().anyMatch(from -> Times.reached(from, now));
     }
 
@@ -127,14 +127,7 @@ public final class Risks {
         return risk == null ? 0 : tasksAt(risk, now);
     }
 
-    /** A time that does not change from one sweep to the next, so that storing it causes no write each minute. */
-    public static @Nullable Instant storable(@Nullable Instant time, Instant now) {
-        return time == null
-                ? null
-                : Times.reached(time, now)
-                        ? Instant.EPOCH
-                        : time.truncatedTo(ChronoUnit.MINUTES).plus(1, ChronoUnit.MINUTES);
-    }
+
 
     private static int tasksAt(Notes.Risk risk, Instant now) {
         return Times.reached(risk.from(), now) ? risk.tasks() : 0;
@@ -162,7 +155,7 @@ public final class Risks {
                 .toList();
         return new Notes.Risk(
                 harm != null ? Math.max(1, judged.desired()) : tasks.size(),
-                Objects.requireNonNull(storable(first, now)),
+                Objects.requireNonNull(Times.storable(first, now)),
                 keys.stream().limit(MOST_FINDINGS).collect(Collectors.toCollection(TreeSet::new)),
                 plan.approved().stream().anyMatch(remedy -> !issued.test(remedy.task())),
                 harm != null
@@ -227,4 +220,7 @@ public final class Risks {
                 .orElse(now);
         return since.plus(LONG);
     }
+
+/** Whether the task needs a person: it is stale, nothing is being done about it, and it is near its deadline or has waited long. */
+public static boolean atRisk(ServicePlan plan, JudgedTask task, Instant now) { return expected(plan, now).atRisk(task); }
 }

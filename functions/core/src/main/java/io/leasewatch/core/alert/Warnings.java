@@ -1,5 +1,6 @@
 package io.leasewatch.core.alert;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.LeadTimes;
 import io.leasewatch.core.plan.ReviewedService;
@@ -25,7 +26,7 @@ public final class Warnings {
     /** No restart is taken to be quicker than this until one has been timed. */
     private static final Duration QUICKEST_ROLLOUT = Duration.ofMinutes(1);
 
-    private static final List<SafetyRule> RULES = SafetyRule.all();
+    private static final List<SafetyRule> RULES = SafetyRules.inOrder();
 
     private Warnings() {}
 

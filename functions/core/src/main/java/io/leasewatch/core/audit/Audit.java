@@ -54,7 +54,7 @@ public final class Audit {
                 : stack.narrowedTo(given.clusters())
                         .ignoring(given.ignoredSecrets())
                         .withOwnerTag(given.ownerTag());
-        var scope = new Scope(
+        var scope = Scope.of(
                 fleetCheck.clusters(settings, StackState.BLANK), null, past.services().keySet(), true);
         CheckResult check = fleetCheck.check(new FleetCheck.Request(scope, settings, "audit", deadline, false), past);
         boolean sawNothing = check.observation().services().stream()

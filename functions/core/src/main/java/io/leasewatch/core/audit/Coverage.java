@@ -28,9 +28,7 @@ public record Coverage(
         vaultLog = Objects.requireNonNullElse(vaultLog, Map.of());
     }
 
-    public Coverage(int watched, int unwatched, int auditedOnly, Depths depth) {
-        this(watched, unwatched, auditedOnly, depth, Map.of());
-    }
+
 
     /** A count of secrets for each {@link Depth}. */
     public record Depths(int source, int file, int time, int none) {}

@@ -52,7 +52,7 @@ public final class HolderSearch {
         Observation look = observers
                 .apply(live)
                 .observe(
-                        new Scope(clusters, null, Set.of(), true),
+                        Scope.of(clusters, null, Set.of(), true),
                         Set.of(),
                         chosen.ignoredSecrets(),
                         knownVault,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param gaps what could not be read; tasks in a gap are in no list
  * @param next present if there are more pages: the value of {@code after} that gets the next one
  * @param coverage of the whole audit, like the summary
- * @param mode {@code observe} or {@code enforce}; absent if no stack was read, and in a report from an earlier release
+ * @param mode {@code observe} or {@code enforce}; absent if no stack was read
  */
 public record Report(
         int schema,
@@ -33,53 +33,15 @@ public record Report(
         @Nullable String mode) {
     public static final int SCHEMA = 1;
 
-    /** A report from an earlier release has no coverage, so it is counted from the tasks that it lists. */
-    public Report {
-        coverage = Objects.requireNonNullElseGet(coverage, () -> Coverage.of(tasks, unwatched));
-    }
 
-    public Report(
-            int schema,
-            Instant generatedAt,
-            @Nullable String account,
-            @Nullable String region,
-            Summary summary,
-            List<TaskReport> tasks,
-            List<Unwatched> unwatched,
-            List<Gap> gaps,
-            @Nullable String next) {
-        this(
-                schema,
-                generatedAt,
-                account,
-                region,
-                summary,
-                tasks,
-                unwatched,
-                gaps,
-                next,
-                Coverage.of(tasks, unwatched));
-    }
 
-    public Report(
-            int schema,
-            Instant generatedAt,
-            @Nullable String account,
-            @Nullable String region,
-            Summary summary,
-            List<TaskReport> tasks,
-            List<Unwatched> unwatched,
-            List<Gap> gaps,
-            @Nullable String next,
-            Coverage coverage) {
-        this(schema, generatedAt, account, region, summary, tasks, unwatched, gaps, next, coverage, null);
-    }
+
+
+
 
     /** Each judged task is counted under one verdict. Those that are {@code atRisk} are counted there as well. */
     public record Summary(int fresh, int stale, int unknown, int atRisk) {
-        public Summary(int fresh, int stale, int unknown) {
-            this(fresh, stale, unknown, 0);
-        }
+
 
         public static Summary of(List<TaskReport> tasks) {
             return new Summary(
@@ -116,26 +78,9 @@ public record Report(
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String owner) {
 
-        public Unwatched(
-                String cluster,
-                @Nullable String service,
-                String taskArn,
-                boolean usesVault,
-                String container,
-                Map<String, String> labels,
-                @Nullable String vaultLog) {
-            this(cluster, service, taskArn, usesVault, container, labels, vaultLog, null);
-        }
 
-        public Unwatched(
-                String cluster,
-                @Nullable String service,
-                String taskArn,
-                boolean usesVault,
-                String container,
-                Map<String, String> labels) {
-            this(cluster, service, taskArn, usesVault, container, labels, null);
-        }
+
+
     }
 
     /** 0 if all is fresh, 1 if anything is stale, 3 if nothing is stale but something is unknown or nothing is watched. */

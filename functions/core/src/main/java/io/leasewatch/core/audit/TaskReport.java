@@ -34,46 +34,11 @@ public record TaskReport(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String vaultLog,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String owner,
         boolean usesVault) {
-    /** A report from an earlier release has no list of ignored secrets. */
-    public TaskReport {
-        ignored = Objects.requireNonNullElse(ignored, List.of());
-    }
 
-    public TaskReport(
-            String cluster,
-            @Nullable String service,
-            String taskArn,
-            Instant createdAt,
-            boolean optedIn,
-            String verdict,
-            boolean atRisk,
-            List<FindingReport> findings,
-            PlanReport plan,
-            List<SecretReport> secrets,
-            List<String> warnings) {
-        this(
-                cluster, service, taskArn, createdAt, optedIn, verdict, atRisk, findings, plan, secrets, warnings,
-                List.of(), null);
-    }
 
-    public TaskReport(
-            String cluster,
-            @Nullable String service,
-            String taskArn,
-            Instant createdAt,
-            boolean optedIn,
-            String verdict,
-            boolean atRisk,
-            List<FindingReport> findings,
-            PlanReport plan,
-            List<SecretReport> secrets,
-            List<String> warnings,
-            List<String> ignored,
-            @Nullable String vaultLog) {
-        this(
-                cluster, service, taskArn, createdAt, optedIn, verdict, atRisk, findings, plan, secrets, warnings,
-                ignored, vaultLog, null, false);
-    }
+
+
+
 
     public record FindingReport(
             String secret,
@@ -94,7 +59,7 @@ public record TaskReport(
     /**
      * The evidence on one secret, fresh or not.
      *
-     * @param depth how deep the check went; absent in a report from an earlier release
+     * @param depth how deep the check went
      * @param unchecked what could be wrong with it unseen
      * @param sidecar whether ECS injects it into a sidecar, and not into the app
      * @param outsideVault whether ECS injects it and no label names a Vault path, or its label says {@code sources=none}
@@ -108,40 +73,15 @@ public record TaskReport(
             @Nullable RenderReport rendered,
             @Nullable RenderReport loaded,
             List<SourceReport> sources,
-            @Nullable String depth,
+            String depth,
             List<String> unchecked,
             boolean sidecar,
             boolean outsideVault) {
-        public SecretReport {
-            unchecked = Objects.requireNonNullElse(unchecked, List.of());
-        }
 
-        public SecretReport(
-                String name,
-                String container,
-                String verdict,
-                String evidence,
-                @Nullable String file,
-                @Nullable RenderReport rendered,
-                @Nullable RenderReport loaded,
-                List<SourceReport> sources,
-                @Nullable String depth,
-                List<String> unchecked,
-                boolean sidecar) {
-            this(name, container, verdict, evidence, file, rendered, loaded, sources, depth, unchecked, sidecar, false);
-        }
 
-        public SecretReport(
-                String name,
-                String container,
-                String verdict,
-                String evidence,
-                @Nullable String file,
-                @Nullable RenderReport rendered,
-                @Nullable RenderReport loaded,
-                List<SourceReport> sources) {
-            this(name, container, verdict, evidence, file, rendered, loaded, sources, null, List.of(), false);
-        }
+
+
+
     }
 
     /** The start of a salted digest, which can be compared only within its task. */

@@ -1,5 +1,6 @@
 package io.leasewatch.core.audit;
 
+import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.audit.TaskReport.FindingReport;
 import io.leasewatch.core.audit.TaskReport.PlanReport;
 import io.leasewatch.core.audit.TaskReport.RenderReport;
@@ -43,7 +44,7 @@ final class TaskReports {
                 task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
                 optedIn,
                 Words.of(task.verdict()),
-                optedIn && plan.atRisk(task, check.at()),
+                optedIn && Risks.atRisk(plan, task, check.at()),
                 task.findings().stream()
                         .sorted(Comparator.comparing(finding -> !finding.stale()))
                         .map(TaskReports::finding)

@@ -191,7 +191,7 @@ public final class FleetCheck {
                 .sorted(Comparator.comparing(entry -> entry.getKey().toString()))
                 .toList();
         if (current.isEmpty()) {
-            return new Answers(heard, Map.of());
+            return Answers.of(heard, Map.of());
         }
         Map<Question, Answer> answers = new HashMap<>(heard);
         Map<String, ChangeRecord> changeRecords = new HashMap<>();
@@ -210,8 +210,8 @@ public final class FleetCheck {
         } catch (Unavailable e) {
             current.stream()
                     .filter(entry -> !changeRecords.containsKey(((Answer.Current) entry.getValue()).name()))
-                    .forEach(entry -> answers.put(entry.getKey(), new Answer.Unreachable(e.why())));
+                    .forEach(entry -> answers.put(entry.getKey(), Answer.Unreachable.byFault(e.why())));
         }
-        return new Answers(answers, changeRecords);
+        return Answers.of(answers, changeRecords);
     }
 }

@@ -1,5 +1,6 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.alert.Alerts;
 
 import io.leasewatch.core.finding.Finding;
@@ -30,8 +31,7 @@ import java.util.stream.Collectors;
 
 /** Brings a service's state up to date with a new look at it, before anything is planned. */
 public final class Review {
-    /** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
-    public static final String ONCE = "once:";
+
 
     private Review() {}
 
@@ -112,7 +112,7 @@ public final class Review {
         }
         Set<String> trusted = new LinkedHashSet<>(learned.trusted());
         if (allFresh(state)) {
-            trusted.removeIf(fingerprint -> fingerprint.startsWith(ONCE));
+            trusted.removeIf(fingerprint -> fingerprint.startsWith(Remedy.TRUSTED_ONCE));
         }
         return new Learned(groups, learned.rollout(), judged.grants(), learned.trials(), trusted);
     }

@@ -35,11 +35,9 @@ public record StoredState(
         List<String> unknown,
         @Nullable Bookmark bookmark,
         List<ReplaceRequest> replaceRequests) {
-    public static final StoredState NOTHING = new StoredState(Map.of(), List.of(), StackState.BLANK);
+    public static final StoredState NOTHING = new StoredState(Map.of(), List.of(), StackState.BLANK, List.of(), null, List.of());
 
-    public StoredState(Map<ServiceId, Store.Stored> services, List<Control> controls, StackState memory) {
-        this(services, controls, memory, List.of(), null, List.of());
-    }
+
 
     public static StoredState read(Store store) {
         Store.Contents contents = store.contents();

@@ -112,11 +112,9 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
     /** Absent for a batch token, whose end the lease itself shows. */
     private @Nullable Answer token(SecretUnderReview review) {
         if (lease.tokenHidden()) {
-            return new Answer.Unreachable(
-                    review.render() == null
+            return new Answer.Unreachable(review.render() == null
                             ? "Vault's log hides its accessor"
-                            : "the template was not given its accessor, as happens in an Agent that has a cache stanza",
-                    true);
+                            : "the template was not given its accessor, as happens in an Agent that has a cache stanza", true, false);
         }
         return lease.token() == null ? null : review.answers().to(new Question.OfToken(lease.token()));
     }

@@ -97,7 +97,7 @@ public record SecretUnderReview(
     }
 
     private Finding finding(Reason reason, String detail, Due due) {
-        return new Finding(secret.name(), reason, holding.evidence(), detail, due, null);
+        return Finding.of(secret.name(), reason, holding.evidence(), detail, due, null);
     }
 
     /** Marks a finding as inferred, because it rests on times and not on a version that the task reported. */
@@ -124,7 +124,7 @@ public record SecretUnderReview(
     }
 
     Finding changed(Change change, String detail, Due due) {
-        return new Finding(secret.name(), Reason.SOURCE_CHANGED, holding.evidence(), detail, due, change);
+        return Finding.of(secret.name(), Reason.SOURCE_CHANGED, holding.evidence(), detail, due, change);
     }
 
     /** The reading for a source that is unreachable, deleted, or of another kind than expected. */

@@ -35,27 +35,17 @@ public interface Fleet {
     Set<String> protectedTasks(String cluster, List<String> arns);
 
     /** The service's tasks that ECS is stopping, and those that it stopped in about the last hour. */
-    default List<Task> stoppingTasks(ServiceId service) {
-        return List.of();
-    }
+    List<Task> stoppingTasks(ServiceId service);
 
     /** ARNs of all the cluster's tasks that ECS is stopping or has lately stopped, fetched a page at a time. */
-    default Iterable<List<String>> stoppingTaskPages(String cluster) {
-        throw new Unavailable("this program does not list stopping tasks");
-    }
+    Iterable<List<String>> stoppingTaskPages(String cluster);
 
     /** The group's targets, with their health. */
-    default List<Target> targets(TargetGroup group) {
-        throw new Unavailable("this program does not read target health");
-    }
+    List<Target> targets(TargetGroup group);
 
     /** What ECR holds under this tag or digest. */
-    default EcrAnswer image(EcrImage image) {
-        return new EcrAnswer.Unknowable("this program does not read ECR");
-    }
+    EcrAnswer image(EcrImage image);
 
     /** The digests that a multi-platform image lists. */
-    default Set<String> platformDigests(EcrImage index) {
-        return Set.of();
-    }
+    Set<String> platformDigests(EcrImage index);
 }

@@ -26,18 +26,7 @@ public record Service(
         List<Deployment> deployments,
         Strategy strategy,
         List<TargetGroup> targetGroups) {
-    /** A service with rolling deployments, whose target groups are not known. */
-    public Service(
-            boolean active,
-            boolean rolling,
-            boolean daemon,
-            Counts counts,
-            boolean balanced,
-            Duration healthGrace,
-            Map<String, String> tags,
-            List<Deployment> deployments) {
-        this(active, rolling, daemon, counts, balanced, healthGrace, tags, deployments, Strategy.ROLLING, List.of());
-    }
+
 
     /** Task counts, and the percentages of the desired count that bound a deployment. */
     public record Counts(int desired, int running, int minimumPercent, int maximumPercent) {

@@ -26,34 +26,7 @@ public record Task(
         List<Container> containers,
         Addresses addresses,
         @Nullable Ending ending) {
-    /** A task whose addresses are not known. */
-    public Task(
-            String arn,
-            ServiceId service,
-            String definitionArn,
-            Status status,
-            Health health,
-            Instant createdAt,
-            @Nullable Instant startedAt,
-            @Nullable String roleOverride,
-            @Nullable String hostArn,
-            boolean execEnabled,
-            List<Container> containers) {
-        this(
-                arn,
-                service,
-                definitionArn,
-                status,
-                health,
-                createdAt,
-                startedAt,
-                roleOverride,
-                hostArn,
-                execEnabled,
-                containers,
-                Addresses.NONE,
-                null);
-    }
+
 
     public enum Status {
         STARTING,
@@ -77,18 +50,9 @@ public record Task(
             boolean execReady,
             @Nullable String imageDigest,
             @Nullable Integer exitCode) {
-        public Container(String name, @Nullable String runtimeId, boolean stopped, boolean execReady) {
-            this(name, runtimeId, stopped, execReady, null);
-        }
 
-        public Container(
-                String name,
-                @Nullable String runtimeId,
-                boolean stopped,
-                boolean execReady,
-                @Nullable String imageDigest) {
-            this(name, runtimeId, stopped, execReady, imageDigest, null);
-        }
+
+
 
         /** Whether it has stopped, other than by exiting with 0. */
         public boolean crashed() {

@@ -21,10 +21,7 @@ public record TaskDefinition(
         boolean sharesPids,
         List<ContainerDefinition> containers,
         Set<String> unpinned) {
-    public TaskDefinition(
-            String arn, @Nullable String roleArn, boolean sharesPids, List<ContainerDefinition> containers) {
-        this(arn, roleArn, sharesPids, containers, Set.of());
-    }
+
 
     /** How long a failing task takes to be marked unhealthy. Empty if nothing checks its health. */
     public Optional<Duration> healthWindow() {

@@ -10,7 +10,5 @@ import org.jspecify.annotations.Nullable;
  */
 public record HeldSecret(
         SecretPolicy policy, Holding holding, @Nullable Fetched fetched) {
-    public HeldSecret(SecretPolicy policy, Holding holding) {
-        this(policy, holding, null);
-    }
+
 }

@@ -32,26 +32,7 @@ public record Holding(
         Set<String> loads,
         List<Credential> held,
         boolean inEnvironment) {
-    /** For a process that holds whatever went into the render that it loaded. */
-    public Holding(
-            Evidence evidence,
-            @Nullable Render loaded,
-            @Nullable Render rendered,
-            boolean drifted,
-            Instant since,
-            @Nullable Load first,
-            Set<String> loads) {
-        this(
-                evidence,
-                loaded,
-                rendered,
-                drifted,
-                since,
-                first,
-                loads,
-                loaded == null ? List.of() : loaded.knownOrigins(),
-                false);
-    }
+
 
     /** For evidence that has no file and no digest, such as a time, or a list of what was fetched. */
     public static Holding withoutFile(Evidence evidence, Instant since, List<Credential> held) {

@@ -143,6 +143,6 @@ public final class LoggedSecrets {
     }
 
     private static SecretPolicy secret(SecretPolicy any, String name, List<VaultPath> paths) {
-        return new SecretPolicy(any.container(), name, paths, null, false, null, any.options());
+        return new SecretPolicy(any.container(), name, paths, null, false, null, any.options(), false);
     }
 }

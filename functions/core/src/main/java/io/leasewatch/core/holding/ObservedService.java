@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObservedService(
         ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete, ServiceDetails details) {
-    public ObservedService(ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete) {
-        this(id, service, tasks, complete, ServiceDetails.UNREAD);
-    }
+
 
     public ObservedService with(ServiceDetails read) {
         return new ObservedService(id, service, tasks, complete, read);

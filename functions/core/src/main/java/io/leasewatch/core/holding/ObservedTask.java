@@ -31,33 +31,9 @@ public record ObservedTask(
         List<HeldSecret> held,
         @Nullable LoggedTask log) {
 
-    public ObservedTask(
-            Task task,
-            TaskDefinition definition,
-            Policy policy,
-            ReceiptStatus receiptStatus,
-            List<Delivery> deliveries,
-            @Nullable Host host,
-            List<HeldSecret> held) {
-        this(task, definition, policy, receiptStatus, deliveries, host, held, null);
-    }
+
     /** Works out what the task holds of each secret, once. */
-    public ObservedTask(
-            Task task,
-            TaskDefinition definition,
-            Policy policy,
-            ReceiptStatus receiptStatus,
-            List<Delivery> deliveries,
-            @Nullable Host host) {
-        this(
-                task,
-                definition,
-                policy,
-                receiptStatus,
-                deliveries,
-                host,
-                decide(task, watched(policy, receiptStatus), Holdings.sources(task, definition, receiptStatus, deliveries)));
-    }
+public static ObservedTask of(Task task, TaskDefinition definition, Policy policy, ReceiptStatus receiptStatus, List<Delivery> deliveries, @Nullable Host host) { return new ObservedTask(task, definition, policy, receiptStatus, deliveries, host, decide(task, watched(policy, receiptStatus), Holdings.sources(task, definition, receiptStatus, deliveries)), null); }
 
     /** The policy's secrets, and one for each of the receipt's files where the labels name none. */
     public List<SecretPolicy> secrets() {
@@ -86,7 +62,7 @@ public record ObservedTask(
     private static List<HeldSecret> decide(Task task, List<SecretPolicy> secrets, List<EvidenceSource> sources) {
         return secrets.stream()
                 .filter(secret -> !givenToAStoppedContainer(secret, task))
-                .map(secret -> new HeldSecret(secret, Holdings.decide(secret, task, sources)))
+                .map(secret -> new HeldSecret(secret, Holdings.decide(secret, task, sources), null))
                 .toList();
     }
 

@@ -85,7 +85,7 @@ public final class Judge {
     }
 
     private static Finding aboutLabels(Reason reason, String detail) {
-        return new Finding("(labels)", reason, Evidence.CONFIRMED, detail, Due.NEVER, null);
+        return Finding.of("(labels)", reason, Evidence.CONFIRMED, detail, Due.NEVER, null);
     }
 
     private static boolean healthy(ObservedTask task, @Nullable Service service, Target.Health target, Instant now) {

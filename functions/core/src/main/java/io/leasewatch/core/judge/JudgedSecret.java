@@ -38,15 +38,7 @@ public record JudgedSecret(
         @Nullable Instant renderBy,
         Depth depth,
         @Nullable String reloadObstacle) {
-    /** For a secret of which it is not known how deep the check went. */
-    public JudgedSecret(
-            SecretPolicy policy,
-            Holding holding,
-            List<CredentialCheck> checks,
-            List<Finding> findings,
-            @Nullable Instant renderBy) {
-        this(policy, holding, checks, findings, renderBy, Depth.NONE, null);
-    }
+
 
     static JudgedSecret of(HeldSecret held, ObservedTask task, JudgingInputs inputs) {
         SecretPolicy secret = held.policy();
@@ -55,7 +47,7 @@ public record JudgedSecret(
         if (task.receiptStatus() instanceof ReceiptStatus.Unread unread
                 && (secret.file() != null || secret.options().command() != null)) {
             Finding blind = review.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why());
-            return new JudgedSecret(secret, holding, List.of(), List.of(blind), null);
+            return new JudgedSecret(secret, holding, List.of(), List.of(blind), null, Depth.NONE, null);
         }
         List<CredentialCheck> ofSources = Comparisons.read(review);
         List<CredentialCheck> checks = withFileCertificates(ofSources, review);

@@ -20,7 +20,7 @@ final class NeededToStart {
         return task.neededOnlyToStart().stream()
                 .filter(secret -> answers.to(new Question.OfInjected(Objects.requireNonNull(secret.valueFrom())))
                         instanceof Answer.Absent)
-                .map(secret -> new Finding(
+                .map(secret -> Finding.of(
                         secret.name(),
                         Reason.SOURCE_DELETED,
                         Evidence.INFERRED,

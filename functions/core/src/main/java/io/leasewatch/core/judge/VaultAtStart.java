@@ -26,7 +26,7 @@ final class VaultAtStart {
                 && others.stream().noneMatch(Finding::holdsRestart)) {
             String detail = "a new task needs Vault to start: " + outage.why();
             return Optional.of(
-                    new Finding("(vault)", Reason.SOURCE_UNREACHABLE, Evidence.CONFIRMED, detail, Due.NEVER, null));
+                    Finding.of("(vault)", Reason.SOURCE_UNREACHABLE, Evidence.CONFIRMED, detail, Due.NEVER, null));
         }
         return Optional.empty();
     }

@@ -61,7 +61,7 @@ public final class Holders {
      */
     public static HoldersReport find(
             Query query, Observation look, Map<String, Task.Status> statuses, Settings settings, Instant now) {
-        var search = new Holders(query, new Answers(look.answers(), Map.of()), statuses, settings);
+        var search = new Holders(query, Answers.of(look.answers(), Map.of()), statuses, settings);
         look.services().forEach(service -> service.tasks().forEach(task -> search.add(task, service)));
         return new HoldersReport(
                 HoldersReport.SCHEMA,

@@ -87,7 +87,7 @@ public final class Replacements {
         List<JudgedSecret> secrets = new ArrayList<>();
         List<Finding> findings = new ArrayList<>(task.findings());
         for (JudgedSecret secret : task.secrets()) {
-            List<Inventory.Entry> held = inventory.of(new HeldSecret(secret.policy(), secret.holding()));
+            List<Inventory.Entry> held = inventory.of(new HeldSecret(secret.policy(), secret.holding(), null));
             List<Finding> added = later.stream()
                     .flatMap(order -> finding(order, secret, held).stream())
                     .toList();
@@ -105,7 +105,7 @@ public final class Replacements {
                         && entry.credential().datesFromBefore(request.at())
                         && order.path().covers(entry.credential()))
                 .findFirst()
-                .map(entry -> new Finding(
+                .map(entry -> Finding.of(
                         secret.policy().name(),
                         Reason.REPLACE_REQUESTED,
                         entry.evidence(),

@@ -57,7 +57,7 @@ final class Openings {
 
     private static Event opening(
             @Nullable ServiceId service, @Nullable String secret, @Nullable Reason reason, Instant at) {
-        var subject = new Event.Subject(secret, reason, null, null, null);
+        var subject = Event.Subject.of(secret, reason, null, null, null);
         return new Event(Event.Type.FINDING_OPENED, at, "", service, subject, List.of(), null, "");
     }
 }

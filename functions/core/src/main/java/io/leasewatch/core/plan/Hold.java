@@ -23,20 +23,7 @@ public record Hold(
     /** The {@code why} of the hold that observe mode causes. Its safety rule is {@code paused}, as for an operator's pause. */
     public static final String OBSERVE_MODE = "the stack is in observe mode";
 
-    /** A hold of the same kind as the shipped safety rule of that name. With any other name, the task is blocked. */
-    public Hold(String by, @Nullable Instant until, String why, String advice) {
-        this(
-                by,
-                until,
-                why,
-                advice,
-                SafetyRule.all().stream()
-                        .filter(rule -> rule.name().equals(by))
-                        .map(SafetyRule::kind)
-                        .findFirst()
-                        .orElse(SafetyRule.Kind.BLOCKED),
-                null);
-    }
+
 
     /**
      * Tells observe mode from an operator's pause, in a hold, a report or an event of any release.

@@ -30,12 +30,7 @@ public final class Planner {
         this.rules = rules;
     }
 
-    /** @param unseen the states of services that were not looked at, which still count for budget, groups and canaries */
-    public List<ServicePlan> plan(List<ReviewedService> seen, List<ServiceState> unseen, RuleInput.Orders orders) {
-        return plan(seen, unseen, orders, (service, error) -> {
-            throw error;
-        });
-    }
+
 
     /** @param failed is told of a service whose planning threw. That service gets no plan, and the others still do */
     public List<ServicePlan> plan(
@@ -47,7 +42,7 @@ public final class Planner {
         List<ServicePlan> plans = new ArrayList<>();
         for (ReviewedService reviewed : mostUrgentFirst(seen)) {
             try {
-                ServicePlan plan = plan(new RuleInput(reviewed, List.of(), otherServices, orders));
+                ServicePlan plan = plan(RuleInput.of(reviewed, List.of(), otherServices, orders));
                 otherServices = otherServices.after(plan);
                 plans.add(plan);
             } catch (RuntimeException e) {
@@ -59,7 +54,7 @@ public final class Planner {
 
     /** For each of the service's remedies, the facts that its next safety rule needs and that have not been asked for. */
     public List<Fact<?>> needs(ReviewedService reviewed, Set<Fact<?>> asked, RuleInput.Orders orders) {
-        var input = new RuleInput(reviewed, List.of(), OtherServices.NONE, orders);
+        var input = RuleInput.of(reviewed, List.of(), OtherServices.NONE, orders);
         Set<Fact<?>> needed = new LinkedHashSet<>();
         for (Remedy remedy : remedies(mostUrgentFirst(reviewed.judged(), reviewed.state()), input)) {
             for (SafetyRule rule : rulesFor(remedy, input)) {
@@ -75,21 +70,9 @@ public final class Planner {
         return List.copyOf(needed);
     }
 
-    /** The services with a restart that gets as far as the {@code protected} safety rule and is held there, most urgent first. */
-    public List<ReviewedService> heldByProtection(List<ReviewedService> seen, RuleInput.Orders orders) {
-        return mostUrgentFirst(seen.stream()
-                .filter(reviewed -> heldByProtection(new RuleInput(reviewed, List.of(), OtherServices.NONE, orders)))
-                .toList());
-    }
 
-    private boolean heldByProtection(RuleInput input) {
-        return remedies(mostUrgentFirst(input.judged(), input.state()), input).stream()
-                .anyMatch(remedy -> rulesFor(remedy, input).stream()
-                        .filter(rule -> rule.check(remedy, input).isPresent())
-                        .limit(1)
-                        .anyMatch(rule ->
-                                rule.needs(remedy, input).contains(Fact.Protection.of(input.judged()))));
-    }
+
+
 
     public static List<ReviewedService> mostUrgentFirst(List<ReviewedService> services) {
         record Ranked(

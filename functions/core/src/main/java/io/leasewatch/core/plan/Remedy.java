@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param waiting for a signal or script, the secrets whose files are still behind
  */
 public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets, List<JudgedSecret> waiting) {
+/** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
+public static final String TRUSTED_ONCE = "once:";
+
     public boolean replacesTasks() {
         return action.replacesTasks();
     }
@@ -93,7 +96,7 @@ public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets,
                 + changes().map(Change::toString).distinct().sorted().toList();
         // A re-issued lease or certificate is as safe as the last one, so that trust lasts. Other content is tried anew
         // each time.
-        String prefix = secrets.stream().allMatch(JudgedSecret::reissued) ? "" : Review.ONCE;
+        String prefix = secrets.stream().allMatch(JudgedSecret::reissued) ? "" : TRUSTED_ONCE;
         return prefix + UUID.nameUUIDFromBytes(what.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -7,10 +7,7 @@ import java.util.Set;
 
 /** A service as judged, with its stored state brought up to date, and the facts that were fetched for its safety rules. */
 public record ReviewedService(JudgedService judged, ServiceState state, Facts facts) {
-    /** @param protectedTasks the ARNs of its stale tasks that have scale-in protection */
-    public ReviewedService(JudgedService judged, ServiceState state, Set<String> protectedTasks) {
-        this(judged, state, Facts.NONE.with(Fact.Protection.of(judged), protectedTasks));
-    }
+
 
     public ServiceId id() {
         return judged.id();
@@ -26,7 +23,5 @@ public record ReviewedService(JudgedService judged, ServiceState state, Facts fa
         return facts.get(question).orElseGet(() -> Set.copyOf(question.taskArns()));
     }
 
-    public ReviewedService protecting(Set<String> tasks) {
-        return withFacts(facts.with(Fact.Protection.of(judged), tasks));
-    }
+
 }

@@ -23,14 +23,7 @@ import java.util.stream.Stream;
  */
 public record RuleInput(
         ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders, Set<Change> lacked) {
-    public RuleInput(ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders) {
-        this(
-                reviewed,
-                approved,
-                otherServices,
-                orders,
-                otherServices.waves().lackedBy(reviewed.judged()).keySet());
-    }
+public static RuleInput of(ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders) { return new RuleInput(reviewed, approved, otherServices, orders, otherServices.waves().lackedBy(reviewed.judged()).keySet()); }
 
     /** The stack's settings, the operator's controls and the time, which are the same for every service in one plan. */
     public record Orders(Settings settings, List<Control> controls, Instant now) {}

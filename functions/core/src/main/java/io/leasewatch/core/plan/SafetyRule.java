@@ -71,8 +71,5 @@ public interface SafetyRule {
         return Optional.of(new Hold(name(), until, why, advice, kind(), lookAgainAfter()));
     }
 
-    /** The safety rules that leasewatch ships, in the order in which they are asked. */
-    static List<SafetyRule> all() {
-        return SafetyRules.inOrder();
-    }
+
 }

@@ -35,9 +35,7 @@ public record ServicePlan(
         List<Remedy> approved,
         boolean disrupts,
         Map<Change, Set<String>> changes) {
-    public ServicePlan(ReviewedService reviewed, Map<String, Decision> decisions, List<Remedy> approved, boolean disrupts) {
-        this(reviewed, decisions, approved, disrupts, changesOf(reviewed, approved, Waves.NONE));
-    }
+
 
     /** A redeploy brings in what any of the stale tasks lacks. */
     static Map<Change, Set<String>> changesOf(ReviewedService reviewed, List<Remedy> approved, Waves waves) {
@@ -59,13 +57,10 @@ public record ServicePlan(
         return decisions.getOrDefault(task.task().arn(), Decision.NOTHING);
     }
 
-    /** Whether the task needs a person: it is stale, nothing is being done about it, and it is near its deadline or has waited long. */
-    public boolean atRisk(JudgedTask task, Instant now) {
-        return Risks.expected(this, now).atRisk(task);
-    }
+
 
     /** The state with the safety rule that holds its most urgent task, and an event if that has changed. */
-    public ServiceState noted(EventStamp stamp) {
+    public ServiceState withHold(EventStamp stamp) {
         ServiceState state = reviewed.state().withNotes(reviewed.state().notes().withPlace(null));
         JudgedTask task = Planner.mostUrgentFirst(reviewed.judged(), state).stream()
                 .filter(each -> approved.isEmpty() && decisionFor(each).hold() != null)
@@ -79,13 +74,13 @@ public record ServicePlan(
         Hold hold = Objects.requireNonNull(decisionFor(task).hold());
         if (hold.kind() == SafetyRule.Kind.IN_LINE) {
             Instant deadline = Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline);
-            state = state.withNotes(state.notes().withPlace(new Notes.Place(Risks.storable(deadline, stamp.now()))));
+            state = state.withNotes(state.notes().withPlace(new Notes.Place(Times.storable(deadline, stamp.now()))));
         }
         if (state.held() != null && state.held().by().equals(hold.by())) {
             return state;
         }
         ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), stamp.now()));
-        var subject = new Event.Subject(null, null, decisionFor(task).action(), hold.by(), task.deadline())
+        var subject = Event.Subject.of(null, null, decisionFor(task).action(), hold.by(), task.deadline())
                 .about(SecretNames.ofStale(task.secrets().stream()));
         return hold.kind() == SafetyRule.Kind.QUEUED
                 ? held

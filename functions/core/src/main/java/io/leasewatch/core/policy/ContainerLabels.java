@@ -85,7 +85,7 @@ final class ContainerLabels {
             problems.add(
                     Key.FILE.label(secret) + ": ECS injects " + name + ", so it has no file; rename one of the two");
         }
-        return new SecretPolicy(container.name(), name, paths(secret), null, true, valueFrom, options);
+        return new SecretPolicy(container.name(), name, paths(secret), null, true, valueFrom, options, false);
     }
 
     private SecretPolicy named(String secret) {

@@ -248,7 +248,7 @@ public final class Labels {
         List<ContainerDefinition> watched = definition.containers().stream()
                 .filter(container -> !ignores(container.name()).covers(""))
                 .toList();
-        return (watched.isEmpty() ? definition : new TaskDefinition(definition.arn(), null, false, watched))
+        return (watched.isEmpty() ? definition : new TaskDefinition(definition.arn(), null, false, watched, Set.of()))
                 .app()
                 .name();
     }

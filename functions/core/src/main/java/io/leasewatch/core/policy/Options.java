@@ -28,16 +28,7 @@ public record Options(
     public static final int DEFAULT_MAX_RESTARTS = 4;
     public static final Duration DEFAULT_SOAK = Duration.ofMinutes(2);
 
-    public Options(
-            Mode mode,
-            @Nullable Command command,
-            OnFailure onFailure,
-            @Nullable Restart restart,
-            MaxUnavailable maxUnavailable,
-            @Nullable String group,
-            Timing timing) {
-        this(mode, command, onFailure, restart, maxUnavailable, group, timing, DEFAULT_MAX_RESTARTS);
-    }
+
 
     public enum Mode {
         RESTART,
@@ -80,16 +71,7 @@ public record Options(
             @Nullable Duration renewMargin,
             @Nullable Duration confirm,
             Duration soak) {
-        public Timing(
-                Duration leadTime,
-                Duration settle,
-                Duration renderTimeout,
-                Duration rolloutTimeout,
-                When when,
-                boolean awaitRender,
-                @Nullable Window window) {
-            this(leadTime, settle, renderTimeout, rolloutTimeout, when, awaitRender, window, null, null, DEFAULT_SOAK);
-        }
+
     }
 
     /** The groups that any of these name, in order. */

@@ -22,11 +22,9 @@ public record Policy(
         List<SecretPolicy> ignored,
         List<String> idleIgnores,
         @Nullable LogPolicy log) {
-    public static final Policy NONE = new Policy(false, List.of(), List.of(), List.of());
+    public static final Policy NONE = new Policy(false, List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
-    public Policy(boolean optedIn, List<SecretPolicy> secrets, List<SecretPolicy> everyFile, List<String> problems) {
-        this(optedIn, secrets, everyFile, problems, List.of(), List.of(), null);
-    }
+
 
     /** The policy of one task, with the paths that Vault's audit log shows it to have read. */
     public Policy with(List<SecretPolicy> moreSecrets, List<SecretPolicy> moreIgnored) {

@@ -20,14 +20,5 @@ public record SecretPolicy(
         @Nullable String valueFrom,
         Options options,
         boolean driftOnly) {
-    public SecretPolicy(
-            String container,
-            String name,
-            List<VaultPath> paths,
-            @Nullable String file,
-            boolean env,
-            @Nullable String valueFrom,
-            Options options) {
-        this(container, name, paths, file, env, valueFrom, options, false);
-    }
+
 }

@@ -34,14 +34,9 @@ public record Settings(
         ignoredSecrets = Objects.requireNonNullElse(ignoredSecrets, List.of());
     }
 
-    public Settings(List<String> clusters, boolean enforcing, int budget, Set<Route> routes) {
-        this(clusters, enforcing, budget, routes, List.of());
-    }
 
-    public Settings(
-            List<String> clusters, boolean enforcing, int budget, Set<Route> routes, List<String> ignoredSecrets) {
-        this(clusters, enforcing, budget, routes, ignoredSecrets, null);
-    }
+
+
 
     /** The same settings for these clusters, or unchanged if none is given. */
     public Settings narrowedTo(List<String> others) {

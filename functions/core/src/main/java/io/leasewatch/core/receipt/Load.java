@@ -9,9 +9,7 @@ package io.leasewatch.core.receipt;
  *     hook does not say
  */
 public record Load(String by, Render render, boolean changed, boolean env) {
-    public Load(String by, Render render, boolean changed) {
-        this(by, render, changed, false);
-    }
+
 
     public boolean anonymous() {
         return by.startsWith("-");

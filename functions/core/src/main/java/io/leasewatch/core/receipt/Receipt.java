@@ -17,10 +17,7 @@ public record Receipt(
         @Nullable String reporter,
         List<File> files,
         @Nullable String problem) {
-    public Receipt(
-            long sequence, Duration heartbeat, @Nullable String cluster, @Nullable String reporter, List<File> files) {
-        this(sequence, heartbeat, cluster, reporter, files, null);
-    }
+
 
     /** A file that is missing has no render. The first render stands for loaded when no process has noted a load. */
     public record File(

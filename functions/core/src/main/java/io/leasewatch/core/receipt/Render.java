@@ -34,9 +34,7 @@ public record Render(
         certificates = List.copyOf(Objects.requireNonNullElse(certificates, List.of()));
     }
 
-    public Render(String digest, Instant at, @Nullable List<Credential> origins, @Nullable String problem) {
-        this(digest, at, origins, problem, List.of(), List.of(), false);
-    }
+public static Render of(String digest, Instant at, @Nullable List<Credential> origins, @Nullable String problem) { return new Render(digest, at, origins, problem, List.of(), List.of(), false); }
 
     public boolean sameContent(Render other) {
         return digest.equals(other.digest);

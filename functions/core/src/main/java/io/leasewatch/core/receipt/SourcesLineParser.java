@@ -97,7 +97,7 @@ public final class SourcesLineParser {
                 || !(PLAIN_LEASE_ID.matcher(id).matches() || isOneLeaseId(id))) {
             throw new IllegalArgumentException();
         }
-        return new Credential.Lease(lease, accessor == null ? null : new Accessor(accessor));
+        return Credential.Lease.of(lease, accessor == null ? null : new Accessor(accessor));
     }
 
     /** A mount's name may hold a space. Such an id must end as Vault's do, and have no other id or accessor in it. */

@@ -1,5 +1,6 @@
 package io.leasewatch.core.scan;
 
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.call.CallBudget;
@@ -237,7 +238,7 @@ final class ClusterScan {
         TaskDefinition definition = pass.definitions().apply(task);
         Policy policy = pass.policies()
                 .apply(definition, service(task.service()).map(Service::tags).orElse(Map.of()));
-        return new ObservedTask(task, definition, policy, ReceiptLookup.NOT_NEEDED, List.of(), null, List.of());
+        return new ObservedTask(task, definition, policy, ReceiptLookup.NOT_NEEDED, List.of(), null, List.of(), null);
     }
 
     private Map<String, Host> hosts(List<ObservedTask> page) {
@@ -285,7 +286,7 @@ final class ClusterScan {
             if (undescribed) {
                 faults.hiding(id, "ECS would not describe the service " + id.name());
             }
-            return new ObservedService(id, null, members, !undescribed && faults.noneHides(id, false));
+            return new ObservedService(id, null, members, !undescribed && faults.noneHides(id, false), ServiceDetails.UNREAD);
         }
         // ListTasks can leave out a task with no error, so the listing is checked against the service's own count.
         Service.Counts counts = service.counts();
@@ -298,11 +299,7 @@ final class ClusterScan {
                     id,
                     "ECS counts %d running tasks in %s, and listed %d".formatted(expected, id.name(), members.size()));
         }
-        return new ObservedService(
-                id,
-                service,
-                members,
-                members.stream().filter(task -> task.task().running()).count() >= expected);
+        return new ObservedService(id, service, members, members.stream().filter(task -> task.task().running()).count() >= expected, ServiceDetails.UNREAD);
     }
 
     private <T> T ecs(Supplier<T> call) {

@@ -32,10 +32,7 @@ public final class FleetScanner {
     private final @Nullable VaultLog vaultLog;
     private final Policies policies;
 
-    /** @param receipts absent when there is no table */
-    public FleetScanner(Fleet fleet, @Nullable Receipts receipts, Sources sources, Workers workers, Clock clock) {
-        this(fleet, receipts, null, sources, workers, clock);
-    }
+
 
     /** @param vaultLog absent unless Vault's audit log is used */
     public FleetScanner(

@@ -27,12 +27,5 @@ public record Observation(
         @Nullable String unfinished,
         @Nullable Bookmark next,
         Set<LeaseId> listed) {
-    public Observation(
-            List<ObservedService> services,
-            Map<Question, Answer> answers,
-            List<Gap> gaps,
-            @Nullable String vault,
-            @Nullable String unfinished) {
-        this(services, answers, gaps, vault, unfinished, null, Set.of());
-    }
+
 }

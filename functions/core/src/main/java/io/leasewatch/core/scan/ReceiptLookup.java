@@ -60,7 +60,7 @@ final class ReceiptLookup {
             reloading.forEach(id -> receiptStatuses.put(id, new ReceiptStatus.Unread(e.why())));
         }
         return page.stream()
-                .map(task -> new ObservedTask(
+                .map(task -> ObservedTask.of(
                         task.task(),
                         task.definition(),
                         task.policy(),

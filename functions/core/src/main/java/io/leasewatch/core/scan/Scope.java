@@ -25,9 +25,7 @@ public record Scope(
         boolean audit,
         @Nullable Bookmark bookmark,
         List<ServiceId> urgent) {
-    public Scope(List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) {
-        this(clusters, only, remembered, audit, null, List.of());
-    }
+public static Scope of(List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) { return new Scope(clusters, only, remembered, audit, null, List.of()); }
 
     Stream<ServiceId> expectedIn(String cluster) {
         return (only != null ? only : remembered)

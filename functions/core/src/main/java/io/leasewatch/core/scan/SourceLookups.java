@@ -33,12 +33,12 @@ final class SourceLookups {
     private static final int QUESTIONS_AT_ONCE_A_PAGE = 4;
     private static final int QUESTIONS_AT_ONCE = 32;
     private static final Answer OTHER_CLUSTER =
-            new Answer.Unreachable("this is not the Vault cluster or namespace that was"
+            Answer.Unreachable.byFault("this is not the Vault cluster or namespace that was"
                     + " seen before; correct the address, or after a failover run: leasewatch reset --vault");
     private static final Answer UNIDENTIFIED =
-            new Answer.Unreachable("Vault did not say which cluster it is, so its answers are not believed");
+            Answer.Unreachable.byFault("Vault did not say which cluster it is, so its answers are not believed");
     private static final Answer CUT_OFF =
-            new Answer.Unreachable("the source did not answer before the sweep's time ran out");
+            Answer.Unreachable.byFault("the source did not answer before the sweep's time ran out");
 
     private final Sources.Reader reader;
     private final TermLookups terms;
@@ -187,7 +187,7 @@ final class SourceLookups {
             answer = CUT_OFF;
             ended = false;
         } catch (RuntimeException e) {
-            answer = new Answer.Unreachable(noteBug(Objects.requireNonNull(raised.get(question)), e));
+            answer = Answer.Unreachable.byFault(noteBug(Objects.requireNonNull(raised.get(question)), e));
         }
         answers.put(question, answer);
         answering.merge(group, !(answer instanceof Answer.Unreachable), Boolean::logicalOr);

@@ -14,9 +14,7 @@ public sealed interface Answer {
      * @param wholeMount whether Vault has no secrets engine at that path at all
      */
     record Absent(boolean wholeMount) implements Answer {
-        public Absent() {
-            this(false);
-        }
+public static Absent ofPath() { return new Absent(false); }
     }
 
     /**
@@ -27,13 +25,9 @@ public sealed interface Answer {
      * @param rateLimited whether a quota refused the question, so that it should be among the first next time
      */
     record Unreachable(String why, boolean setUpGap, boolean rateLimited) implements Answer {
-        public Unreachable(String why, boolean setUpGap) {
-            this(why, setUpGap, false);
-        }
 
-        public Unreachable(String why) {
-            this(why, false);
-        }
+
+public static Unreachable byFault(String why) { return new Unreachable(why, false, false); }
     }
 
     /** The source exists, but its metadata does not show whether what a task holds is current. */
@@ -61,16 +55,7 @@ public sealed interface Answer {
             @Nullable Duration maxTtl,
             boolean maxTtlExact)
             implements Answer {
-        public Term(
-                Instant seenAt,
-                Instant issuedAt,
-                Instant startedAt,
-                Instant expiresAt,
-                boolean renewable,
-                @Nullable Duration usualGrant,
-                @Nullable Duration maxTtl) {
-            this(seenAt, issuedAt, startedAt, expiresAt, renewable, usualGrant, maxTtl, false);
-        }
+public static Term of(Instant seenAt, Instant issuedAt, Instant startedAt, Instant expiresAt, boolean renewable, @Nullable Duration usualGrant, @Nullable Duration maxTtl) { return new Term(seenAt, issuedAt, startedAt, expiresAt, renewable, usualGrant, maxTtl, false); }
 
         /** Returns this term with the limit that its role sets. Null means that the role sets none. */
         public Term limitedTo(@Nullable Duration limit) {
@@ -103,9 +88,7 @@ public sealed interface Answer {
         /** A standby may not have a new version yet, and Vault's clock is known only to a second. */
         private static final Duration REPLICATION_TIME = Duration.ofSeconds(5);
 
-        public Kv2(String name, int current, List<Version> versions) {
-            this(name, current, versions, null);
-        }
+
 
         /**
          * @param stamp its creation time on Vault's clock; numbers start again when a secret is removed and made anew
@@ -164,9 +147,7 @@ public sealed interface Answer {
         /** @param refusesLongerLeaf false if it is known to issue a certificate that would otherwise outlast it */
         public record Issuer(Instant endsAt, boolean refusesLongerLeaf) {}
 
-        public Role(boolean certificates, @Nullable Duration defaultTtl, @Nullable Duration maxTtl) {
-            this(certificates, defaultTtl, maxTtl, false, false, null, null);
-        }
+
     }
 
     record Revocation(@Nullable Instant revokedAt) implements Answer {}

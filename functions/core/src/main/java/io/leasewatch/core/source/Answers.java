@@ -19,11 +19,9 @@ public record Answers(
         Map<String, ChangeRecord> changeRecords,
         Set<String> livePaths,
         @Nullable String rolledBack) {
-    private static final Answer NOT_ASKED = new Answer.Unreachable("the sweep ran out of time");
+    private static final Answer NOT_ASKED = Answer.Unreachable.byFault("the sweep ran out of time");
 
-    public Answers(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) {
-        this(answers, changeRecords, livePaths(answers), null);
-    }
+public static Answers of(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) { return new Answers(answers, changeRecords, livePaths(answers), null); }
 
     private static Set<String> livePaths(Map<Question, Answer> answers) {
         Set<String> paths = new HashSet<>();

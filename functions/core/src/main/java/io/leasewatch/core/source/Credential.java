@@ -36,9 +36,7 @@ public sealed interface Credential {
             }
         }
 
-        public Lease(LeaseId id, @Nullable Accessor token) {
-            this(id, token, false);
-        }
+public static Lease of(LeaseId id, @Nullable Accessor token) { return new Lease(id, token, false); }
 
         @Override
         public String path() {

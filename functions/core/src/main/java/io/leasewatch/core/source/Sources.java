@@ -15,18 +15,16 @@ public interface Sources {
         Optional<String> vaultIdentity();
 
         /** Says what is about to be asked, so that a source can answer several questions with one call. */
-        default void expect(Collection<Question> questions) {}
+        void expect(Collection<Question> questions);
 
         Answer ask(Question question);
 
         /**
          * The leases that Vault lists under a path such as {@code database/creds/app}. One whose revocation keeps failing
-         * is among them. Empty if we have no right to list them. An inquiry that wraps another must forward this.
+         * is among them. Empty if we have no right to list them.
          *
          * @throws io.leasewatch.core.Unavailable if Vault did not answer
          */
-        default Optional<Set<LeaseId>> leasesFrom(String path) {
-            return Optional.empty();
-        }
+        Optional<Set<LeaseId>> leasesFrom(String path);
     }
 }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param verifyBy when to stop waiting for the remedy to take effect
  */
 public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Aim aim, List<Call> calls) {
+/** The most sources of rendered files that one claim holds. */
+public static final int MOST_SOURCES = 200;
+
     /**
      * What the remedy should achieve.
      *
@@ -47,17 +50,7 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
             sources = Objects.requireNonNullElse(sources, List.of());
         }
 
-        public Aim(
-                List<String> targets,
-                Map<String, Set<Reason>> findings,
-                Set<Change> changes,
-                int attempt,
-                @Nullable String priorDeployment,
-                int healthy,
-                boolean disrupts,
-                @Nullable Probe probe) {
-            this(targets, findings, changes, attempt, priorDeployment, healthy, disrupts, probe, List.of());
-        }
+
 
         public Set<String> findingKeys() {
             Set<String> keys = new TreeSet<>();

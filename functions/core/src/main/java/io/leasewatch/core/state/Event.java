@@ -84,29 +84,14 @@ public record Event(
             @Nullable Closure outcome,
             @Nullable SecretNames secrets,
             @Nullable Escalation escalation) {
-        public static final Subject NONE = new Subject(null, null, null, null, null);
+        public static final Subject NONE = Subject.of(null, null, null, null, null);
 
-        public Subject(
-                @Nullable String secret,
-                @Nullable Reason reason,
-                @Nullable Action action,
-                @Nullable String heldBy,
-                @Nullable Instant deadline,
-                @Nullable Closure outcome) {
-            this(secret, reason, action, heldBy, deadline, outcome, null, null);
-        }
 
-        public Subject(
-                @Nullable String secret,
-                @Nullable Reason reason,
-                @Nullable Action action,
-                @Nullable String heldBy,
-                @Nullable Instant deadline) {
-            this(secret, reason, action, heldBy, deadline, null);
-        }
+
+public static Subject of(@Nullable String secret, @Nullable Reason reason, @Nullable Action action, @Nullable String heldBy, @Nullable Instant deadline) { return new Subject(secret, reason, action, heldBy, deadline, null, null, null); }
 
         public static Subject of(Action action) {
-            return new Subject(null, null, action, null, null);
+            return Subject.of(null, null, action, null, null);
         }
 
         public static Subject of(Claim claim) {

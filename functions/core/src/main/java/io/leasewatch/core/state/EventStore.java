@@ -20,10 +20,8 @@ public interface EventStore {
     void published(Event deferred);
 
     /** Replaces that day's summary. */
-    default void keepDay(Day day) {}
+    void keepDay(Day day);
 
     /** Returns the summaries from that date on, oldest first. */
-    default List<Day> days(LocalDate from) {
-        return List.of();
-    }
+    List<Day> days(LocalDate from);
 }

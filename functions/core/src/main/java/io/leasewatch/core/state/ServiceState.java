@@ -36,17 +36,7 @@ public record ServiceState(
         notes = Objects.requireNonNullElse(notes, Notes.NONE);
     }
 
-    public ServiceState(
-            ServiceId id,
-            List<OpenFinding> findings,
-            @Nullable Claim claim,
-            @Nullable Held held,
-            Setbacks setbacks,
-            Learned learned,
-            @Nullable Instant resetAt,
-            List<Event> unsent) {
-        this(id, findings, claim, held, setbacks, learned, resetAt, unsent, Notes.NONE);
-    }
+
 
     /** A reason that holds for a secret in at least one of the service's tasks. */
     public record OpenFinding(String secret, Reason reason, Instant since) {
@@ -59,7 +49,7 @@ public record ServiceState(
     public record Held(String by, Instant since) {}
 
     public static ServiceState empty(ServiceId id) {
-        return new ServiceState(id, List.of(), null, null, Setbacks.NONE, Learned.NOTHING, null, List.of());
+        return new ServiceState(id, List.of(), null, null, Setbacks.NONE, Learned.NOTHING, null, List.of(), Notes.NONE);
     }
 
     /** Returns whether a restart by leasewatch may have taken healthy tasks down. */

@@ -39,15 +39,11 @@ public interface Store {
             List<String> unknown,
             @Nullable Bookmark bookmark,
             List<ReplaceRequest> replaceRequests) {
-        public Contents(List<Stored> services, List<Control> controls, StackState memory, List<String> unknown) {
-            this(services, controls, memory, unknown, null, List.of());
-        }
+
     }
 
-    /** Reads what a sweep needs. A store that wraps another must forward this. */
-    default Contents contents() {
-        return new Contents(services(), controls(), memory(), List.of());
-    }
+    /** Reads what a sweep needs. */
+    Contents contents();
 
     /** Takes the lock if it is free, has expired by now, or is this owner's already. */
     boolean lock(String owner, Instant now, Instant until);
@@ -71,17 +67,17 @@ public interface Store {
     void remember(StackState memory);
 
     /**
-     * Stores where the next full sweep begins. Null removes the bookmark. A store that wraps another must forward this.
+     * Stores where the next full sweep begins. Null removes the bookmark.
      */
-    default void mark(@Nullable Bookmark bookmark) {}
+    void mark(@Nullable Bookmark bookmark);
 
     /** Returns every change record, by the name of its source. */
     Map<String, ChangeRecord> changeRecords();
 
     void keepChangeRecord(ChangeRecord changeRecord);
 
-    /** Removes the change record of a source that no task reads any more. A store that wraps another must forward this. */
-    default void forget(ChangeRecord changeRecord) {}
+    /** Removes the change record of a source that no task reads any more. */
+    void forget(ChangeRecord changeRecord);
 
     List<Watch> watches();
 
@@ -90,13 +86,10 @@ public interface Store {
     void unwatch(Watch watch);
 
     /**
-     * Returns the leases that the pulse looks for. A store that wraps another for the stack's own sweeps must forward
-     * this and {@link #watchLeases}.
+     * Returns the leases that the pulse looks for.
      */
-    default List<LeaseWatch> leaseWatches() {
-        return List.of();
-    }
+    List<LeaseWatch> leaseWatches();
 
     /** Stores the watch, or removes it if it names no lease. */
-    default void watchLeases(LeaseWatch watch) {}
+    void watchLeases(LeaseWatch watch);
 }

@@ -33,17 +33,7 @@ public record Ports(
         Clock clock,
         @Nullable VaultLog vaultLog) {
 
-    public Ports(
-            Fleet fleet,
-            Sources sources,
-            Table table,
-            Restarter restarter,
-            ReloadSender sender,
-            @Nullable EventPublisher publisher,
-            Workers workers,
-            Clock clock) {
-        this(fleet, sources, table, restarter, sender, publisher, workers, clock, null);
-    }
+
     /** The three interfaces through which a sweep uses the DynamoDB table. */
     public record Table(Store store, Receipts receipts, EventStore eventStore) {}
 

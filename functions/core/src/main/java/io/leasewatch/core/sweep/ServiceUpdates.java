@@ -67,7 +67,7 @@ final class ServiceUpdates {
 
     void carryOut(ServicePlan plan, Store.Stored before, boolean queued, CallBudget callBudget) {
         // Until its calls have gone through, an approved remedy protects nobody.
-        ServiceState idle = assessed(plan, plan.noted(stamp()));
+        ServiceState idle = assessed(plan, plan.withHold(stamp()));
         noteRisk(idle);
         if (!clock.instant().isBefore(deadlines.actUntil())) {
             throw new Unavailable("the sweep ran out of time");
@@ -122,7 +122,7 @@ final class ServiceUpdates {
     }
 
     private Store.Stored act(ServicePlan plan, Store.Stored before) {
-        ServiceState noted = plan.noted(stamp());
+        ServiceState noted = plan.withHold(stamp());
         Store.Stored claimed = save(before, Claims.claim(plan, noted, settings, clock.instant(), deadlines.answerBy()));
         Store.Stored issued = runner.issue(claimed, deadlines);
         acted.put(noted.id(), Objects.requireNonNull(issued.state().claim()));

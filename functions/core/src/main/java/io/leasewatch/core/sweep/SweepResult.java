@@ -25,14 +25,7 @@ public record SweepResult(
         List<String> errors,
         Map<ServiceId, Instant> lookAgain,
         int atRiskTasks) {
-    public SweepResult(
-            Status status,
-            @Nullable CheckResult check,
-            Map<ServiceId, Claim> acted,
-            List<String> errors,
-            Map<ServiceId, Instant> lookAgain) {
-        this(status, check, acted, errors, lookAgain, 0);
-    }
+
 
     public enum Status {
         DONE,
@@ -43,6 +36,6 @@ public record SweepResult(
     }
 
     static SweepResult without(Status status) {
-        return new SweepResult(status, null, Map.of(), List.of(), Map.of());
+        return new SweepResult(status, null, Map.of(), List.of(), Map.of(), 0);
     }
 }

@@ -46,7 +46,7 @@ final class WakeUpScope {
         only.addAll(Waves.toRecheck(states, now));
         only.removeIf(reachable.negate());
         return Optional.of(
-                new Scope(only.stream().map(ServiceId::cluster).distinct().toList(), only, Set.of(), false));
+                Scope.of(only.stream().map(ServiceId::cluster).distinct().toList(), only, Set.of(), false));
     }
 
     /**

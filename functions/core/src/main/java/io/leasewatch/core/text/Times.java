@@ -94,4 +94,8 @@ public final class Times {
     public static <T extends Comparable<? super T>> T max(T a, T b) {
         return a.compareTo(b) >= 0 ? a : b;
     }
+
+/** A time that does not change from one sweep to the next, so that storing it causes no write each minute. */
+public static @Nullable Instant storable(@Nullable Instant time, Instant now) {
+return time == null ? null : reached(time, now) ? Instant.EPOCH : time.truncatedTo(ChronoUnit.MINUTES).plus(1, ChronoUnit.MINUTES); }
 }

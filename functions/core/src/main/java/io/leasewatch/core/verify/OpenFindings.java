@@ -172,7 +172,7 @@ final class OpenFindings {
                 .flatMap(task -> task.findings().stream())
                 .filter(each -> each.key().equals(finding.key()))
                 .toList();
-        var subject = new Event.Subject(
+        var subject = Event.Subject.of(
                 finding.secret(),
                 finding.reason(),
                 null,
@@ -188,7 +188,7 @@ final class OpenFindings {
 
     static Event closed(ServiceState.OpenFinding finding, Event.Closure outcome, ServiceId service, EventStamp stamp) {
         Duration lasted = Duration.between(finding.since(), stamp.now());
-        var subject = new Event.Subject(finding.secret(), finding.reason(), null, null, null, outcome);
+        var subject = new Event.Subject(finding.secret(), finding.reason(), null, null, null, outcome, null, null);
         return new Event(
                 Event.Type.FINDING_CLOSED,
                 stamp.now(),

@@ -28,12 +28,11 @@ public final class NextLook {
 
     private NextLook() {}
 
-    /** @param state as it stands after this sweep's calls */
-    public static Optional<Instant> of(ServicePlan plan, ServiceState state, Instant now) {
-        return of(plan, state, false, now);
-    }
 
-    /** @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
+
+    /**
+ * @param state as it stands after this sweep's calls
+ * @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
     public static Optional<Instant> of(ServicePlan plan, ServiceState state, boolean queued, Instant now) {
         Claim claim = state.claim();
         if (claim != null) {

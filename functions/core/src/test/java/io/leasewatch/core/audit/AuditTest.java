@@ -65,7 +65,7 @@ class AuditTest {
 
     @Test
     void tellsObserveModeFromAPause() {
-        Report report = Audits.of(new Settings(List.of(), false, 5, Set.of()), Set.of(), ending("api", minutes(2)));
+        Report report = Audits.of(new Settings(List.of(), false, 5, Set.of(), List.of(), null), Set.of(), ending("api", minutes(2)));
         TaskReport.PlanReport plan = report.tasks().get(0).plan();
 
         assertThat(Pages.join(List.of(Pages.page(report, null, 100_000))).mode())
@@ -98,7 +98,7 @@ class AuditTest {
         assertThat(report.tasks())
                 .extracting(task -> task.plan().action())
                 .containsExactly("redeploy", "redeploy", "none", "none");
-        assertThat(report.summary()).isEqualTo(new Report.Summary(1, 2, 1));
+        assertThat(report.summary()).isEqualTo(new Report.Summary(1, 2, 1, 0));
     }
 
     @Test

@@ -1,5 +1,12 @@
 package io.leasewatch.core.audit;
 
+import io.leasewatch.core.fleet.EcrAnswer;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.source.LeaseId;
+import io.leasewatch.core.fleet.Target;
+import io.leasewatch.core.fleet.EcrImage;
+import io.leasewatch.core.fleet.TargetGroup;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
@@ -52,18 +59,18 @@ final class Audits {
 
     /** ECS refuses to list the denied clusters. */
     static Report of(Set<String> denied, ServiceFixture... services) {
-        return of(new Settings(List.of(), true, 5, Set.of()), denied, services);
+        return of(new Settings(List.of(), true, 5, Set.of(), List.of(), null), denied, services);
     }
 
     /** What the observer alone finds in the cluster {@code prod}. */
     static Observation observe(ServiceFixture... services) {
-        var scope = new Scope(List.of("prod"), null, Set.of(), true);
+        var scope = Scope.of(List.of("prod"), null, Set.of(), true);
         return observer(fleet(Set.of(), services), services).observe(scope, Set.of(), null, in(minutes(1)));
     }
 
     static Report of(Settings settings, Set<String> denied, ServiceFixture... services) {
         GivenFleet fleet = fleet(denied, services);
-        return new Audit(new FleetCheck(fleet, observer(fleet, services), null, new Planner(SafetyRule.all()), CLOCK), null)
+        return new Audit(new FleetCheck(fleet, observer(fleet, services), null, new Planner(SafetyRules.inOrder()), CLOCK), null)
                 .run(settings, true, "us-east-1", in(minutes(1)));
     }
 
@@ -75,6 +82,13 @@ final class Audits {
         Map<Question, Answer> answers = new HashMap<>();
         Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
         Sources sources = () -> new Sources.Reader() {
+@Override
+public void expect(Collection<Question> questions) {}
+
+@Override
+public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
+
+
             @Override
             public Optional<String> vaultIdentity() {
                 return Optional.of("vault");
@@ -85,7 +99,7 @@ final class Audits {
                 return answers.get(question);
             }
         };
-        return new FleetScanner(fleet, fleet.receipts(), sources, Workers.SERIAL, CLOCK);
+        return new FleetScanner(fleet, fleet.receipts(), null, sources, Workers.SERIAL, CLOCK);
     }
 
     private record GivenFleet(List<ObservedService> all, Set<String> denied) implements Fleet {
@@ -100,7 +114,7 @@ final class Audits {
                             task -> new Sender("AROA", task.task().id()), ObservedTask::receiptStatus));
             return (Receipts) Proxy.newProxyInstance(
                     getClass().getClassLoader(), new Class<?>[] {Receipts.class}, (proxy, method, arguments) -> {
-                        assertThat(method.getName()).isEqualTo("filings");
+                        assertThat(method.getName()).isEqualTo("receiptStatuses");
                         return receiptStatuses;
                     });
         }
@@ -157,8 +171,17 @@ final class Audits {
             return Map.of();
         }
 
-        @Override
-        public Set<String> protectedTasks(String cluster, List<String> arns) {
+        @Override public List<Task> stoppingTasks(ServiceId service) { return List.of(); }
+
+@Override public Iterable<List<String>> stoppingTaskPages(String cluster) { return List.of(); }
+
+@Override public List<Target> targets(TargetGroup group) { return List.of(); }
+
+@Override public EcrAnswer image(EcrImage image) { return new EcrAnswer.Unknowable("this test has no ECR"); }
+
+@Override public Set<String> platformDigests(EcrImage index) { return Set.of(); }
+
+@Override public Set<String> protectedTasks(String cluster, List<String> arns) {
             return Set.of();
         }
     }

@@ -1,5 +1,6 @@
 package io.leasewatch.core.audit;
 
+import java.util.Map;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -70,7 +71,7 @@ class CoverageTest {
                     List.of(new Unleased("aws/static-creds/app")),
                     List.of(),
                     false);
-            return new Receipt.File(file.path(), render, new Load("-", render, false), List.of());
+            return new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of());
         });
 
         TaskReport.SecretReport secret = secret(aService().holding(aLease()).of(task.withAnAgent()));
@@ -103,7 +104,7 @@ class CoverageTest {
                 aService().named("injected").holding(anInjectedSecret()).ofTasks(2),
                 aService().named("plain"));
 
-        assertThat(report.coverage()).isEqualTo(new Coverage(3, 3, 2, new Coverage.Depths(3, 3, 2, 0)));
+        assertThat(report.coverage()).isEqualTo(new Coverage(3, 3, 2, new Coverage.Depths(3, 3, 2, 0), Map.of()));
         assertThat(report.coverage().tasks()).isEqualTo(6);
         assertThat(Pages.page(report, null, 1).coverage()).isEqualTo(report.coverage());
     }

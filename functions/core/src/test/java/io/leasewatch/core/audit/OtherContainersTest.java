@@ -99,7 +99,7 @@ class OtherContainersTest {
         key.unreachable();
         assertThat(only(service).plan().heldBy()).isNull();
 
-        key.answered(new Answer.Absent());
+        key.answered(Answer.Absent.ofPath());
         assertThat(only(service).plan().heldBy()).isEqualTo("source-unavailable");
     }
 

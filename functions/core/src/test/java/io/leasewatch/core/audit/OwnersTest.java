@@ -24,7 +24,7 @@ class OwnersTest {
 
     @Test
     void anotherTagCanNameTheOwner() {
-        var settings = new Settings(List.of(), true, 5, Set.of()).withOwnerTag("squad");
+        var settings = new Settings(List.of(), true, 5, Set.of(), List.of(), null).withOwnerTag("squad");
 
         Report report = Audits.of(
                 settings,

@@ -57,7 +57,7 @@ class PagesTest {
                 pages(() -> fleet(looks.getAndIncrement() == 0 ? aLease() : aLease().revoked()), MOST_BYTES));
 
         assertThat(joined.tasks()).extracting(TaskReport::taskArn).hasSize(13).doesNotHaveDuplicates();
-        assertThat(joined.summary()).isEqualTo(new Report.Summary(7, 6, 0));
+        assertThat(joined.summary()).isEqualTo(new Report.Summary(7, 6, 0, 0));
     }
 
     @Test

@@ -19,7 +19,7 @@ class ContainerDefinitionTest {
             example/vault-ui:1,           false, false
             """)
     void anImageShowsWhetherItFloatsAndWhetherItIsAnAgent(String image, boolean floats, boolean agent) {
-        var container = new ContainerDefinition("c", image, true, Map.of(), Set.of(), Map.of(), null);
+        var container = ContainerDefinition.of("c", image, true, Map.of(), Set.of(), Map.of(), null);
 
         assertThat(container.floats()).isEqualTo(floats);
         assertThat(container.agent()).isEqualTo(agent);

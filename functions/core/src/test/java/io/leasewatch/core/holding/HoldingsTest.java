@@ -64,12 +64,11 @@ class HoldingsTest {
         ServiceFixture service = aService().holding(aKvSecret().withoutTheHook().written(minutes(1)));
         ObservedService observed = service.observed();
         ObservedTask task = observed.tasks().get(0);
-        var held = new HeldSecret(task.secrets().get(0), withFetches(task));
-        var known = new ObservedTask(
-                task.task(), task.definition(), task.policy(), task.receiptStatus(), List.of(), null, List.of(held));
+        var held = new HeldSecret(task.secrets().get(0), withFetches(task), null);
+        var known = new ObservedTask(task.task(), task.definition(), task.policy(), task.receiptStatus(), List.of(), null, List.of(held), null);
 
         var judged = Judge.judge(
-                new ObservedService(observed.id(), observed.service(), List.of(known), true),
+                new ObservedService(observed.id(), observed.service(), List.of(known), true, ServiceDetails.UNREAD),
                 service.answers(),
                 Map.of(),
                 Duration.ZERO,

@@ -55,7 +55,7 @@ class LoggedSecretsTest {
         ObservedTask task = service.observed().tasks().get(0);
         Policy policy = Labels.parse(task.definition(), Map.of(), List.of(), true);
         return LoggedSecrets.add(
-                        new ObservedTask(
+                        ObservedTask.of(
                                 task.task(), task.definition(), policy, task.receiptStatus(), task.deliveries(), null),
                         new LoggedTask(start, List.of(paths), Map.of(), false))
                 .held()
@@ -154,7 +154,7 @@ class LoggedSecretsTest {
     @ParameterizedTest
     @CsvSource({"true, 1", "false, 2"})
     void besideAFileThatNamesNoSourcesAReadStandsForWhatTheFileHoldsNow(boolean namesSources, int version) {
-        var render = new Render("a".repeat(64), STARTED, namesSources ? List.of() : null, null);
+        var render = Render.of("a".repeat(64), STARTED, namesSources ? List.of() : null, null);
         var service = aService()
                 .holding(aFile())
                 .of(aTask().reporting(file -> new Receipt.File(file.path(), render, file.first(), file.loads())));

@@ -94,7 +94,7 @@ class CertificateTest {
 
     @Test
     void aDeletedRoleIsAnUnavailableSource() {
-        assertThat(reasonsOf(aCertificate().expiringIn(minutes(1)).pathAnswered(new Answer.Absent())))
+        assertThat(reasonsOf(aCertificate().expiringIn(minutes(1)).pathAnswered(Answer.Absent.ofPath())))
                 .containsExactly(CERT_EXPIRING, SOURCE_DELETED);
     }
 

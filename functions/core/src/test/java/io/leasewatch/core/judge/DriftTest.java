@@ -39,7 +39,7 @@ class DriftTest {
         JudgedSecret secret = secretOf(aFile().renderedAgain(minutes(1)));
 
         assertThat(secret.findings())
-                .containsExactly(new Finding(
+                .containsExactly(Finding.of(
                         "config",
                         RENDER_DRIFT,
                         Evidence.CONFIRMED,
@@ -147,7 +147,7 @@ class DriftTest {
     @Test
     void aRenderWhoseSourcesAreNotKnownIsNoReissue() {
         var task = aTask().reporting(file ->
-                new Receipt.File(file.path(), new Render("b".repeat(64), NOW, null, null), file.first(), file.loads()));
+                new Receipt.File(file.path(), Render.of("b".repeat(64), NOW, null, null), file.first(), file.loads()));
 
         assertThat(findingOf(aService().holding(aLease()).of(task)).due().reissued())
                 .isFalse();

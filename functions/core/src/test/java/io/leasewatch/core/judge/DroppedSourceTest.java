@@ -23,7 +23,7 @@ class DroppedSourceTest {
     @ParameterizedTest
     @CsvSource({"secret/data/app, true", "secret/data/other, false"})
     void itsDeletionHoldsARestartOnlyWhileTheFileIsStillMadeFromIt(String nowRead, boolean holds) {
-        var render = new Render("b".repeat(64), NOW, List.of(new Credential.Kv2(nowRead, false, 1, ago(days(1)))), null);
+        var render = Render.of("b".repeat(64), NOW, List.of(new Credential.Kv2(nowRead, false, 1, ago(days(1)))), null);
         var service = aService()
                 .holding(aKvSecret().deleted())
                 .of(aTask().reporting(file -> new Receipt.File(file.path(), render, file.first(), file.loads())));

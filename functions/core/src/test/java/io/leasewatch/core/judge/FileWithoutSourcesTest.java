@@ -56,7 +56,7 @@ class FileWithoutSourcesTest {
             Render was = file.rendered();
             var render =
                     new Render(was.digest(), was.at(), was.origins(), null, List.of(), List.of(certificates), false);
-            return new Receipt.File(file.path(), render, new Load("-", render, false), List.of());
+            return new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of());
         });
     }
 

@@ -58,7 +58,7 @@ class KvTest {
             var change = new Change("secret/app", "2@2026-01-07T11:59:00Z");
 
             assertThat(secret.findings())
-                    .containsExactly(new Finding(
+                    .containsExactly(Finding.of(
                             "app",
                             SOURCE_CHANGED,
                             Evidence.CONFIRMED,
@@ -148,8 +148,8 @@ class KvTest {
                                     aKvSecret().written(minutes(1)).deleted(),
                                     aKvSecret().destroyed(),
                                     aKvSecret().pinned().written(minutes(1)).trimmed(),
-                                    aKvSecret().answered(new Answer.Kv2("secret/app", 0, List.of())),
-                                    aKvSecret().answered(new Answer.Absent()))
+                                    aKvSecret().answered(new Answer.Kv2("secret/app", 0, List.of(), null)),
+                                    aKvSecret().answered(Answer.Absent.ofPath()))
                             .map(Judging::findingOf))
                     .allMatch(finding -> finding.reason() == SOURCE_DELETED && finding.sourceUnavailable())
                     .extracting(Finding::detail)
@@ -178,7 +178,7 @@ class KvTest {
 
         @Test
         void aSourcesFileThatNamesTheWrongKindIsBadConfig() {
-            assertThat(reasonsOf(aKvSecret().answered(new Answer.Role(false, null, null))))
+            assertThat(reasonsOf(aKvSecret().answered(new Answer.Role(false, null, null, false, false, null, null))))
                     .containsExactly(BAD_CONFIG);
         }
 

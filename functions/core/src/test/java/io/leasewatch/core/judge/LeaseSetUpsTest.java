@@ -41,8 +41,8 @@ import org.junit.jupiter.api.Test;
 /** Leases in set-ups that differ from the examples: other clients, other Vaults, and lookups that fail. */
 class LeaseSetUpsTest {
     private static final String PATH = "database/creds/app";
-    private static final Answer RATE_LIMITED = new Answer.Unreachable("Vault is rate-limiting us");
-    private static final Answer DENIED = new Answer.Unreachable("Vault denies it", true);
+    private static final Answer RATE_LIMITED = Answer.Unreachable.byFault("Vault is rate-limiting us");
+    private static final Answer DENIED = new Answer.Unreachable("Vault denies it", true, false);
 
     @Nested
     class WhenTheTokensEndCannotBeSeen {
@@ -168,7 +168,7 @@ class LeaseSetUpsTest {
             var answers = new HashMap<>(service.answers().answers());
             answers.put(new Question.OfLease(new LeaseId(PATH + "/other")), aToken().build());
 
-            assertThat(Judge.judge(service.observed(), new Answers(answers, Map.of()), Map.of(), Duration.ZERO, NOW)
+            assertThat(Judge.judge(service.observed(), Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, NOW)
                             .findings())
                     .extracting(Finding::reason)
                     .containsExactly(LEASE_GONE);

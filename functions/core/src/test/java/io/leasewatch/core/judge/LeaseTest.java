@@ -146,7 +146,7 @@ class LeaseTest {
 
     @Test
     void aDeletedRoleIsAnUnavailableSource() {
-        assertThat(reasonsOf(aLease().revoked().pathAnswered(new Answer.Absent())))
+        assertThat(reasonsOf(aLease().revoked().pathAnswered(Answer.Absent.ofPath())))
                 .containsExactly(LEASE_GONE, SOURCE_DELETED);
     }
 
@@ -295,7 +295,7 @@ class LeaseTest {
 
         @Test
         void aTokenThatCannotBeSeenIsAWarningAndNoMore() {
-            CredentialCheck check = readingOf(aLease().under(new Answer.Unreachable("permission denied", true)));
+            CredentialCheck check = readingOf(aLease().under(new Answer.Unreachable("permission denied", true, false)));
 
             assertThat(check.findings()).isEmpty();
             assertThat(check.expiry()).isNotNull();

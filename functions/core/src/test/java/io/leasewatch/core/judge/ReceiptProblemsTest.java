@@ -38,7 +38,7 @@ class ReceiptProblemsTest {
 
     private static TaskFixture reportingOnly(Render render) {
         return aTask().reporting(
-                        file -> new Receipt.File(file.path(), render, new Load("-", render, false), List.of()));
+                        file -> new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of()));
     }
 
     @Test
@@ -130,14 +130,14 @@ class ReceiptProblemsTest {
 
     @Test
     void anEmptyReceiptNamesBothOfItsCauses() {
-        var task = aTask().filed(filed -> new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of()), NOW, null));
+        var task = aTask().filed(filed -> new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of(), null), NOW, null));
 
         assertThat(findingOf(aLeaseIn(task)).detail()).contains("LEASEWATCH_FILES matches none", "128 KiB");
     }
 
     @Test
     void sourcesThatDoNotMatchTheFileAreNoEvidence() {
-        Finding finding = findingOf(aLeaseIn(reportingOnly(new Render("c".repeat(64), NOW, null, null))));
+        Finding finding = findingOf(aLeaseIn(reportingOnly(Render.of("c".repeat(64), NOW, null, null))));
 
         assertThat(finding.reason()).isEqualTo(NO_EVIDENCE);
         assertThat(finding.detail()).startsWith("/secrets/db.sources does not match");
@@ -145,7 +145,7 @@ class ReceiptProblemsTest {
 
     @Test
     void sourcesThatCannotBeReadAreBadConfig() {
-        Finding finding = findingOf(aLeaseIn(reportingOnly(new Render("c".repeat(64), NOW, null, "line 1 is wrong"))));
+        Finding finding = findingOf(aLeaseIn(reportingOnly(Render.of("c".repeat(64), NOW, null, "line 1 is wrong"))));
 
         assertThat(finding.reason()).isEqualTo(BAD_CONFIG);
         assertThat(finding.detail()).isEqualTo("/secrets/db.sources: line 1 is wrong");

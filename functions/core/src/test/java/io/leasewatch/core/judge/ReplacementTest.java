@@ -58,7 +58,7 @@ class ReplacementTest {
 
     @Test
     void aRightThatWeLackIsUnknownAndHoldsNothing() {
-        var denied = new Answer.Unreachable("denied", true);
+        var denied = new Answer.Unreachable("denied", true, false);
 
         for (SecretFixture<?> secret : List.of(
                 anInjectedSecret(), aKv1Secret(), aKvSecret(), aKvSecret().withoutTheHook())) {
@@ -70,7 +70,7 @@ class ReplacementTest {
 
     @Test
     void aSourcesLineOfTheWrongKindHoldsNothing() {
-        var secret = aKvSecret().answered(new Answer.Role(false, null, null));
+        var secret = aKvSecret().answered(new Answer.Role(false, null, null, false, false, null, null));
 
         assertThat(reasonsOf(secret)).containsExactly(BAD_CONFIG);
         assertThat(holds(secret)).isEmpty();
@@ -79,8 +79,8 @@ class ReplacementTest {
     @Test
     void aSourcesFileThatCannotBeReadHoldsNothing() {
         Finding finding = findingOf(rendering(aLease(), file -> {
-            var render = new Render("a".repeat(64), NOW, null, "line 1 is wrong");
-            return new Receipt.File(file.path(), render, new Load("-", render, false), List.of());
+            var render = Render.of("a".repeat(64), NOW, null, "line 1 is wrong");
+            return new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of());
         }));
 
         assertThat(finding.reason()).isEqualTo(BAD_CONFIG);
@@ -89,11 +89,11 @@ class ReplacementTest {
 
     @Test
     void aDeletedSecretHoldsOnlyWhileTheTemplateStillReadsIt() {
-        var removed = aKvSecret().answered(new Answer.Absent());
+        var removed = aKvSecret().answered(Answer.Absent.ofPath());
         var service = rendering(
                 removed,
                 file -> new Receipt.File(
-                        file.path(), new Render("b".repeat(64), NOW, List.of(), null), file.first(), file.loads()));
+                        file.path(), Render.of("b".repeat(64), NOW, List.of(), null), file.first(), file.loads()));
 
         assertThat(holds(removed)).hasSize(1);
         assertThat(taskOf(service).findings())

@@ -1,5 +1,8 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.fleet.Strategy;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
 
@@ -80,20 +83,16 @@ class VaultLogTest {
     }
 
     private JudgedService judgeService(String id, String role) {
-        var definition = new TaskDefinition(
-                "api:1",
-                SampleLog.role(role),
-                false,
-                List.of(
-                        new ContainerDefinition("app", "app:1", true, Map.of(), Set.of(), Map.of(), null),
-                        new ContainerDefinition(
-                                "vault-agent", "hashicorp/vault:2.0.1", false, Map.of(), Set.of(), Map.of(), null)));
+        var definition = new TaskDefinition("api:1", SampleLog.role(role), false, List.of(
+                        ContainerDefinition.of("app", "app:1", true, Map.of(), Set.of(), Map.of(), null),
+                        ContainerDefinition.of(
+                                "vault-agent", "hashicorp/vault:2.0.1", false, Map.of(), Set.of(), Map.of(), null)), Set.of());
         Task task = SampleLog.task(id, createdAt, startedAt);
         VaultLog.Excerpt read = SampleLog.reduce(lines).whole();
         var log = new VaultLog.Excerpt(
                 read.begins(), arriving ? null : read.ends(), read.tasks(), read.secrets(), Set.of());
         ObservedTask observed = LoggedSecrets.add(
-                new ObservedTask(
+                ObservedTask.of(
                         task, definition, Labels.parse(definition, tags, List.of(), true), receiptStatus, deliveries, null),
                 LoggedTask.of(task, definition.roleArn(), log));
         Map<Question, Answer> answers = new HashMap<>();
@@ -106,11 +105,10 @@ class VaultLogTest {
                     .map(path -> new Question.AtPath(path.path()))
                     .forEach(question -> answers.put(question, answer(question)));
         }
-        var service = new Service(
-                true, true, false, new Service.Counts(1, 1, 100, 200), false, Duration.ZERO, tags, List.of());
+        var service = new Service(true, true, false, new Service.Counts(1, 1, 100, 200), false, Duration.ZERO, tags, List.of(), Strategy.ROLLING, List.of());
         return Judge.judge(
-                new ObservedService(task.service(), service, List.of(observed), true),
-                new Answers(answers, Map.of()),
+                new ObservedService(task.service(), service, List.of(observed), true, ServiceDetails.UNREAD),
+                Answers.of(answers, Map.of()),
                 Map.of(),
                 Duration.ZERO,
                 NOW);
@@ -123,21 +121,18 @@ class VaultLogTest {
                     path,
                     path.startsWith("secret/")
                             ? kv(path, CREATED)
-                            : new Answer.Role(path.startsWith("pki/"), null, null));
+                            : new Answer.Role(path.startsWith("pki/"), null, null, false, false, null, null));
         }
         assertThat(question).isInstanceOf(Question.OfLease.class);
         return leasesLive
-                ? new Answer.Term(NOW, CREATED, CREATED, CREATED.plusSeconds(3600), true, null, null)
-                : new Answer.Absent();
+                ? Answer.Term.of(NOW, CREATED, CREATED, CREATED.plusSeconds(3600), true, null, null)
+                : Answer.Absent.ofPath();
     }
 
     private static Answer kv(String name, Instant... created) {
-        return new Answer.Kv2(
-                name,
-                created.length,
-                IntStream.range(0, created.length)
+        return new Answer.Kv2(name, created.length, IntStream.range(0, created.length)
                         .mapToObj(i -> new Answer.Kv2.Version(i + 1, created[i], created[i], null, false))
-                        .toList());
+                        .toList(), null);
     }
 
     private static List<String> findings(JudgedTask task) {
@@ -291,9 +286,9 @@ class VaultLogTest {
         var state = ServiceState.empty(judged.id())
                 .withSetbacks(Setbacks.NONE.withAttempts(Map.of(DB + " lease-gone", 3, DB + " render-drift", 3)));
         var reviewed = new ReviewedService(judged, state, Facts.NONE);
-        var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of()), List.of(), NOW);
-        var input = new RuleInput(reviewed, List.of(), OtherServices.of(List.of(reviewed), List.of(), orders), orders);
-        SafetyRule breaker = SafetyRule.all().stream()
+        var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of(), List.of(), null), List.of(), NOW);
+        var input = RuleInput.of(reviewed, List.of(), OtherServices.of(List.of(reviewed), List.of(), orders), orders);
+        SafetyRule breaker = SafetyRules.inOrder().stream()
                 .filter(rule -> rule.name().equals("breaker"))
                 .findFirst()
                 .orElseThrow();
@@ -328,10 +323,10 @@ class VaultLogTest {
     @Test
     void aReceiptWinsOverTheLog() {
         var render =
-                new Render("d", NOW, List.of(new Credential.Lease(new LeaseId("database/creds/app/second"), null)), null);
-        var load = new Load("app", render, false);
+                Render.of("d", NOW, List.of(Credential.Lease.of(new LeaseId("database/creds/app/second"), null)), null);
+        var load = new Load("app", render, false, false);
         var file = new Receipt.File("/secrets/db.env", render, load, List.of(load));
-        receiptStatus = new ReceiptStatus.Filed(new Receipt(1, Duration.ofHours(1), null, null, List.of(file)), NOW, null);
+        receiptStatus = new ReceiptStatus.Filed(new Receipt(1, Duration.ofHours(1), null, null, List.of(file), null), NOW, null);
         tags.put("leasewatch.secret.db.file", "/secrets/db.env");
         JudgedTask task = judge(B, "my-app");
 

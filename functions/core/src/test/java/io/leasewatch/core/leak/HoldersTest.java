@@ -1,5 +1,6 @@
 package io.leasewatch.core.leak;
 
+import io.leasewatch.core.holding.ServiceDetails;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
@@ -70,8 +71,8 @@ class HoldersTest {
 
     private static HoldersReport find(
             String path, Instant before, List<ObservedService> services, Map<Question, Answer> answers) {
-        var look = new Observation(services, answers, List.of(), "vault", null);
-        var settings = new Settings(List.of("prod"), true, 5, Set.of());
+        var look = new Observation(services, answers, List.of(), "vault", null, null, Set.of());
+        var settings = new Settings(List.of("prod"), true, 5, Set.of(), List.of(), null);
         return Holders.find(new Holders.Query(SecretPath.parse(path), before), look, Map.of(), settings, NOW);
     }
 
@@ -99,12 +100,12 @@ class HoldersTest {
         ObservedTask task = seen.tasks().get(0);
         Policy policy = Labels.parse(task.definition(), Map.of(), List.of(), true);
         ObservedTask logged = LoggedSecrets.add(
-                new ObservedTask(task.task(), task.definition(), policy, task.receiptStatus(), List.of(), null),
+                ObservedTask.of(task.task(), task.definition(), policy, task.receiptStatus(), List.of(), null),
                 new LoggedTask(start, List.of(paths), Map.of(), false));
         return find(
                         path,
                         LEAK,
-                        List.of(new ObservedService(seen.id(), seen.service(), List.of(logged), true)),
+                        List.of(new ObservedService(seen.id(), seen.service(), List.of(logged), true, ServiceDetails.UNREAD)),
                         service.answers().answers())
                 .proof();
     }
@@ -369,7 +370,7 @@ class HoldersTest {
                         .proof())
                 .as("the copy is behind")
                 .isOne();
-        answers.put(new Question.OfInjected("/prod/api-key"), new Answer.Unreachable("SSM is throttling"));
+        answers.put(new Question.OfInjected("/prod/api-key"), Answer.Unreachable.byFault("SSM is throttling"));
         assertThat(find("secret/app", LEAK, List.of(service.observed()), answers)
                         .proof())
                 .as("the copy may be behind")
@@ -396,7 +397,7 @@ class HoldersTest {
                         .renderedAgain(minutes(9))
                         .signalled(minutes(8)))
                 .of(aTask().reporting(file -> new Receipt.File(
-                        file.path(), file.rendered(), file.first(), List.of(new Load("app", file.rendered(), false)))));
+                        file.path(), file.rendered(), file.first(), List.of(new Load("app", file.rendered(), false, false)))));
         var pinned = new Reads(List.of(read(1, true, ago(hours(1)))));
 
         assertThat(proof("secret/app", service, LogCoverage.COVERED)).isZero();
@@ -412,15 +413,12 @@ class HoldersTest {
                         file.rendered(),
                         file.first(),
                         List.of(
-                                new Load(
-                                        "-1",
-                                        new Render(
+                                new Load("-1", Render.of(
                                                 "c".repeat(64),
                                                 ago(minutes(9)),
                                                 file.rendered().origins(),
-                                                null),
-                                        true),
-                                new Load("-2", file.first().render(), true)))));
+                                                null), true, false),
+                                new Load("-2", file.first().render(), true, false)))));
 
         assertThat(proof("secret/app", service)).isOne();
     }

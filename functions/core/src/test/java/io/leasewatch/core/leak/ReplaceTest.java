@@ -42,7 +42,7 @@ class ReplaceTest extends InAWorld {
         Clock clock = world.time.clock(() -> Duration.ZERO);
         return new HolderSearch(
                         world.ecs,
-                        fleet -> new FleetScanner(fleet, world.table, world.vault, Workers.SERIAL, clock),
+                        fleet -> new FleetScanner(fleet, world.table, null, world.vault, Workers.SERIAL, clock),
                         world.table,
                         clock)
                 .run(

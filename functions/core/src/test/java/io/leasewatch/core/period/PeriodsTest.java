@@ -101,7 +101,7 @@ class PeriodsTest extends InAWorld {
     void showsEachChangeOfMode() {
         watch(ofMinutes(3));
         Instant changed = now();
-        world.watchdog.settings = new Settings(List.of(), false, 5, Set.of());
+        world.watchdog.settings = new Settings(List.of(), false, 5, Set.of(), List.of(), null);
         watch(ofMinutes(3));
 
         assertThat(report(START, now()).modeChanges())

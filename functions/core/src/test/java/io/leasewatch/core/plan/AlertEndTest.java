@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 class AlertEndTest {
     private static final EventStamp MOMENT = new EventStamp(NOW, "a test");
     private static final ServiceState PAGED = NOTHING.withNotes(Notes.NONE.withAlert(
-            new Notes.Alert(ago(minutes(10)), new Event.Subject("app", Reason.SOURCE_CHANGED, null, null, null)),
+            new Notes.Alert(ago(minutes(10)), Event.Subject.of("app", Reason.SOURCE_CHANGED, null, null, null)),
             List.of()));
     private static final ServiceState STILL_STALE =
             PAGED.withFindings(List.of(open("app", Reason.SOURCE_CHANGED, hours(1))));
@@ -42,7 +42,7 @@ class AlertEndTest {
             NOW,
             NOW,
             NOW,
-            new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null),
+            new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of()),
             List.of());
 
     private static ServiceFixture stale() {
@@ -62,7 +62,7 @@ class AlertEndTest {
     }
 
     private static ServiceState closing(String secret, Event.Closure outcome) {
-        var subject = new Event.Subject(secret, Reason.SOURCE_CHANGED, null, null, null, outcome);
+        var subject = new Event.Subject(secret, Reason.SOURCE_CHANGED, null, null, null, outcome, null, null);
         return PAGED.withEvent(MOMENT.event(Event.Type.FINDING_CLOSED, PAGED.id(), subject, List.of(), "closed"));
     }
 

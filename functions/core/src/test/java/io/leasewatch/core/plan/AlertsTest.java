@@ -181,7 +181,7 @@ class AlertsTest extends InAWorld {
             case "scale to zero" -> api.scale(0);
             case "opt out" -> api.tags.put("leasewatch.ignore", "true");
             case "ignore the secret" -> api.tags.put("leasewatch.secret.db.ignore", "true");
-            default -> world.watchdog.settings = new Settings(List.of("other"), true, 5, Set.of());
+            default -> world.watchdog.settings = new Settings(List.of("other"), true, 5, Set.of(), List.of(), null);
         }
         watch(ofMinutes(4));
 

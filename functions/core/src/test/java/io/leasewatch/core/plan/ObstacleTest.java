@@ -301,7 +301,7 @@ class ObstacleTest extends InAWorld {
 
     @Test
     void onlyReportsInObserveModeAndFlagsAnHourOfThatAsARisk() {
-        world.watchdog.settings = new Settings(List.of(), false, 5, Set.of());
+        world.watchdog.settings = new Settings(List.of(), false, 5, Set.of(), List.of(), null);
         var api = start(service("api").reads(CONFIG));
         write(CONFIG);
 
@@ -355,8 +355,7 @@ class ObstacleTest extends InAWorld {
                 .isEqualTo(new Hold(
                         "paused",
                         now().plus(ofMinutes(10)),
-                        "paused by ada: a drill",
-                        "leasewatch resume prod/api --reason WHY"));
+                        "paused by ada: a drill", "leasewatch resume prod/api --reason WHY", SafetyRule.Kind.BLOCKED, null));
         watch(ofMinutes(10));
         assertThat(acts()).containsExactly("REDEPLOY web");
 

@@ -1,5 +1,6 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.act.Claims;
 
 import static io.leasewatch.core.fixture.Fixtures.NOW;
@@ -49,10 +50,8 @@ class PlannerTest {
         }
     }
 
-    private static ReviewedService reviewed(ServiceFixture service, boolean scaleInProtected) {
-        JudgedService judged = service.judged();
-        return new ReviewedService(judged, ServiceState.empty(judged.id()), scaleInProtected ? judged.healthy() : Set.of());
-    }
+private static ReviewedService reviewed(ServiceFixture service) { JudgedService judged = service.judged();
+return new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE.with(Fact.Protection.of(judged), Set.of())); }
 
     private static SecretFixture<?> aChangeToSignal() {
         return aKvSecret().written(minutes(2)).renderedAgain(minutes(1)).option("change-mode", "signal");
@@ -60,7 +59,7 @@ class PlannerTest {
 
     private static ServicePlan planFor(ServiceFixture service, SafetyRule... rules) {
         return new Planner(List.of(rules))
-                .plan(List.of(reviewed(service, false)), List.of(), ORDERS)
+                .plan(List.of(reviewed(service)), List.of(), ORDERS, (id, error) -> { throw error; })
                 .get(0);
     }
 
@@ -69,19 +68,7 @@ class PlannerTest {
         return Claims.claim(plan, plan.reviewed().state(), SETTINGS, NOW, NOW).claim();
     }
 
-    @Test
-    void listsTheServicesThatOnlyScaleInProtectionHolds() {
-        var changed = aKvSecret().written(minutes(20));
-        List<ReviewedService> seen = List.of(
-                reviewed(aService().named("held").holding(changed), true),
-                reviewed(aService().named("free").holding(changed), false),
-                reviewed(aService().named("fresh").holding(aKvSecret()), true),
-                reviewed(aService().named("deploying").holding(changed).deploying(), true));
 
-        assertThat(new Planner(SafetyRule.all()).heldByProtection(seen, ORDERS))
-                .extracting(reviewed -> reviewed.id().name())
-                .containsExactly("held");
-    }
 
     @Test
     void aRestartOfOneTaskGoesBeforeAReloadOfAMoreUrgentOne() {

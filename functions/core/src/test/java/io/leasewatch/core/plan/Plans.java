@@ -1,5 +1,6 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.alert.Risks;
 
 import static io.leasewatch.core.fixture.Fixtures.NOW;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** Plans that are put together by hand, for tests of what follows from one. */
 final class Plans {
-    static final Settings SETTINGS = new Settings(List.of(), true, 5, Set.of(Route.EXEC));
+    static final Settings SETTINGS = new Settings(List.of(), true, 5, Set.of(Route.EXEC), List.of(), null);
     static final ServiceState NOTHING = ServiceState.empty(aService().id());
 
     private Plans() {}
@@ -40,12 +41,11 @@ final class Plans {
                 .filter(task -> decision.hold() == null && decision.action() != Action.NONE)
                 .map(task -> new Remedy(task, decision.action(), task.secrets(), List.of()))
                 .toList();
-        return new ServicePlan(
-                new ReviewedService(judged, state, Facts.NONE),
+        var reviewed = new ReviewedService(judged, state, Facts.NONE);
+return new ServicePlan(reviewed,
                 judged.staleTasks().stream()
                         .collect(Collectors.toMap(task -> task.task().arn(), task -> decision)),
-                approved,
-                false);
+                approved, false, ServicePlan.changesOf(reviewed, approved, Waves.NONE));
     }
 
     /** The state with the risk that the plan leaves. */

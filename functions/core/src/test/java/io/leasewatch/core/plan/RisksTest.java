@@ -55,7 +55,7 @@ class RisksTest {
     /** The stop of this task went through. */
     private static ServiceState stopped(ServiceFixture service, int index) {
         String arn = service.observed().tasks().get(index).task().arn();
-        var aim = new Claim.Aim(List.of(arn), Map.of(), Set.of(), 1, null, 1, true, null);
+        var aim = new Claim.Aim(List.of(arn), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
         var call = new Call(arn, null, Outcome.exited(0, ""), NOW);
         return NOTHING.withClaim(new Claim(Action.STOP, NOW, NOW, NOW, aim, List.of(call)));
     }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class Definitions {
     static final String FILE = "leasewatch.secret.db.file=/secrets/db.env";
 
-    static final ContainerDefinition REPORTER = new ContainerDefinition(
+    static final ContainerDefinition REPORTER = ContainerDefinition.of(
             "leasewatch", "hook:1", false, Map.of(), Set.of("LEASEWATCH_QUEUE_URL"), Map.of(), null);
 
     private Definitions() {}
@@ -22,7 +22,7 @@ final class Definitions {
     }
 
     static ContainerDefinition container(String name, Map<String, String> injected, String... labels) {
-        return new ContainerDefinition(name, name + ":1", true, pairs(labels), Set.of(), injected, null);
+        return ContainerDefinition.of(name, name + ":1", true, pairs(labels), Set.of(), injected, null);
     }
 
     static ContainerDefinition app(String... labels) {
@@ -30,7 +30,7 @@ final class Definitions {
     }
 
     static Policy policy(Map<String, String> tags, ContainerDefinition... containers) {
-        return Labels.parse(new TaskDefinition("app:1", null, false, List.of(containers)), tags);
+        return Labels.parse(new TaskDefinition("app:1", null, false, List.of(containers), Set.of()), tags);
     }
 
     static Policy policy(String... labels) {

@@ -1,5 +1,6 @@
 package io.leasewatch.core.policy;
 
+import java.util.Set;
 import static io.leasewatch.core.policy.Definitions.FILE;
 import static io.leasewatch.core.policy.Definitions.REPORTER;
 import static io.leasewatch.core.policy.Definitions.app;
@@ -30,7 +31,7 @@ class IgnoreTest {
 
     private static Policy underStack(String pattern, ContainerDefinition sidecar) {
         return Labels.parse(
-                new TaskDefinition("app:1", null, false, List.of(app(FILE), sidecar)), Map.of(), List.of(pattern));
+                new TaskDefinition("app:1", null, false, List.of(app(FILE), sidecar), Set.of()), Map.of(), List.of(pattern));
     }
 
     @ParameterizedTest

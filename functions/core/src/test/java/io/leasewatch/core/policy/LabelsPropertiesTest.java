@@ -73,7 +73,7 @@ class LabelsPropertiesTest {
     @Property(seed = "1", tries = 1000)
     void anyLabelsGiveAPolicyWhoseProblemsAreShortPrintableLines(
             @ForAll("labels") Map<String, String> labels, @ForAll("labels") Map<String, String> tags) {
-        var app = new ContainerDefinition("app", "app:1", true, labels, Set.of(), Map.of("API_KEY", "/key"), null);
+        var app = ContainerDefinition.of("app", "app:1", true, labels, Set.of(), Map.of("API_KEY", "/key"), null);
 
         assertThat(policy(tags, app, REPORTER).problems())
                 .allSatisfy(problem -> assertThat(problem).hasSizeLessThan(600).doesNotContainPattern("\\p{C}"));

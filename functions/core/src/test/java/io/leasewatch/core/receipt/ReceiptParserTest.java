@@ -35,14 +35,14 @@ class ReceiptParserTest {
     @Test
     void readsTheWholeState() {
         String first = "a".repeat(16);
-        var lease = new Credential.Lease(new LeaseId("db/creds/app/SECRET"), new Accessor("SECRET"));
+        var lease = Credential.Lease.of(new LeaseId("db/creds/app/SECRET"), new Accessor("SECRET"));
         var file = new Receipt.File(
                 "/secrets/app.env",
-                new Render("b".repeat(16), NOW, List.of(new Credential.Kv1("kv/app")), null),
-                new Load("-", new Render(first, ago(hours(1)), null, null), false),
-                List.of(new Load("app", new Render(first, ago(hours(1)), List.of(lease), null), true)));
+                Render.of("b".repeat(16), NOW, List.of(new Credential.Kv1("kv/app")), null),
+                new Load("-", Render.of(first, ago(hours(1)), null, null), false, false),
+                List.of(new Load("app", Render.of(first, ago(hours(1)), List.of(lease), null), true, false)));
 
-        assertThat(ReceiptParser.parse(BODY)).isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file)));
+        assertThat(ReceiptParser.parse(BODY)).isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file), null));
     }
 
     @Test

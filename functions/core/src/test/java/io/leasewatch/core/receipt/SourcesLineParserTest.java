@@ -53,8 +53,8 @@ class SourcesLineParserTest {
                                 "pem pki/issue/app " + pem)
                         .map(SourcesLineParser::parse))
                 .containsExactly(
-                        new Credential.Lease(new LeaseId("database/creds/app/Xy"), new Accessor("aB3")),
-                        new Credential.Lease(new LeaseId("database/creds/app/Xy"), null),
+                        Credential.Lease.of(new LeaseId("database/creds/app/Xy"), new Accessor("aB3")),
+                        Credential.Lease.of(new LeaseId("database/creds/app/Xy"), null),
                         new Credential.Kv2("secret/data/my app", false, 3, NOW),
                         new Credential.Kv2("secret/app", true, 3, NOW),
                         new Credential.Kv1("kv/my app"),
@@ -120,8 +120,8 @@ class SourcesLineParserTest {
         String id = mount + "/creds/app/" + "a".repeat(24);
 
         assertThat(SourcesLineParser.parse("lease " + id + " aB3"))
-                .isEqualTo(new Credential.Lease(new LeaseId(id), new Accessor("aB3")));
-        assertThat(SourcesLineParser.parse("lease " + id)).isEqualTo(new Credential.Lease(new LeaseId(id), null));
+                .isEqualTo(Credential.Lease.of(new LeaseId(id), new Accessor("aB3")));
+        assertThat(SourcesLineParser.parse("lease " + id)).isEqualTo(Credential.Lease.of(new LeaseId(id), null));
     }
 
     @Provide

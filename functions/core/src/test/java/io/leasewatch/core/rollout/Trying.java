@@ -76,7 +76,7 @@ final class Trying {
     }
 
     static Claim claim(Action action, Claim.Probe probe, String taskId) {
-        var aim = new Claim.Aim(List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe);
+        var aim = new Claim.Aim(List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe, List.of());
         return new Claim(action, TAKEN, TAKEN, in(minutes(10)), aim, List.of());
     }
 

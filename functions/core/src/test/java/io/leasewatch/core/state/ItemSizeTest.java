@@ -1,5 +1,6 @@
 package io.leasewatch.core.state;
 
+import io.leasewatch.core.plan.Facts;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -73,9 +74,9 @@ class ItemSizeTest extends InAWorld {
                 .label("change-mode", mode)
                 .judged();
         var orders = new RuleInput.Orders(world.watchdog.settings, List.of(), Fixtures.NOW);
-        var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Set.of());
+        var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE);
         ServicePlan plan = new Planner(List.of())
-                .plan(List.of(reviewed), List.of(), orders)
+                .plan(List.of(reviewed), List.of(), orders, (id, error) -> { throw error; })
                 .get(0);
 
         ServiceState claimed = Claims.claim(plan, reviewed.state(), orders.settings(), Fixtures.NOW, Fixtures.NOW);

@@ -1,5 +1,6 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import static io.leasewatch.core.state.Control.Kind.PAUSE;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -219,7 +220,7 @@ class AlarmsTest extends InAWorld {
     void anUnexpectedExceptionInOneServiceIsItsFaultAlone(String where) {
         var api = start(service("api").reads(DB));
         var web = start(service("web").reads(DB));
-        world.watchdog.rules = Stream.concat(SafetyRule.all().stream(), Stream.of(new SafetyRule() {
+        world.watchdog.rules = Stream.concat(SafetyRules.inOrder().stream(), Stream.of(new SafetyRule() {
                     @Override
                     public String name() {
                         return "broken";

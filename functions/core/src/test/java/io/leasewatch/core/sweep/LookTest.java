@@ -1,5 +1,7 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.source.LeaseId;
+import java.util.Collection;
 import static io.leasewatch.core.world.Delays.FOREVER;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
@@ -172,6 +174,14 @@ class LookTest extends InAWorld {
         Sources fifteenAnswers = () -> new Sources.Reader() {
             private int asked;
 
+@Override
+public void expect(Collection<Question> questions) {}
+
+@Override
+public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
+
+
+
             @Override
             public Optional<String> vaultIdentity() {
                 return world.vault.vaultIdentity();
@@ -185,7 +195,7 @@ class LookTest extends InAWorld {
             }
         };
         var observer =
-                new FleetScanner(world.ecs, world.table, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
+                new FleetScanner(world.ecs, world.table, null, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
         Set<Question> answered = new HashSet<>();
         Bookmark next = null;
 

@@ -327,7 +327,7 @@ class SweepTest extends InAWorld {
         start(service("b/web").reads(DB));
         sweep();
         world.watchdog.deployed = false;
-        world.watchdog.settings = new Settings(List.of("b"), true, 5, Set.of());
+        world.watchdog.settings = new Settings(List.of("b"), true, 5, Set.of(), List.of(), null);
 
         sweep();
 

@@ -129,7 +129,7 @@ class OpenFindingsTest {
     @ParameterizedTest
     @CsvSource({"SIGNAL, FIXED", "STOP,"})
     void aFindingStaysOpenThroughARestartButNotThroughAReload(Action action, Event.Closure expected) {
-        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null);
+        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
         var state = open("db", Reason.LEASE_GONE).withClaim(new Claim(action, NOW, NOW, NOW, aim, List.of()));
 
         assertThat(closure(state, aService().holding(aLease()))).isEqualTo(expected);

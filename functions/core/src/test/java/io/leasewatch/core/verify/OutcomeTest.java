@@ -36,7 +36,7 @@ class OutcomeTest extends InAWorld {
             case "is deleted" -> api.delete();
             case "is scaled to zero" -> api.scale(0);
             case "loses its cluster" -> world.ecs.deletedClusters.add("prod");
-            default -> world.watchdog.settings = new Settings(List.of("edge"), true, 5, Set.of());
+            default -> world.watchdog.settings = new Settings(List.of("edge"), true, 5, Set.of(), List.of(), null);
         }
 
         watch(ofMinutes(3));

@@ -155,7 +155,7 @@ class WakeUpTest extends InAWorld {
     @Test
     void aWakeUpForAClusterThatIsNotOursIsDropped() {
         var api = start(service("api").reads(CONFIG));
-        world.watchdog.settings = new Settings(List.of("other"), true, 5, Set.of());
+        world.watchdog.settings = new Settings(List.of("other"), true, 5, Set.of(), List.of(), null);
 
         assertThat(wake(api).status()).isEqualTo(SweepResult.Status.NEEDLESS);
     }

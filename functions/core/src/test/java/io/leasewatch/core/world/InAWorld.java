@@ -1,5 +1,6 @@
 package io.leasewatch.core.world;
 
+import io.leasewatch.core.alert.Risks;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -45,7 +46,7 @@ public abstract class InAWorld {
     }
 
     protected void budget(int services) {
-        world.watchdog.settings = new Settings(List.of(), true, services, world.watchdog.settings.routes());
+        world.watchdog.settings = new Settings(List.of(), true, services, world.watchdog.settings.routes(), List.of(), null);
     }
 
     /** Writes a new version, and waits out the settle time. No Agent has rendered it by then. */
@@ -143,7 +144,7 @@ public abstract class InAWorld {
     protected boolean atRisk(EcsService service) {
         ServicePlan plan = plan(service);
         return plan.reviewed().judged().tasks().stream()
-                .anyMatch(task -> plan.atRisk(task, world.watchdog.last.check().at()));
+                .anyMatch(task -> Risks.atRisk(plan, task, world.watchdog.last.check().at()));
     }
 
     /** As the last scheduled sweep reported it. */

@@ -191,7 +191,7 @@ public final class Run {
                     default -> Outcome.unknown("no reply came");
                 };
             case "ReloadSender.collect" -> Outcome.pending((String) arguments[1]);
-            case "Reader.ask" -> new Answer.Unreachable("Vault did not answer");
+            case "Reader.ask" -> Answer.Unreachable.byFault("Vault did not answer");
             case "Reader.expect" -> null;
             case "Reader.vaultIdentity" -> Optional.empty();
             case "EventPublisher.publish" -> arguments[0];

@@ -147,14 +147,14 @@ public final class Spec {
                 all.put(prefix + ".file", secret.file());
             }
         }
-        var app = new ContainerDefinition(
+        var app = ContainerDefinition.of(
                 "app", image, true, all, Set.of(), injected, healthCheck ? ofSeconds(30) : null);
-        var reporter = new ContainerDefinition(
+        var reporter = ContainerDefinition.of(
                 "reporter", "hook@sha256:0", false, Map.of(), Set.of("LEASEWATCH_QUEUE_URL"), Map.of(), null);
         List<ContainerDefinition> containers = new ArrayList<>(receipts ? List.of(app, reporter) : List.of(app));
         if (agentContainer) {
             containers.add(
-                    new ContainerDefinition("vault-agent", "vault@sha256:0", true, Map.of(), Set.of(), Map.of(), null));
+                    ContainerDefinition.of("vault-agent", "vault@sha256:0", true, Map.of(), Set.of(), Map.of(), null));
         }
         return new TaskDefinition(
                 "definition/" + id, role, sharesPids, containers, versionConsistency ? Set.of() : Set.of("app"));

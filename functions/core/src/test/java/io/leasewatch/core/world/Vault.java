@@ -1,5 +1,6 @@
 package io.leasewatch.core.world;
 
+import java.util.Collection;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -182,7 +183,9 @@ public final class Vault implements Sources, Sources.Reader {
     }
 
     @Override
-    public Answer ask(Question question) {
+public void expect(Collection<Question> questions) {}
+
+@Override public Answer ask(Question question) {
         questions++;
         if (question instanceof Question.OfInjected injected) {
             Value copy = synced.get(injected.valueFrom().substring("copy:".length()));
@@ -190,7 +193,7 @@ public final class Vault implements Sources, Sources.Reader {
                     injected.valueFrom(), "v" + copy.number, "", copy.createdAt, copy.createdAt, false);
         }
         if (sealedAt != null) {
-            return new Answer.Unreachable("Vault is sealed");
+            return Answer.Unreachable.byFault("Vault is sealed");
         }
         if (question instanceof Question.OfToken token) {
             tokenLookups++;
@@ -235,27 +238,24 @@ public final class Vault implements Sources, Sources.Reader {
     private Answer term(Value lease) {
         Instant now = time.now();
         return !knows(lease)
-                ? new Answer.Absent()
-                : new Answer.Term(now, lease.createdAt, lease.renewedAt(now), lease.end(now), true, null, null);
+                ? Answer.Absent.ofPath()
+                : Answer.Term.of(now, lease.createdAt, lease.renewedAt(now), lease.end(now), true, null, null);
     }
 
     private Answer at(Secret secret) {
         if (denied.contains(secret.path())) {
-            return new Answer.Unreachable("Vault denies it", true);
+            return new Answer.Unreachable("Vault denies it", true, false);
         }
         return switch (secret.kind()) {
-            case LEASE -> new Answer.Role(false, leaseTtl, maxTtl);
-            case CERTIFICATE -> new Answer.Role(true, certificateLife, certificateLife);
+            case LEASE -> new Answer.Role(false, leaseTtl, maxTtl, false, false, null, null);
+            case CERTIFICATE -> new Answer.Role(true, certificateLife, certificateLife, false, false, null, null);
             case KV1 -> new Answer.Current(secret.path(), "v" + current(secret).number, "key", null, null, false);
-            case CONSUL -> new Answer.Absent();
+            case CONSUL -> Answer.Absent.ofPath();
             case KV2, INJECTED ->
-                new Answer.Kv2(
-                        secret.path(),
-                        current(secret).number,
-                        versions.get(secret).stream()
+                new Answer.Kv2(secret.path(), current(secret).number, versions.get(secret).stream()
                                 .map(each -> new Answer.Kv2.Version(
                                         each.number, stamp(each), each.createdAt, each.deletedAt, false))
-                                .toList());
+                                .toList(), null);
         };
     }
 }

@@ -1,5 +1,6 @@
 package io.leasewatch.core.world;
 
+import io.leasewatch.core.plan.rule.SafetyRules;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -42,9 +43,9 @@ import java.util.function.Supplier;
 
 /** The product's sweep, intake and pulse, wired to the world as the stack wires them to AWS. */
 public final class Watchdog {
-    public Settings settings = new Settings(List.of(), true, 5, Set.of(Route.RUN_COMMAND, Route.EXEC));
+    public Settings settings = new Settings(List.of(), true, 5, Set.of(Route.RUN_COMMAND, Route.EXEC), List.of(), null);
     public Duration timeout = ofMinutes(2);
-    public List<SafetyRule> rules = SafetyRule.all();
+    public List<SafetyRule> rules = SafetyRules.inOrder();
     public Store store;
 
     /** False for a sweep from a command line. */
@@ -123,15 +124,7 @@ public final class Watchdog {
         return instances.computeIfAbsent(instance.getAsInt(), unused -> {
             var table = new Ports.Table(
                     port(Store.class, store), port(Receipts.class, world.table), port(EventStore.class, world.table));
-            var ports = new Ports(
-                    port(Fleet.class, world.ecs),
-                    sources(),
-                    table,
-                    port(Restarter.class, world.ecs),
-                    port(ReloadSender.class, world.ecs),
-                    port(EventPublisher.class, this::publish),
-                    Workers.SERIAL,
-                    clock());
+            var ports = new Ports(port(Fleet.class, world.ecs), sources(), table, port(Restarter.class, world.ecs), port(ReloadSender.class, world.ecs), port(EventPublisher.class, this::publish), Workers.SERIAL, clock(), null);
             return new Sweep(ports, new Planner(rules));
         });
     }

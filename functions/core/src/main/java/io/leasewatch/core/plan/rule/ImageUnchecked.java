@@ -77,7 +77,7 @@ final class ImageUnchecked implements SafetyRule {
      */
     private boolean waitedAlready(RuleInput input) {
         ServiceState.Held held = input.state().held();
-        List<String> order = SafetyRule.all().stream().map(SafetyRule::name).toList();
+        List<String> order = SafetyRules.inOrder().stream().map(SafetyRule::name).toList();
         return held != null
                 && (order.indexOf(held.by()) > order.indexOf(name())
                         || Times.reached(held.since().plus(LONG_HOLD), input.now()));

@@ -45,7 +45,7 @@ final class InProgress implements SafetyRule {
             Set<String> trusted = input.state().learned().trusted();
             joins = trusted.contains(first.fingerprint())
                     && trusted.contains(remedy.fingerprint())
-                    && approved.stream().mapToInt(InProgress::sources).sum() + sources(remedy) <= Claims.MOST_SOURCES;
+                    && approved.stream().mapToInt(InProgress::sources).sum() + sources(remedy) <= Claim.MOST_SOURCES;
         }
         return joins
                 ? Optional.empty()

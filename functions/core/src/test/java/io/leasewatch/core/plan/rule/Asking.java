@@ -36,7 +36,7 @@ final class Asking {
     private final JudgedService judged;
     private final List<Control> controls = new ArrayList<>();
     private final List<ServiceState> others = new ArrayList<>();
-    private Settings settings = new Settings(List.of(), true, 2, Set.of(Route.EXEC));
+    private Settings settings = new Settings(List.of(), true, 2, Set.of(Route.EXEC), List.of(), null);
     private ServiceState state;
     private Facts facts = Facts.NONE;
     private int approved;
@@ -101,7 +101,7 @@ final class Asking {
     private RuleInput input(Action action) {
         var reviewed = new ReviewedService(judged, state, facts);
         var orders = new RuleInput.Orders(settings, controls, Fixtures.NOW);
-        return new RuleInput(
+        return RuleInput.of(
                 reviewed,
                 Collections.nCopies(approved, remedy(action)),
                 OtherServices.of(List.of(reviewed), others, orders),

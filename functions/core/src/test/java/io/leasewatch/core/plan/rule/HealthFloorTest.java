@@ -1,5 +1,6 @@
 package io.leasewatch.core.plan.rule;
 
+import io.leasewatch.core.plan.Facts;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -29,10 +30,10 @@ class HealthFloorTest {
 
     private static List<String> replaced(ServiceFixture service) {
         JudgedService judged = service.holding(aKvSecret().written(minutes(5))).judged();
-        var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Set.of());
-        var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of()), List.of(), NOW);
+        var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE);
+        var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of(), List.of(), null), List.of(), NOW);
         return new Planner(List.of(new HealthFloor()))
-                .plan(List.of(reviewed), List.of(), orders).get(0).approved().stream()
+                .plan(List.of(reviewed), List.of(), orders, (id, error) -> { throw error; }).get(0).approved().stream()
                         .map(remedy -> remedy.task().task().id())
                         .toList();
     }

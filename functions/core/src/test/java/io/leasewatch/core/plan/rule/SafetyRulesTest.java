@@ -105,7 +105,7 @@ class SafetyRulesTest {
     @Test
     void pausedHoldsInObserveModeAndUntilAPauseEnds() {
         assertThat(about(changed())
-                        .under(new Settings(List.of(), false, 2, Set.of()))
+                        .under(new Settings(List.of(), false, 2, Set.of(), List.of(), null))
                         .ask(new Paused(), STOP))
                 .isPresent();
         assertThat(about(changed())
@@ -157,7 +157,7 @@ class SafetyRulesTest {
 
     @Test
     void inProgressHoldsBehindAClaimAFullBatchOrAnUntriedSignal() {
-        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null);
+        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
         var claim = new Claim(STOP, ago(minutes(1)), NOW, in(minutes(9)), aim, List.of());
 
         assertThat(about(changed())
@@ -288,9 +288,5 @@ class SafetyRulesTest {
         assertThat(about(changed()).ask(new Settling(), STOP)).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({"window, true", "not-due, true", "budget, false", "in-progress, false", "someone's own, false"})
-    void aHoldMadeFromAVetosNameAloneIsPlannedIfThatVetoIs(String name, boolean planned) {
-        assertThat(new Hold(name, null, "why", "advice").planned()).isEqualTo(planned);
-    }
+
 }
