@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.adapters.StallingServer.Stall;
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.reload.Outcome;
 import java.io.IOException;

@@ -23,7 +23,8 @@ class ConfigurationTest {
                 .with("LEASEWATCH_EXEC", "TRUE")
                 .with("LEASEWATCH_RUN_COMMAND_DOCUMENT", "");
 
-        assertThat(typed.settings()).isEqualTo(new Settings(List.of("prod", "batch"), false, 5, Set.of(Route.EXEC), List.of(), null));
+        assertThat(typed.settings())
+                .isEqualTo(new Settings(List.of("prod", "batch"), false, 5, Set.of(Route.EXEC), List.of(), null));
         assertThat(with("LEASEWATCH_CLUSTERS", "*").settings().clusters()).isEmpty();
         assertThat(with("LEASEWATCH_OWNER_TAG", " squad ").settings().ownerTag())
                 .isEqualTo("squad");

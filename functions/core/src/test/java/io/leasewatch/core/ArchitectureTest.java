@@ -1,26 +1,21 @@
 package io.leasewatch.core;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Stream;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.elements.ClassesShould;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.source.Sources;
@@ -28,12 +23,16 @@ import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.wake.Waker;
+import java.io.IOException;
 import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.tngtech.archunit.core.domain.Dependency;
-import com.tngtech.archunit.core.domain.JavaClass;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -42,25 +41,32 @@ class ArchitectureTest {
             .importPackages("io.leasewatch.core");
 
     /** Each package may use those before it. The root package, which has the errors, comes before all. */
-private static final List<String> ORDER = words("""
+    private static final List<String> ORDER = words("""
             text call reload fleet source policy receipt vaultlog holding finding compare judge route state rollout verify
             scan plan plan.rule alert leak check act wake sweep audit period""");
 
-private static final List<String> DECIDING = words("holding finding compare judge route rollout verify plan alert leak period");
+    private static final List<String> DECIDING =
+            words("holding finding compare judge route rollout verify plan alert leak period");
 
-private static final int MOST_FILES = 30;
+    private static final int MOST_FILES = 30;
 
-private static List<String> words(String text) { return List.of(text.split("\\s+")); }
+    private static List<String> words(String text) {
+        return List.of(text.split("\\s+"));
+    }
 
-private static int place(JavaClass type) {
-String name = type.getPackageName().replaceFirst("io.leasewatch.core.?", "");
-assertThat(name.isEmpty() || ORDER.contains(name)).as("%s has a place in the order", name).isTrue();
-return ORDER.indexOf(name); }
+    private static int place(JavaClass type) {
+        String name = type.getPackageName().replaceFirst("io.leasewatch.core.?", "");
+        assertThat(name.isEmpty() || ORDER.contains(name))
+                .as("%s has a place in the order", name)
+                .isTrue();
+        return ORDER.indexOf(name);
+    }
 
-private static ClassesShould noDecisionShould() {
+    private static ClassesShould noDecisionShould() {
         return noClasses()
                 .that()
-                .resideInAnyPackage(DECIDING.stream().map(name -> "..core." + name + "..").toArray(String[]::new))
+                .resideInAnyPackage(
+                        DECIDING.stream().map(name -> "..core." + name + "..").toArray(String[]::new))
                 .should();
     }
 
@@ -83,16 +89,28 @@ private static ClassesShould noDecisionShould() {
                 .check(CORE);
     }
 
-@Test void eachPackageUsesOnlyEarlierOnes() {
-assertThat(CORE.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-.filter(use -> use.getTargetClass().getPackageName().startsWith("io.leasewatch.core"))
-.filter(use -> place(use.getTargetClass()) > place(use.getOriginClass())).map(Dependency::getDescription)).isEmpty(); }
+    @Test
+    void eachPackageUsesOnlyEarlierOnes() {
+        assertThat(CORE.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> use.getTargetClass().getPackageName().startsWith("io.leasewatch.core"))
+                        .filter(use -> place(use.getTargetClass()) > place(use.getOriginClass()))
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
 
-@Test void noPackageButThatOfTheSafetyRulesHasMoreThanThirtyFiles() throws IOException {
-try (Stream<Path> files = Files.walk(Path.of(System.getProperty("leasewatch.root"), "functions"))) {
-Map<Path, Long> sizes = files.filter(file -> file.toString().matches(".*/src/main/java/.*\\.java"))
-.filter(file -> !file.getParent().endsWith("plan/rule")).collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
-assertThat(sizes).isNotEmpty().allSatisfy((folder, size) -> assertThat(size).as("%s", folder).isLessThanOrEqualTo(MOST_FILES)); } }
+    @Test
+    void noPackageButThatOfTheSafetyRulesHasMoreThanThirtyFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of(System.getProperty("leasewatch.root"), "functions"))) {
+            Map<Path, Long> sizes = files.filter(file -> file.toString().matches(".*/src/main/java/.*\\.java"))
+                    .filter(file -> !file.getParent().endsWith("plan/rule"))
+                    .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+            assertThat(sizes)
+                    .isNotEmpty()
+                    .allSatisfy(
+                            (folder, size) -> assertThat(size).as("%s", folder).isLessThanOrEqualTo(MOST_FILES));
+        }
+    }
 
     @Test
     void decisionsReadNoClockAndRollNoDice() {

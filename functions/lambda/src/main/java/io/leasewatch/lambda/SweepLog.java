@@ -1,8 +1,8 @@
 package io.leasewatch.lambda;
 
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.sweep.Metrics;
-import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.text.Words;
 import java.util.Arrays;

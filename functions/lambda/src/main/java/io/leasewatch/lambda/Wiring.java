@@ -1,16 +1,15 @@
 package io.leasewatch.lambda;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.WakeQueue;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Sweep;
-import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.Pulse;
+import io.leasewatch.core.wake.ReceiptReceiver;
 import io.micronaut.context.annotation.Factory;
 import io.micronaut.context.annotation.Replaces;
 import io.micronaut.function.aws.DefaultLambdaContextFactory;

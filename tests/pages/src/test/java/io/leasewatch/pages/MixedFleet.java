@@ -1,19 +1,18 @@
 package io.leasewatch.pages;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.SafetyRule;
-import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Control;
 import io.leasewatch.core.check.FleetCheck;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Secret;
@@ -115,7 +114,9 @@ final class MixedFleet {
         Clock clock = world.time.clock(() -> Duration.ZERO);
         var observer = new FleetScanner(world.ecs, world.table, null, world.vault, Workers.SERIAL, clock);
         var settings = new Settings(List.of(), enforcing, 5, world.watchdog.settings.routes(), List.of(), null);
-        return new Audit(new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRules.inOrder()), clock), world.table)
+        return new Audit(
+                        new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRules.inOrder()), clock),
+                        world.table)
                 .run(settings, false, "us-east-1", clock.instant().plus(ofMinutes(5)));
     }
 

@@ -52,7 +52,8 @@ final class History {
 
     private void play(Dice dice) {
         Watchdog watchdog = world.watchdog;
-        watchdog.settings = new Settings(List.of(), true, dice.between(1, 3), watchdog.settings.routes(), List.of(), null);
+        watchdog.settings =
+                new Settings(List.of(), true, dice.between(1, 3), watchdog.settings.routes(), List.of(), null);
         world.time.note("the budget", "is " + watchdog.settings.budget());
         world.vault.maxTtl = dice.percent(40) ? ofMinutes(100) : ofMinutes(1420);
         world.skew = () -> dice.seconds(-1, 1);

@@ -1,9 +1,9 @@
 package io.leasewatch.simulation;
 
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
-import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.World;
 import java.time.Instant;

@@ -1,13 +1,13 @@
 package io.leasewatch.simulation;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
-import io.leasewatch.core.alert.Risks;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -47,8 +47,9 @@ class SabotageTest {
         "budget, budget, 47"
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
-        List<SafetyRule> others =
-                SafetyRules.inOrder().stream().filter(rule -> !rule.name().equals(name)).toList();
+        List<SafetyRule> others = SafetyRules.inOrder().stream()
+                .filter(rule -> !rule.name().equals(name))
+                .toList();
 
         assertThat(firstBreach(seed, world -> world.watchdog.rules = others)).isIn((Object[]) promises.split(" "));
     }
@@ -104,8 +105,8 @@ class SabotageTest {
                     }
                     long held = check.plans().stream()
                             .mapToLong(plan -> plan.reviewed().judged().tasks().stream()
-                                    .filter(task ->
-                                            plan.decisionFor(task).hold() != null && Risks.atRisk(plan, task, check.at()))
+                                    .filter(task -> plan.decisionFor(task).hold() != null
+                                            && Risks.atRisk(plan, task, check.at()))
                                     .count())
                             .sum();
                     return Map.of("Sweeps", 1L, "AtRiskTasks", held);

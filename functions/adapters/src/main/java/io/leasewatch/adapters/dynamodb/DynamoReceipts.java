@@ -36,8 +36,6 @@ public final class DynamoReceipts implements Receipts {
     private final ReceiptChanges changes;
     private final ReceiptCache cache;
 
-
-
     /** Keep one: it holds the receipts that it has read. */
     public DynamoReceipts(Table table, Clock clock) {
         this.table = table;

@@ -2,13 +2,13 @@ package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.state.Watch;
 import java.nio.charset.StandardCharsets;

@@ -8,6 +8,7 @@ import io.leasewatch.adapters.aws.Batches;
 import io.leasewatch.adapters.ecr.EcrImages;
 import io.leasewatch.adapters.targets.TargetGroups;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
 import io.leasewatch.core.fleet.Fleet;
@@ -18,7 +19,6 @@ import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Clock;
@@ -63,8 +63,6 @@ public final class EcsFleet implements Fleet {
     private final Cache<String, String> roleIds;
     /** These stand in while IAM does not answer, since no receipt is found without its role's id. */
     private final Cache<String, String> lastRoleIds = Caches.lasting();
-
-
 
     /**
      * @param images absent if image checks are off

@@ -23,8 +23,6 @@ public final class EventBus implements EventPublisher {
     private final @Nullable String stack;
     private final @Nullable String region;
 
-
-
     public EventBus(Supplier<EventBridgeClient> client, String bus, @Nullable String stack, @Nullable String region) {
         this.client = client;
         this.bus = bus;

@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.events;
 
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -43,10 +43,6 @@ public record EventDetail(
         secrets = Objects.requireNonNullElse(secrets, List.of());
         sources = Objects.requireNonNullElse(sources, List.of());
     }
-
-
-
-
 
     /** @param region the stack's, for the commands in the event */
     public static EventDetail of(Event event, @Nullable String stack, @Nullable String region) {

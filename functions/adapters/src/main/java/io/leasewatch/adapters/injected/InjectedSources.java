@@ -44,18 +44,15 @@ public final class InjectedSources {
     }
 
     /** Begins one scan's questions. */
-public Asking open() {
+    public Asking open() {
         return new Asking();
     }
 
     /** One scan's questions, with the contract of {@link Sources.Reader}. */
-public final class Asking {
+    public final class Asking {
         private final Parameters parameters = new Parameters(ssm);
         private final Memo<List<String>, Answer> described = new Memo<>();
 
-
-
-        
         public void expect(Collection<Question> questions) {
             for (Question question : questions) {
                 if (question instanceof Question.OfInjected injected) {
@@ -66,7 +63,6 @@ public final class Asking {
             }
         }
 
-        
         public Answer ask(Question question) {
             String valueFrom = ((Question.OfInjected) question).valueFrom();
             try {

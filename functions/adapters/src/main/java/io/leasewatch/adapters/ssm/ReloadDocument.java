@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.ReloadTarget;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;

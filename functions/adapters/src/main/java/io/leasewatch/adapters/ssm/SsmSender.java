@@ -2,9 +2,9 @@ package io.leasewatch.adapters.ssm;
 
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.ReloadTarget;
-import io.leasewatch.core.reload.Outcome;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,15 +49,15 @@ public final class SsmSender implements ReloadSender {
                 return Outcome.neverStarted("no program can take a NUL; remove it from leasewatch.change-script");
             }
         }
-        return courierTo(destination).send(destination, command, left);
+        return senderTo(destination).send(destination, command, left);
     }
 
     @Override
     public Outcome collect(ReloadTarget destination, String ticket) {
-        return courierTo(destination).collect(destination, ticket);
+        return senderTo(destination).collect(destination, ticket);
     }
 
-    private ReloadSender courierTo(ReloadTarget destination) {
+    private ReloadSender senderTo(ReloadTarget destination) {
         return switch (destination.route()) {
             case RUN_COMMAND -> runCommand;
             case EXEC -> exec;

@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.vault;
 
-import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import io.leasewatch.adapters.Caches;
@@ -13,6 +12,7 @@ import io.leasewatch.core.source.Sources;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,12 +56,13 @@ public final class VaultSources implements Sources {
     }
 
     private static final class Unconfigured implements Reader {
-@Override
-public void expect(Collection<Question> questions) {}
+        @Override
+        public void expect(Collection<Question> questions) {}
 
-@Override
-public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
-
+        @Override
+        public Optional<Set<LeaseId>> leasesFrom(String path) {
+            return Optional.empty();
+        }
 
         @Override
         public Optional<String> vaultIdentity() {
@@ -70,7 +71,8 @@ public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty();
 
         @Override
         public Answer ask(Question question) {
-            return new Answer.Unreachable("no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)", true, false);
+            return new Answer.Unreachable(
+                    "no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)", true, false);
         }
     }
 
@@ -132,10 +134,10 @@ public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty();
         }
 
         /** Vault has no call that answers several questions. */
-@Override
-public void expect(Collection<Question> questions) {}
+        @Override
+        public void expect(Collection<Question> questions) {}
 
-/** A list that fails says nothing about Vault as a whole: it may only be long. */
+        /** A list that fails says nothing about Vault as a whole: it may only be long. */
         @Override
         public Optional<Set<LeaseId>> leasesFrom(String path) {
             return down != null || listings == null ? Optional.empty() : listings.from(path);

@@ -1,6 +1,5 @@
 package io.leasewatch.adapters.dynamodb;
 
-import java.time.Clock;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,13 +9,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.adapters.events.EventDetail;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -59,8 +59,9 @@ class Format1Test {
 
     @Test
     void aStoredReceiptOfTheFirstHookIsReadWithEveryKindOfSource() {
-        var filed = (ReceiptStatus.Filed)
-                new DynamoReceipts(table, Clock.systemUTC()).receiptStatuses(List.of(SENDER)).get(SENDER);
+        var filed = (ReceiptStatus.Filed) new DynamoReceipts(table, Clock.systemUTC())
+                .receiptStatuses(List.of(SENDER))
+                .get(SENDER);
         Receipt.File file = filed.receipt().files().get(0);
 
         assertThat(filed.sentAt()).isEqualTo(THEN);
@@ -109,7 +110,9 @@ class Format1Test {
         assertThat(new DynamoStore(future).services())
                 .isNotEmpty()
                 .allSatisfy(stored -> assertThat(stored.problem()).contains("format 2", "upgrade"));
-        assertThat(new DynamoReceipts(future, Clock.systemUTC()).receiptStatuses(List.of(SENDER)).get(SENDER))
+        assertThat(new DynamoReceipts(future, Clock.systemUTC())
+                        .receiptStatuses(List.of(SENDER))
+                        .get(SENDER))
                 .isInstanceOf(ReceiptStatus.Unread.class);
         assertThatThrownBy(() -> new DynamoStore(future).controls())
                 .isInstanceOf(Unavailable.class)

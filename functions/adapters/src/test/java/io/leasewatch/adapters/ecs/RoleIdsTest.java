@@ -40,9 +40,15 @@ class RoleIdsTest {
         public void close() {}
     };
 
-    private final EcsFleet fleet = new EcsFleet(() -> {
+    private final EcsFleet fleet = new EcsFleet(
+            () -> {
                 throw new AssertionError("ECS is not needed");
-            }, () -> iam, null, null, Workers.SERIAL, ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
+            },
+            () -> iam,
+            null,
+            null,
+            Workers.SERIAL,
+            ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
 
     @Test
     void theLastIdStandsUntilIamAnswersAgain() {

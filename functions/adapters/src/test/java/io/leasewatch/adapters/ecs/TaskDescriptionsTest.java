@@ -2,9 +2,9 @@ package io.leasewatch.adapters.ecs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.reload.Outcome;
 import java.time.Clock;

@@ -92,7 +92,8 @@ final class AuditFunction {
         Map<String, Object> request =
                 new TreeMap<>(Map.of("holders", query.path().toString(), "clusters", clusters));
         Optional.ofNullable(query.before()).ifPresent(time -> request.put("before", time.toString()));
-        var unreadable = new Unavailable("the audit function's reply is not a list of holders; use the same version of the CLI as of the stack");
+        var unreadable = new Unavailable(
+                "the audit function's reply is not a list of holders; use the same version of the CLI as of the stack");
         JsonNode reply = Json.tree(invoke.apply(Json.write(request))).orElseThrow(() -> unreadable);
         if (reply.path("schema").asInt() != HoldersReport.SCHEMA
                 || !Stream.of("holders", "possible", "gaps").allMatch(reply::hasNonNull)) {

@@ -93,7 +93,7 @@ final class Replacement {
         sayWhatIsInTheWay(report);
         terminal.out().writer().flush();
         // Sweeps take up a request only after this, and one may be started as soon as this command returns.
-        pauseUntil(request.at().plus(Judge.SKEW));
+        pauseUntil(request.at().plus(Times.SKEW));
         return request;
     }
 

@@ -4,12 +4,12 @@ import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.Stack;
 import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.check.StoredState;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.check.StoredState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,13 +52,13 @@ record StackChecks(Account account, Checklist list) {
                                             stack,
                                             "WakeDeadLetters",
                                             "fix the error that the sweep function's log shows, then purge the queue"));
-                            
-                                list.one(
-                                        "dead letters",
-                                        () -> deadLetters(
-                                                stack,
-                                                "NotifyDeadLetters",
-                                                "fix the error that the notify function's log shows, then invoke that function with {}"));
+
+                            list.one(
+                                    "dead letters",
+                                    () -> deadLetters(
+                                            stack,
+                                            "NotifyDeadLetters",
+                                            "fix the error that the notify function's log shows, then invoke that function with {}"));
                         },
                         () -> list.add(Check.skip("dead letters", "pass --stack to check them")));
         return usable;

@@ -108,7 +108,8 @@ final class AuditTable {
     private static void freshRows(Grid grid, String label, Style.Span count, TaskReport task) {
         Style.Span none = PLAIN.of("");
         boolean first = true;
-        for (var ofDepth : Groups.by(task.secrets(), TaskReport.SecretReport::depth).entrySet()) {
+        for (var ofDepth :
+                Groups.by(task.secrets(), TaskReport.SecretReport::depth).entrySet()) {
             List<String> names = ofDepth.getValue().stream()
                     .map(TaskReport.SecretReport::name)
                     .toList();

@@ -2,17 +2,13 @@ package io.leasewatch.cli.report;
 
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Coverage;
-import io.leasewatch.core.audit.TaskReport;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says in words how much an audit checked, and how deep. */
 final class Depths {
     private Depths() {}
-
-
 
     static String meaning(String depth) {
         return switch (depth) {

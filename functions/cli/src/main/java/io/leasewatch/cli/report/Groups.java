@@ -38,7 +38,9 @@ final class Groups {
                                 task.findings().stream()
                                         .map(finding -> List.of(finding.secret(), finding.reason()))
                                         .toList(),
-                                task.secrets().stream().map(TaskReport.SecretReport::depth).toList(),
+                                task.secrets().stream()
+                                        .map(TaskReport.SecretReport::depth)
+                                        .toList(),
                                 task.warnings(),
                                 task.plan().action(),
                                 String.valueOf(task.plan().heldBy())))

@@ -1,13 +1,13 @@
 package io.leasewatch.cli.sweep;
 
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.state.Watch;
 import java.time.Instant;

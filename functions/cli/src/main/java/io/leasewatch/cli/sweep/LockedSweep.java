@@ -1,19 +1,18 @@
 package io.leasewatch.cli.sweep;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import io.leasewatch.cli.account.CountingFleet;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
 import io.leasewatch.core.sweep.SweepResult;
-import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.wake.WakeUp;
 import java.time.Duration;

@@ -246,7 +246,12 @@ public final class TaskDocument {
         List<ContainerDefinition> definitions =
                 containers().stream().map(this::definition).toList();
         return Labels.parse(
-                new TaskDefinition(root.path("family").asText(), root.path("taskRoleArn").textValue(), sharesPids(), definitions, Set.of()),
+                new TaskDefinition(
+                        root.path("family").asText(),
+                        root.path("taskRoleArn").textValue(),
+                        sharesPids(),
+                        definitions,
+                        Set.of()),
                 Map.of());
     }
 

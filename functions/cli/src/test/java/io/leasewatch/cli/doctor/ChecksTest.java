@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.cli.report.Reports;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.state.StackState;
 import java.util.List;
 import java.util.Set;

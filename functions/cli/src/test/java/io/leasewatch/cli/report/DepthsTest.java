@@ -1,8 +1,8 @@
 package io.leasewatch.cli.report;
 
-import io.leasewatch.core.audit.Coverage;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import java.time.Instant;
@@ -19,12 +19,39 @@ class DepthsTest {
             List.of(unwatched("web", "w1"), unwatched("static", "s1")));
 
     private static TaskReport.SecretReport secret(String name, String container, String depth) {
-        return new TaskReport.SecretReport(name, container, "fresh", "confirmed", null, null, null, List.of(), depth, List.of("the rest of " + name), !container.equals("app"), false);
+        return new TaskReport.SecretReport(
+                name,
+                container,
+                "fresh",
+                "confirmed",
+                null,
+                null,
+                null,
+                List.of(),
+                depth,
+                List.of("the rest of " + name),
+                !container.equals("app"),
+                false);
     }
 
     private static TaskReport task(String service, String id, boolean optedIn, TaskReport.SecretReport... secrets) {
         var plan = new TaskReport.PlanReport("none", null, null, null, null);
-        return new TaskReport("prod", service, "task/" + id, Instant.EPOCH, optedIn, "fresh", false, List.of(), plan, List.of(secrets), List.of(), List.of(), null, null, false);
+        return new TaskReport(
+                "prod",
+                service,
+                "task/" + id,
+                Instant.EPOCH,
+                optedIn,
+                "fresh",
+                false,
+                List.of(),
+                plan,
+                List.of(secrets),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                false);
     }
 
     private static Report.Unwatched unwatched(String service, String id) {
@@ -32,7 +59,18 @@ class DepthsTest {
     }
 
     private static Report report(List<TaskReport> tasks, List<Report.Unwatched> unwatched) {
-        return new Report(1, Instant.EPOCH, null, null, Report.Summary.of(tasks), tasks, unwatched, List.of(), null, Coverage.of(tasks, unwatched), null);
+        return new Report(
+                1,
+                Instant.EPOCH,
+                null,
+                null,
+                Report.Summary.of(tasks),
+                tasks,
+                unwatched,
+                List.of(),
+                null,
+                Coverage.of(tasks, unwatched),
+                null);
     }
 
     private static String printed(Format format, Report report) {
@@ -61,6 +99,4 @@ class DepthsTest {
                 .contains("unchecked the rest of routes", "label datadog with leasewatch.ignore=true")
                 .doesNotContain("it holds what its sources have", "label app with");
     }
-
-
 }

@@ -1,8 +1,8 @@
 package io.leasewatch.cli.report;
 
-import io.leasewatch.core.audit.Coverage;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.finding.Verdict;
 import java.time.Instant;
@@ -18,7 +18,18 @@ class LogCoverageLinesTest {
         for (String word : List.of("covered", "too-old", "too-old", "no-aws-login")) {
             tasks.add(new Report.Unwatched("prod", "api", "task/" + tasks.size(), true, "app", Map.of(), word, null));
         }
-        var report = new Report(1, Instant.EPOCH, null, null, new Report.Summary(0, 0, 0, 0), List.of(), tasks, List.of(), null, Coverage.of(List.of(), tasks), null);
+        var report = new Report(
+                1,
+                Instant.EPOCH,
+                null,
+                null,
+                new Report.Summary(0, 0, 0, 0),
+                List.of(),
+                tasks,
+                List.of(),
+                null,
+                Coverage.of(List.of(), tasks),
+                null);
 
         assertThat(LogCoverageLines.of(Selection.showing(report, List.of(Verdict.STALE))))
                 .satisfiesExactly(

@@ -3,8 +3,8 @@ package io.leasewatch.cli.report;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.period.Periods;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Day;

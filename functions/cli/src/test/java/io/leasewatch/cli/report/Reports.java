@@ -1,12 +1,12 @@
 package io.leasewatch.cli.report;
 
-import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.scan.Gap;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -26,7 +26,18 @@ public final class Reports {
     }
 
     public static Report of(List<TaskReport> tasks, List<Report.Unwatched> unwatched, List<Gap> gaps) {
-        return new Report(1, NOW, "123456789012", "us-east-1", Report.Summary.of(tasks), tasks.stream().sorted(Audit.URGENCY).toList(), unwatched, gaps, null, Coverage.of(tasks.stream().sorted(Audit.URGENCY).toList(), unwatched), null);
+        return new Report(
+                1,
+                NOW,
+                "123456789012",
+                "us-east-1",
+                Report.Summary.of(tasks),
+                tasks.stream().sorted(Audit.URGENCY).toList(),
+                unwatched,
+                gaps,
+                null,
+                Coverage.of(tasks.stream().sorted(Audit.URGENCY).toList(), unwatched),
+                null);
     }
 
     public static TaskReport fresh(String service, String id) {
@@ -117,7 +128,15 @@ public final class Reports {
     }
 
     static Report.Unwatched unwatched(String service, String id, boolean usesVault) {
-        return new Report.Unwatched("prod", service, arn(id), usesVault, "app", Map.of("leasewatch.secret.NAME.vault", "VAULT_PATH"), null, null);
+        return new Report.Unwatched(
+                "prod",
+                service,
+                arn(id),
+                usesVault,
+                "app",
+                Map.of("leasewatch.secret.NAME.vault", "VAULT_PATH"),
+                null,
+                null);
     }
 
     /** The text is in every field that a label, a receipt or an operator can fill. */
@@ -134,14 +153,37 @@ public final class Reports {
                 true,
                 List.of(new TaskReport.FindingReport(text, "lease-gone", "confirmed", NOW, NOW, text)),
                 new TaskReport.PlanReport("stop", "paused", NOW, text, text),
-                List.of(new TaskReport.SecretReport(text, text, "stale", "confirmed", text, render, render, List.of(source), text, List.of(text), true, false)),
+                List.of(new TaskReport.SecretReport(
+                        text,
+                        text,
+                        "stale",
+                        "confirmed",
+                        text,
+                        render,
+                        render,
+                        List.of(source),
+                        text,
+                        List.of(text),
+                        true,
+                        false)),
                 List.of(text),
                 List.of(text),
                 null,
                 text,
                 true);
         var unwatched = new Report.Unwatched(text, text, text, true, text, Map.of(text, text), null, null);
-        return new Report(1, NOW, text, text, new Report.Summary(0, 1, 0, 0), List.of(task), List.of(unwatched), List.of(new Gap(text, text)), null, Coverage.of(List.of(task), List.of(unwatched)), null);
+        return new Report(
+                1,
+                NOW,
+                text,
+                text,
+                new Report.Summary(0, 1, 0, 0),
+                List.of(task),
+                List.of(unwatched),
+                List.of(new Gap(text, text)),
+                null,
+                Coverage.of(List.of(task), List.of(unwatched)),
+                null);
     }
 
     public static String printed(Consumer<Screen> print) {
@@ -169,7 +211,34 @@ public final class Reports {
                 verdict.equals("stale") ? new TaskReport.RenderReport("bbbb33334444", NOW.minusSeconds(60)) : loaded;
         var source = new TaskReport.SourceReport(
                 "lease", "database/creds/" + service, "valid", "a lease", NOW.plusSeconds(600), NOW.plusSeconds(1800));
-        var secret = new TaskReport.SecretReport("db", "app", verdict, "confirmed", "/secrets/db.env", rendered, loaded, List.of(source), "source", List.of(), false, false);
-        return new TaskReport("prod", service, arn(id), NOW.minusSeconds(3600), true, verdict, false, findings, plan, List.of(secret), List.of(), List.of(), null, null, false);
+        var secret = new TaskReport.SecretReport(
+                "db",
+                "app",
+                verdict,
+                "confirmed",
+                "/secrets/db.env",
+                rendered,
+                loaded,
+                List.of(source),
+                "source",
+                List.of(),
+                false,
+                false);
+        return new TaskReport(
+                "prod",
+                service,
+                arn(id),
+                NOW.minusSeconds(3600),
+                true,
+                verdict,
+                false,
+                findings,
+                plan,
+                List.of(secret),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                false);
     }
 }

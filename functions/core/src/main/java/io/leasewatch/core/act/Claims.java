@@ -1,20 +1,18 @@
 package io.leasewatch.core.act;
 
-import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.ServicePlan;
-
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.judge.TaskHealth;
+import io.leasewatch.core.plan.Remedy;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.Render;
-import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.rollout.RestartRounds;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.route.Routes;
@@ -22,11 +20,9 @@ import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
-import io.leasewatch.core.verify.Outcomes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,8 +47,6 @@ public final class Claims {
 
     /** How long a signal takes to kill a process that has no handler, and for ECS to say so. */
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(5);
-
-
 
     private Claims() {}
 
@@ -83,8 +77,6 @@ public final class Claims {
         return next.withClaim(
                 new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), aim, calls));
     }
-
-
 
     private static Claim.Aim aim(ServicePlan plan, ServiceState state, Instant now) {
         JudgedService judged = plan.reviewed().judged();

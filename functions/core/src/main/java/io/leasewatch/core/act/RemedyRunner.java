@@ -1,28 +1,28 @@
 package io.leasewatch.core.act;
 
-import io.leasewatch.core.verify.Outcomes;
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.ReloadTarget;
-import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.verify.Outcomes;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -45,7 +45,8 @@ public final class RemedyRunner {
     private static final Duration SHORTEST_CALL = Duration.ofSeconds(5);
 
     /** The outside systems that a remedy touches. */
-    public record Ports(Fleet fleet, Restarter restarter, ReloadSender sender, Receipts receipts, EventStore eventStore) {}
+    public record Ports(
+            Fleet fleet, Restarter restarter, ReloadSender sender, Receipts receipts, EventStore eventStore) {}
 
     private final Ports ports;
     private final Store store;
@@ -145,8 +146,7 @@ public final class RemedyRunner {
         Duration timeout = reload.command().timeout();
         boolean waitedFor = Routes.rules(reload.destination().route()).endsWithTheSweep(reload.command());
         if (!waitedFor || timeout.compareTo(left) < 0) {
-            return ports.sender()
-                    .send(reload.destination(), reload.command(), Times.min(left, timeout.plus(OVERHEAD)));
+            return ports.sender().send(reload.destination(), reload.command(), Times.min(left, timeout.plus(OVERHEAD)));
         }
         if (deadlines.start().plus(timeout).isBefore(deadlines.actUntil())) {
             return Outcome.neverStarted("too little of the sweep's time was left");

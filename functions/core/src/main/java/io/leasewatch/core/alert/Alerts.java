@@ -1,10 +1,9 @@
 package io.leasewatch.core.alert;
 
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.ServicePlan;
-
-import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;

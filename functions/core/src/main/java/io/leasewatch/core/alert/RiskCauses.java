@@ -1,11 +1,10 @@
 package io.leasewatch.core.alert;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.ServicePlan;
-
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Action;

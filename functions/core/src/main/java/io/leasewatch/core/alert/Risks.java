@@ -1,17 +1,16 @@
 package io.leasewatch.core.alert;
 
-import io.leasewatch.core.plan.Decision;
-import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.SafetyRule;
-
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.plan.Decision;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Outcome;
@@ -25,7 +24,6 @@ import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -127,8 +125,6 @@ public final class Risks {
         return risk == null ? 0 : tasksAt(risk, now);
     }
 
-
-
     private static int tasksAt(Notes.Risk risk, Instant now) {
         return Times.reached(risk.from(), now) ? risk.tasks() : 0;
     }
@@ -221,6 +217,8 @@ public final class Risks {
         return since.plus(LONG);
     }
 
-/** Whether the task needs a person: it is stale, nothing is being done about it, and it is near its deadline or has waited long. */
-public static boolean atRisk(ServicePlan plan, JudgedTask task, Instant now) { return expected(plan, now).atRisk(task); }
+    /** Whether the task needs a person: it is stale, nothing is being done about it, and it is near its deadline or has waited long. */
+    public static boolean atRisk(ServicePlan plan, JudgedTask task, Instant now) {
+        return expected(plan, now).atRisk(task);
+    }
 }

@@ -1,16 +1,15 @@
 package io.leasewatch.core.alert;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.fleet.Strategy;
+import io.leasewatch.core.judge.JudgedSecret;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.LeadTimes;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.SafetyRule;
-
-import io.leasewatch.core.fleet.Strategy;
-import io.leasewatch.core.finding.Expiry;
-import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.text.Times;

@@ -1,19 +1,19 @@
 package io.leasewatch.core.audit;
 
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.check.FleetCheck;
+import io.leasewatch.core.check.StoredState;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
-import io.leasewatch.core.check.StoredState;
-import io.leasewatch.core.check.CheckResult;
-import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -55,7 +55,10 @@ public final class Audit {
                         .ignoring(given.ignoredSecrets())
                         .withOwnerTag(given.ownerTag());
         var scope = Scope.of(
-                fleetCheck.clusters(settings, StackState.BLANK), null, past.services().keySet(), true);
+                fleetCheck.clusters(settings, StackState.BLANK),
+                null,
+                past.services().keySet(),
+                true);
         CheckResult check = fleetCheck.check(new FleetCheck.Request(scope, settings, "audit", deadline, false), past);
         boolean sawNothing = check.observation().services().stream()
                 .allMatch(service -> service.tasks().isEmpty());

@@ -28,8 +28,6 @@ public record Coverage(
         vaultLog = Objects.requireNonNullElse(vaultLog, Map.of());
     }
 
-
-
     /** A count of secrets for each {@link Depth}. */
     public record Depths(int source, int file, int time, int none) {}
 

@@ -58,6 +58,19 @@ final class LiveTasks extends ForwardingFleet {
     }
 
     private static Task asRunning(Task task) {
-        return new Task(task.arn(), task.service(), task.definitionArn(), Task.Status.RUNNING, task.health(), task.createdAt(), task.startedAt(), task.roleOverride(), task.hostArn(), task.execEnabled(), task.containers(), Task.Addresses.NONE, null);
+        return new Task(
+                task.arn(),
+                task.service(),
+                task.definitionArn(),
+                Task.Status.RUNNING,
+                task.health(),
+                task.createdAt(),
+                task.startedAt(),
+                task.roleOverride(),
+                task.hostArn(),
+                task.execEnabled(),
+                task.containers(),
+                Task.Addresses.NONE,
+                null);
     }
 }

@@ -1,7 +1,7 @@
 package io.leasewatch.core.audit;
 
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.HeldSecret;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LoggedTask;

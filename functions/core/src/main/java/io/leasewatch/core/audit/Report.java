@@ -7,7 +7,6 @@ import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +32,8 @@ public record Report(
         @Nullable String mode) {
     public static final int SCHEMA = 1;
 
-
-
-
-
-
-
     /** Each judged task is counted under one verdict. Those that are {@code atRisk} are counted there as well. */
     public record Summary(int fresh, int stale, int unknown, int atRisk) {
-
 
         public static Summary of(List<TaskReport> tasks) {
             return new Summary(
@@ -76,12 +68,7 @@ public record Report(
             String vaultLog,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String owner) {
-
-
-
-
-    }
+            String owner) {}
 
     /** 0 if all is fresh, 1 if anything is stale, 3 if nothing is stale but something is unknown or nothing is watched. */
     public int exitCode() {

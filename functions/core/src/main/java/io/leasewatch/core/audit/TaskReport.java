@@ -3,7 +3,6 @@ package io.leasewatch.core.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +33,6 @@ public record TaskReport(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String vaultLog,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String owner,
         boolean usesVault) {
-
-
-
-
-
 
     public record FindingReport(
             String secret,
@@ -76,13 +70,7 @@ public record TaskReport(
             String depth,
             List<String> unchecked,
             boolean sidecar,
-            boolean outsideVault) {
-
-
-
-
-
-    }
+            boolean outsideVault) {}
 
     /** The start of a salted digest, which can be compared only within its task. */
     public record RenderReport(String digest, Instant at) {}

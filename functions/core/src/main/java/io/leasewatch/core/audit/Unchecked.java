@@ -1,9 +1,9 @@
 package io.leasewatch.core.audit;
 
-import io.leasewatch.core.judge.Depth;
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.judge.Depth;
+import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.receipt.Render;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,8 +41,8 @@ final class Unchecked {
 
     private static boolean hasLease(JudgedSecret secret, String source) {
         return secret.checks().stream()
-                .anyMatch(check ->
-                        check.kind() == CredentialCheck.Kind.LEASE && check.source().equals(source));
+                .anyMatch(check -> check.kind() == CredentialCheck.Kind.LEASE
+                        && check.source().equals(source));
     }
 
     private static void add(CredentialCheck check, JudgedSecret secret, Set<String> limits) {

@@ -1,10 +1,10 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.scan.Gap;
-import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Observation;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,15 +1,15 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.source.Change;

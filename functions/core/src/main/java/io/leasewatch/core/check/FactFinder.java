@@ -1,17 +1,17 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.alert.Warnings;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
-import io.leasewatch.core.alert.Warnings;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
@@ -61,7 +61,8 @@ final class FactFinder {
     }
 
     /** Returns the services, most urgent first, each with the facts that {@link #plan} starts from. */
-    List<ReviewedService> complete(List<ReviewedService> services, RuleInput.Orders orders, Instant deadline, Isolation isolation) {
+    List<ReviewedService> complete(
+            List<ReviewedService> services, RuleInput.Orders orders, Instant deadline, Isolation isolation) {
         Instant until = Times.max(deadline, clock.instant()).plus(OVERTIME);
         return isolation.map(
                 Planner.mostUrgentFirst(services),

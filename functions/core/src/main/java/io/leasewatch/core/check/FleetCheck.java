@@ -1,32 +1,32 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.scan.Gap;
-import io.leasewatch.core.scan.Scan;
-import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.scan.FleetScanner;
-import io.leasewatch.core.call.CallBudget;
-import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.scan.TermMemory;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.scan.Scan;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.scan.TermMemory;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
-import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.state.Control;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
@@ -107,16 +107,17 @@ public final class FleetCheck {
             }
         }
         Isolation isolation = verdicts.isolation();
-        List<ReviewedService> reviewedServices = isolation.map(withDetails(verdicts, past, request), JudgedService::id, judged -> {
-            ServiceState before = past.of(judged.id()).state();
-            ServiceState state = Review.review(before, judged, past.controls(), lookedAt, stamp);
-            if (request.scope().only() != null) {
-                // Only a full look can find all the members of a group, so only it records a new one.
-                state = state.withLearned(
-                        state.learned().withGroupsAmong(before.learned().groups()));
-            }
-            return new ReviewedService(judged, state, Facts.NONE);
-        });
+        List<ReviewedService> reviewedServices =
+                isolation.map(withDetails(verdicts, past, request), JudgedService::id, judged -> {
+                    ServiceState before = past.of(judged.id()).state();
+                    ServiceState state = Review.review(before, judged, past.controls(), lookedAt, stamp);
+                    if (request.scope().only() != null) {
+                        // Only a full look can find all the members of a group, so only it records a new one.
+                        state = state.withLearned(
+                                state.learned().withGroupsAmong(before.learned().groups()));
+                    }
+                    return new ReviewedService(judged, state, Facts.NONE);
+                });
         var orders = new RuleInput.Orders(settings, past.controlsFor(reviewedServices), stamp.now());
         var facts = new FactFinder(patient(), planner, clock);
         List<ReviewedService> informed = facts.complete(reviewedServices, orders, request.deadline(), isolation);
@@ -128,12 +129,7 @@ public final class FleetCheck {
                 informed, past.statesBeside(seen, observation.services()), orders, request.deadline(), isolation);
         gaps.addAll(isolation.gaps());
         return new CheckResult(
-                observation,
-                plans,
-                gaps,
-                settings,
-                stamp.now(),
-                request.scope().only() == null);
+                observation, plans, gaps, settings, stamp.now(), request.scope().only() == null);
     }
 
     /** Returns the fleet with a time limit on each call, so that a system that hangs leaves time to read the others. */

@@ -1,11 +1,11 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
 import io.leasewatch.core.fleet.Fleet;
-import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.call.CallBudget;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

@@ -1,14 +1,14 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
-import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -87,7 +87,7 @@ record RestoredVault(Store store, @Nullable Instant lastSweep, boolean keeps, In
     /** Only a write since the last full sweep is noted, so a quiet fleet costs no call. */
     private void noteLatestWrite(Answers answers) {
         record Write(String secret, Answer.Kv2.Version version) {}
-        Instant since = Objects.requireNonNullElse(lastSweep, now).minus(Judge.SKEW);
+        Instant since = Objects.requireNonNullElse(lastSweep, now).minus(Times.SKEW);
         kvSecrets(answers)
                 .flatMap(kv -> kv.version(kv.current()).map(version -> new Write(kv.name(), version)).stream())
                 .filter(write -> write.version().number() > 1

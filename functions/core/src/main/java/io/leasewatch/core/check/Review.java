@@ -1,19 +1,18 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.alert.Alerts;
-
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.rollout.RestartRounds;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
@@ -32,7 +31,6 @@ import java.util.stream.Collectors;
 /** Brings a service's state up to date with a new look at it, before anything is planned. */
 public final class Review {
 
-
     private Review() {}
 
     /** @param lookedAt when the look began. A claim's timeouts are judged by this, since ECS may have been read that early */
@@ -41,8 +39,8 @@ public final class Review {
         if (judged.observed().gone() && !mayBeLag(before, judged, lookedAt)) {
             return forgotten(before, stamp);
         }
-        ServiceState state =
-                Verification.ofClaim(reset(before, controls, stamp.now()), judged, new EventStamp(lookedAt, stamp.by()));
+        ServiceState state = Verification.ofClaim(
+                reset(before, controls, stamp.now()), judged, new EventStamp(lookedAt, stamp.by()));
         if (judged.steady()) {
             state = state.withSetbacks(state.setbacks().withUnsettled(false));
         }

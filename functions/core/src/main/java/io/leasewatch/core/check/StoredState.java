@@ -1,17 +1,17 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.leak.Replacements;
-import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.leak.Replacements;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +35,8 @@ public record StoredState(
         List<String> unknown,
         @Nullable Bookmark bookmark,
         List<ReplaceRequest> replaceRequests) {
-    public static final StoredState NOTHING = new StoredState(Map.of(), List.of(), StackState.BLANK, List.of(), null, List.of());
-
-
+    public static final StoredState NOTHING =
+            new StoredState(Map.of(), List.of(), StackState.BLANK, List.of(), null, List.of());
 
     public static StoredState read(Store store) {
         Store.Contents contents = store.contents();

@@ -1,14 +1,14 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;

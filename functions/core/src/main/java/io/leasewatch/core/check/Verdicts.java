@@ -1,11 +1,11 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.leak.Replacements;
-import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.plan.LeadTimes;
 import io.leasewatch.core.source.Answers;
 import java.time.Duration;
@@ -30,7 +30,8 @@ record Verdicts(
         var isolation = new Isolation();
         List<JudgedService> judged = isolation.map(
                 observed, ObservedService::id, service -> judge(service, answers, past, Duration.ZERO, now));
-        Map<ServiceId, Duration> leads = LeadTimes.needed(judged, id -> past.of(id).state(), budget);
+        Map<ServiceId, Duration> leads =
+                LeadTimes.needed(judged, id -> past.of(id).state(), budget);
         judged = isolation.map(judged, JudgedService::id, service -> {
             Duration lead = leads.getOrDefault(service.id(), Duration.ZERO);
             return service.options()

@@ -3,11 +3,9 @@ package io.leasewatch.core.compare;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.finding.Reason;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -36,7 +34,9 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
             check = dated(CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds), review);
         } else if (answer instanceof Answer.Absent) {
             check = dated(
-                    CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity + ", not stored in Vault", holds), review);
+                    CredentialCheck.of(
+                            CredentialCheck.Kind.CERTIFICATE, path, validity + ", not stored in Vault", holds),
+                    review);
         } else {
             check = dated(review.unanswered(CredentialCheck.Kind.CERTIFICATE, path, holds, answer), review);
         }
@@ -55,11 +55,11 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
         Instant end = certificate.notAfter();
         // A certificate that ends with its CA shows that the CA cuts certificates short, and does not refuse them.
         boolean refuses = issuer.refusesLongerLeaf()
-                && Duration.between(end, issuer.endsAt()).abs().compareTo(Judge.SKEW) > 0;
+                && Duration.between(end, issuer.endsAt()).abs().compareTo(Times.SKEW) > 0;
         boolean tooSoon = refuses
                 ? review.now().plus(Duration.between(review.datesFrom(), end)).isAfter(issuer.endsAt())
                 // A restart for an expiry gains nothing if the new certificate would last no longer.
-                : !issuer.endsAt().isAfter(end.plus(Judge.SKEW))
+                : !issuer.endsAt().isAfter(end.plus(Times.SKEW))
                         && check.findings().stream().anyMatch(finding -> finding.reason() == Reason.CERT_EXPIRING);
         return tooSoon
                 ? check.with(review.unknown(Reason.SOURCE_DELETED, Issuing.caEnds(certificate.path(), issuer)))

@@ -1,10 +1,9 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Reason;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.VaultPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +88,7 @@ public final class Comparisons {
         if (answer instanceof Answer.Role role) {
             return review -> Issuing.check(new UnreportedComparison(path.path(), role).read(review), review);
         }
-        return review -> review.unanswered(CredentialCheck.Kind.UNKNOWN, path.path(), review.readNoEarlierThan(), answer);
+        return review ->
+                review.unanswered(CredentialCheck.Kind.UNKNOWN, path.path(), review.readNoEarlierThan(), answer);
     }
 }

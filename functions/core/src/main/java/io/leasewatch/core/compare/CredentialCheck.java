@@ -3,7 +3,6 @@ package io.leasewatch.core.compare;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

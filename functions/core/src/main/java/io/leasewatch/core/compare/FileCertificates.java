@@ -3,10 +3,9 @@ package io.leasewatch.core.compare;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.receipt.FileCertificate;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,6 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import java.util.Optional;

@@ -2,10 +2,9 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;

@@ -4,10 +4,9 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -51,7 +50,8 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
     }
 
     private CredentialCheck foreign(SecretUnderReview review) {
-        CredentialCheck check = CredentialCheck.of(CredentialCheck.Kind.LEASE, lease.path(), "not known to this Vault", "a lease");
+        CredentialCheck check =
+                CredentialCheck.of(CredentialCheck.Kind.LEASE, lease.path(), "not known to this Vault", "a lease");
         String detail =
                 "this Vault does not know the lease from %s, and shows no such mount, so it may be from another Vault or namespace; if the mount is here, grant leasewatch read on its roles/*";
         // For any other answer, Issuing says that the mount is missing or that Vault failed.
@@ -112,9 +112,12 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
     /** Absent for a batch token, whose end the lease itself shows. */
     private @Nullable Answer token(SecretUnderReview review) {
         if (lease.tokenHidden()) {
-            return new Answer.Unreachable(review.render() == null
+            return new Answer.Unreachable(
+                    review.render() == null
                             ? "Vault's log hides its accessor"
-                            : "the template was not given its accessor, as happens in an Agent that has a cache stanza", true, false);
+                            : "the template was not given its accessor, as happens in an Agent that has a cache stanza",
+                    true,
+                    false);
         }
         return lease.token() == null ? null : review.answers().to(new Question.OfToken(lease.token()));
     }
@@ -168,8 +171,8 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         Render rendered = review.holding().rendered();
         return rendered != null
                 && rendered.knownOrigins().stream()
-                        .noneMatch(origin ->
-                                origin instanceof Credential.Lease other && Objects.equals(other.token(), lease.token()));
+                        .noneMatch(origin -> origin instanceof Credential.Lease other
+                                && Objects.equals(other.token(), lease.token()));
     }
 
     private static Expiry sooner(Expiry lease, Expiry token, boolean tokenLeftBehind) {

@@ -2,7 +2,6 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;

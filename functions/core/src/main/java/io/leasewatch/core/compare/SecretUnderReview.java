@@ -2,17 +2,15 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -81,7 +79,7 @@ public record SecretUnderReview(
         Instant reread = rereadAt();
         Instant earliest = Times.max(changedAfter, changedBy.minus(ONE_CHANGE));
         boolean caughtUp = reread != null && !reread.isBefore(earliest.truncatedTo(ChronoUnit.SECONDS));
-        return !caughtUp && changedBy.isAfter(holding.since().minus(Judge.SKEW));
+        return !caughtUp && changedBy.isAfter(holding.since().minus(Times.SKEW));
     }
 
     String readNoEarlierThan() {

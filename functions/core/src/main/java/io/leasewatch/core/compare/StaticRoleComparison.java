@@ -2,8 +2,6 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
@@ -30,7 +28,7 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
         }
         // Wait until the clock skew has passed. A replacement that started sooner would be inferred stale as well.
         Due due =
-                held == null ? new Due(at, at.plus(Judge.SKEW), at, at, false) : Due.dead(Times.min(at, review.now()));
+                held == null ? new Due(at, at.plus(Times.SKEW), at, at, false) : Due.dead(Times.min(at, review.now()));
         Finding finding = review.changed(rotation.polled().orElseThrow(), rotation.name() + " was " + state, due);
         return check.with(held == null ? review.inferred(finding) : finding);
     }

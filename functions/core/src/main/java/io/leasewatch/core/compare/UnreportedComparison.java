@@ -4,7 +4,6 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
@@ -28,7 +27,8 @@ record UnreportedComparison(String path, Answer.Role role) implements Comparison
                 Objects.requireNonNullElse(review.rereadAt(), review.holding().since());
         Instant end = issued.plus(role.maxTtl());
         Instant actBy = Expiry.actBy(issued, end, review.lead());
-        CredentialCheck check = CredentialCheck.of(kind, path, "max_ttl " + Times.format(role.maxTtl()), review.readNoEarlierThan())
+        CredentialCheck check = CredentialCheck.of(
+                        kind, path, "max_ttl " + Times.format(role.maxTtl()), review.readNoEarlierThan())
                 .expiring(new Expiry(issued, end, end, actBy));
         if (review.now().isBefore(actBy)) {
             return check.with(unseen);

@@ -1,11 +1,10 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
-import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Objects;

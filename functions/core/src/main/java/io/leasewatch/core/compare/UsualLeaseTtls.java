@@ -1,9 +1,9 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +42,8 @@ public final class UsualLeaseTtls {
         Map<String, Long> grants = new TreeMap<>(remembered);
         if (!leases.isEmpty()) {
             // This is stored, so paths that have gone out of use must not pile up.
-            grants.keySet().retainAll(leases.stream().map(Credential.Lease::path).collect(Collectors.toSet()));
+            grants.keySet()
+                    .retainAll(leases.stream().map(Credential.Lease::path).collect(Collectors.toSet()));
         }
         longest.forEach((path, seen) -> {
             long known = remembered.getOrDefault(path, 0L);

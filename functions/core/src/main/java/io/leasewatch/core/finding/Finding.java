@@ -21,7 +21,17 @@ public record Finding(
         Due due,
         @Nullable Change change,
         boolean holdsRestart) {
-public static Finding of(String secret, Reason reason, Evidence evidence, String detail, Due due, @Nullable Change change) { return new Finding(secret, reason, evidence, detail, due, change, reason == Reason.SOURCE_DELETED || reason == Reason.SOURCE_UNREACHABLE || reason == Reason.BAD_CONFIG); }
+    public static Finding of(
+            String secret, Reason reason, Evidence evidence, String detail, Due due, @Nullable Change change) {
+        return new Finding(
+                secret,
+                reason,
+                evidence,
+                detail,
+                due,
+                change,
+                reason == Reason.SOURCE_DELETED || reason == Reason.SOURCE_UNREACHABLE || reason == Reason.BAD_CONFIG);
+    }
 
     /** The same finding, for a problem that says nothing about whether a new task could start. */
     public Finding withoutHold() {

@@ -28,13 +28,30 @@ public record ContainerDefinition(
     public static final String LOG_OPTION = "log-driver.";
 
     /** Works out the kind from the name, the image and the names of the variables alone. */
-public static ContainerDefinition of(String name, String image, boolean essential, Map<String, String> labels, Set<String> variables, Map<String, String> injected, @Nullable Duration healthWindow) { return new ContainerDefinition(name, image, essential, labels, variables, injected, healthWindow, ContainerKind.of(new ContainerKind.Clues(
+    public static ContainerDefinition of(
+            String name,
+            String image,
+            boolean essential,
+            Map<String, String> labels,
+            Set<String> variables,
+            Map<String, String> injected,
+            @Nullable Duration healthWindow) {
+        return new ContainerDefinition(
+                name,
+                image,
+                essential,
+                labels,
+                variables,
+                injected,
+                healthWindow,
+                ContainerKind.of(new ContainerKind.Clues(
                         name,
                         image,
                         essential,
                         List.of(),
                         variables.stream().collect(Collectors.toMap(variable -> variable, variable -> "")),
-                        ContainerKind.Declared.NOTHING))); }
+                        ContainerKind.Declared.NOTHING)));
+    }
 
     public boolean reporter() {
         return kind.role() == ContainerKind.Role.REPORTER;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.fleet;
 
-import io.leasewatch.core.Unavailable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -27,7 +27,6 @@ public record Service(
         Strategy strategy,
         List<TargetGroup> targetGroups) {
 
-
     /** Task counts, and the percentages of the desired count that bound a deployment. */
     public record Counts(int desired, int running, int minimumPercent, int maximumPercent) {
         /** The fewest healthy tasks that ECS keeps during a deployment. It rounds up. */

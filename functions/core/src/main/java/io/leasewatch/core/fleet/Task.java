@@ -27,7 +27,6 @@ public record Task(
         Addresses addresses,
         @Nullable Ending ending) {
 
-
     public enum Status {
         STARTING,
         RUNNING,
@@ -50,9 +49,6 @@ public record Task(
             boolean execReady,
             @Nullable String imageDigest,
             @Nullable Integer exitCode) {
-
-
-
 
         /** Whether it has stopped, other than by exiting with 0. */
         public boolean crashed() {

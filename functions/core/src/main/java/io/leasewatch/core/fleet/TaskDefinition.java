@@ -22,7 +22,6 @@ public record TaskDefinition(
         List<ContainerDefinition> containers,
         Set<String> unpinned) {
 
-
     /** How long a failing task takes to be marked unhealthy. Empty if nothing checks its health. */
     public Optional<Duration> healthWindow() {
         return containers.stream()

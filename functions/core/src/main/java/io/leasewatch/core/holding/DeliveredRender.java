@@ -37,6 +37,7 @@ record DeliveredRender(ReportedFiles files, List<Delivery> deliveries) implement
         }
         Render rendered = reported.file().rendered();
         boolean changedSince = rendered != null && rendered.at().isAfter(delivered.at());
-        return Optional.of(reported.after(new Load(sent.container(), delivered, changedSince, false), Evidence.DELIVERED));
+        return Optional.of(
+                reported.after(new Load(sent.container(), delivered, changedSince, false), Evidence.DELIVERED));
     }
 }

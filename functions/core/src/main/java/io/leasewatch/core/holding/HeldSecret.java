@@ -9,6 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param fetched present if Vault's audit log is the evidence
  */
 public record HeldSecret(
-        SecretPolicy policy, Holding holding, @Nullable Fetched fetched) {
-
-}
+        SecretPolicy policy, Holding holding, @Nullable Fetched fetched) {}

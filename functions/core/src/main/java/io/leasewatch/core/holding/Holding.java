@@ -2,8 +2,8 @@ package io.leasewatch.core.holding;
 
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Load;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +32,6 @@ public record Holding(
         Set<String> loads,
         List<Credential> held,
         boolean inEnvironment) {
-
 
     /** For evidence that has no file and no digest, such as a time, or a list of what was fetched. */
     public static Holding withoutFile(Evidence evidence, Instant since, List<Credential> held) {

@@ -3,10 +3,10 @@ package io.leasewatch.core.holding;
 import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.ReceiptStatus;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.LoggedTask;
@@ -68,7 +68,14 @@ public final class LoggedSecrets {
         Policy policy =
                 task.policy().with(added.stream().map(HeldSecret::policy).toList(), ignored);
         return new ObservedTask(
-                task.task(), task.definition(), policy, task.receiptStatus(), task.deliveries(), task.host(), held, log);
+                task.task(),
+                task.definition(),
+                policy,
+                task.receiptStatus(),
+                task.deliveries(),
+                task.host(),
+                held,
+                log);
     }
 
     /** Where the log lacks the task's start, its age says more about a secret that a label names. */
@@ -88,8 +95,8 @@ public final class LoggedSecrets {
     }
 
     private HeldSecret decide(SecretPolicy secret, LoggedReads evidence) {
-        List<EvidenceSource> sources =
-                new ArrayList<>(Holdings.sources(task.task(), task.definition(), task.receiptStatus(), task.deliveries()));
+        List<EvidenceSource> sources = new ArrayList<>(
+                Holdings.sources(task.task(), task.definition(), task.receiptStatus(), task.deliveries()));
         sources.add(evidence);
         Holding holding = Holdings.decide(secret, task.task(), sources);
         boolean byLog = evidence.about(secret).filter(holding::equals).isPresent();

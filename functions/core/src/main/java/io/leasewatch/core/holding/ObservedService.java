@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record ObservedService(
         ServiceId id, @Nullable Service service, List<ObservedTask> tasks, boolean complete, ServiceDetails details) {
 
-
     public ObservedService with(ServiceDetails read) {
         return new ObservedService(id, service, tasks, complete, read);
     }

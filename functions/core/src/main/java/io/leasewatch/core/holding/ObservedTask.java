@@ -6,8 +6,8 @@ import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,9 +31,27 @@ public record ObservedTask(
         List<HeldSecret> held,
         @Nullable LoggedTask log) {
 
-
     /** Works out what the task holds of each secret, once. */
-public static ObservedTask of(Task task, TaskDefinition definition, Policy policy, ReceiptStatus receiptStatus, List<Delivery> deliveries, @Nullable Host host) { return new ObservedTask(task, definition, policy, receiptStatus, deliveries, host, decide(task, watched(policy, receiptStatus), Holdings.sources(task, definition, receiptStatus, deliveries)), null); }
+    public static ObservedTask of(
+            Task task,
+            TaskDefinition definition,
+            Policy policy,
+            ReceiptStatus receiptStatus,
+            List<Delivery> deliveries,
+            @Nullable Host host) {
+        return new ObservedTask(
+                task,
+                definition,
+                policy,
+                receiptStatus,
+                deliveries,
+                host,
+                decide(
+                        task,
+                        watched(policy, receiptStatus),
+                        Holdings.sources(task, definition, receiptStatus, deliveries)),
+                null);
+    }
 
     /** The policy's secrets, and one for each of the receipt's files where the labels name none. */
     public List<SecretPolicy> secrets() {

@@ -1,9 +1,9 @@
 package io.leasewatch.core.holding;
 
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,6 @@ package io.leasewatch.core.judge;
 
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.SecretUnderReview;
-
 import io.leasewatch.core.holding.Holding;
 import java.util.List;
 
@@ -25,8 +24,8 @@ public enum Depth {
         }
         boolean byTimes = !review.unreportedPaths().isEmpty()
                 || checks.stream()
-                        .anyMatch(check ->
-                                check.kind() == CredentialCheck.Kind.KV1 || check.kind() == CredentialCheck.Kind.INJECTED);
+                        .anyMatch(check -> check.kind() == CredentialCheck.Kind.KV1
+                                || check.kind() == CredentialCheck.Kind.INJECTED);
         if (byTimes) {
             return TIME;
         }

@@ -1,14 +1,13 @@
 package io.leasewatch.core.judge;
 
 import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.compare.SecretUnderReview;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.List;

@@ -1,11 +1,10 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.UsualLeaseTtls;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.compare.UsualLeaseTtls;
-
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a service. It is a pure function of its arguments. */
 public final class Judge {
-    /** How far ECS's clock and a source's may differ. */
-    public static final Duration SKEW = Duration.ofSeconds(3);
+
     /** How long ECS itself waits before it counts a task that has no health check as healthy. */
     private static final Duration WARM_UP = Duration.ofSeconds(40);
 

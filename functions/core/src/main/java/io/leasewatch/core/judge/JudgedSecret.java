@@ -1,17 +1,16 @@
 package io.leasewatch.core.judge;
 
 import io.leasewatch.core.compare.Comparisons;
-import io.leasewatch.core.compare.FileCertificates;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.compare.FileCertificates;
+import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.SecretUnderReview;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
-
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.ReceiptStatus;
@@ -38,7 +37,6 @@ public record JudgedSecret(
         @Nullable Instant renderBy,
         Depth depth,
         @Nullable String reloadObstacle) {
-
 
     static JudgedSecret of(HeldSecret held, ObservedTask task, JudgingInputs inputs) {
         SecretPolicy secret = held.policy();
@@ -75,7 +73,8 @@ public record JudgedSecret(
                 secret, holding, checks, List.copyOf(findings), renderBy, Depth.of(review, ofSources), obstacle);
     }
 
-    private static List<CredentialCheck> withFileCertificates(List<CredentialCheck> ofSources, SecretUnderReview review) {
+    private static List<CredentialCheck> withFileCertificates(
+            List<CredentialCheck> ofSources, SecretUnderReview review) {
         return Stream.concat(ofSources.stream(), FileCertificates.read(review).stream())
                 .toList();
     }

@@ -1,8 +1,7 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.compare.UsualLeaseTtls;
-
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Strategy;

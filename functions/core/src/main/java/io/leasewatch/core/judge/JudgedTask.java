@@ -3,7 +3,6 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
-
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.receipt.ReceiptStatus;

@@ -1,12 +1,11 @@
 package io.leasewatch.core.judge;
 
 import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.compare.SecretUnderReview;
-
 import io.leasewatch.core.holding.Fetched;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.text.Times;

@@ -1,15 +1,14 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.compare.SecretUnderReview;
-
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;

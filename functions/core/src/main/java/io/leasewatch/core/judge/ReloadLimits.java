@@ -1,8 +1,7 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.compare.CredentialCheck;
-
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.policy.Key;
@@ -30,7 +29,8 @@ final class ReloadLimits {
         }
         // The Agent reads KV v2 again at a fixed interval. Of any other kind, nothing says when it renders.
         boolean untimed = checks.stream()
-                .anyMatch(check -> check.kind() != CredentialCheck.Kind.KV2 && check.kind() != CredentialCheck.Kind.UNKNOWN);
+                .anyMatch(check ->
+                        check.kind() != CredentialCheck.Kind.KV2 && check.kind() != CredentialCheck.Kind.UNKNOWN);
         return untimed && rendersUnseen(secret, definition)
                 ? "nothing shows when the Agent has rendered %s, so a %s could come too early; add the hook and %s"
                         .formatted(secret.name(), command, Key.FILE.label(secret.name()))
@@ -44,7 +44,7 @@ final class ReloadLimits {
         if (renderBy == null || secret.options().command() == null || !rendersUnseen(secret, definition)) {
             return null;
         }
-        Instant withSkew = renderBy.plus(Judge.SKEW);
+        Instant withSkew = renderBy.plus(Times.SKEW);
         return now.isBefore(withSkew) ? withSkew : null;
     }
 

@@ -1,12 +1,11 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.compare.SecretUnderReview;
-
 import io.leasewatch.core.source.Answer;
-import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Optional;
@@ -29,7 +28,7 @@ final class SyncedCopy {
                 .filter(path -> path.pinned() == 0
                         && review.answers().at(path.path()) instanceof Answer.Kv2 kv
                         && kv.version(kv.current())
-                                .filter(version -> version.createdAt().isAfter(copied.plus(Judge.SKEW)))
+                                .filter(version -> version.createdAt().isAfter(copied.plus(Times.SKEW)))
                                 .isPresent())
                 .findFirst()
                 .map(path -> review.unknown(

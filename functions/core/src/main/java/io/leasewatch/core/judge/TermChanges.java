@@ -3,9 +3,8 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.LeaseComparison;
 import io.leasewatch.core.compare.SecretUnderReview;
-
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;

@@ -3,7 +3,6 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.ObservedTask;

@@ -3,8 +3,8 @@ package io.leasewatch.core.leak;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.LoggedTask;
@@ -58,8 +58,8 @@ final class BlindSpots {
     /** Even a task that started after the leak may be pinned to the old version, which only such evidence would show. */
     static Optional<String> unread(ObservedTask task) {
         LoggedTask log = task.log();
-        boolean unread =
-                task.receiptStatus() instanceof ReceiptStatus.Unread || (log != null && log.start() == LogCoverage.UNREADABLE);
+        boolean unread = task.receiptStatus() instanceof ReceiptStatus.Unread
+                || (log != null && log.start() == LogCoverage.UNREADABLE);
         return unread
                 ? Optional.of(
                         "its receipt or its entries of Vault's log could not be read, and may show a pinned version")

@@ -1,11 +1,10 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.leak.HeldCredential.Currency;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
@@ -27,7 +26,12 @@ record HeldCredentials(Answers answers) {
         String path = origin.path();
         if (origin instanceof Credential.Lease lease) {
             return answers.to(new Question.OfLease(lease.id())) instanceof Answer.Term term
-                    ? own(CredentialCheck.Kind.LEASE, path, "lease of " + Times.format(term.issuedAt()), null, term.issuedAt())
+                    ? own(
+                            CredentialCheck.Kind.LEASE,
+                            path,
+                            "lease of " + Times.format(term.issuedAt()),
+                            null,
+                            term.issuedAt())
                     : own(CredentialCheck.Kind.LEASE, path, "lease", null, since);
         }
         if (origin instanceof Credential.Certificate certificate) {
@@ -57,7 +61,7 @@ record HeldCredentials(Answers answers) {
     HeldCredential labelled(VaultPath label, @Nullable String copy, Instant since) {
         Answer answer = copy == null ? null : answers.to(new Question.OfInjected(copy));
         if (answer instanceof Answer.Current current && current.changedAt() != null) {
-            Instant copiedAt = Times.min(since, current.changedAt().plus(Judge.SKEW));
+            Instant copiedAt = Times.min(since, current.changedAt().plus(Times.SKEW));
             HeldCredential original = readAt(label, since, copiedAt);
             return original.currency() == Currency.OWN ? original.as(Currency.PINNED, copiedAt) : original;
         }
@@ -87,7 +91,13 @@ record HeldCredentials(Answers answers) {
                     .orElse("an unknown version");
             Instant written = read.map(Answer.Kv2.Version::createdAt).orElse(null);
             return shared(
-                    CredentialCheck.Kind.KV2, path, held, current ? kv.current() : null, since, currency(current), written);
+                    CredentialCheck.Kind.KV2,
+                    path,
+                    held,
+                    current ? kv.current() : null,
+                    since,
+                    currency(current),
+                    written);
         }
         if (answer instanceof Answer.Rotation rotation) {
             boolean current = rotation.rotatedAt().isBefore(readAt);
@@ -96,11 +106,15 @@ record HeldCredentials(Answers answers) {
             return shared(CredentialCheck.Kind.STATIC_ROLE, path, held, null, since, currency(current), written);
         }
         if (answer instanceof Answer.Role role) {
-            CredentialCheck.Kind kind = role.certificates() ? CredentialCheck.Kind.CERTIFICATE : CredentialCheck.Kind.LEASE;
+            CredentialCheck.Kind kind =
+                    role.certificates() ? CredentialCheck.Kind.CERTIFICATE : CredentialCheck.Kind.LEASE;
             return own(kind, path, Words.of(kind), null, since);
         }
         return unversioned(
-                answer instanceof Answer.Current ? CredentialCheck.Kind.KV1 : CredentialCheck.Kind.UNKNOWN, path, answer, since);
+                answer instanceof Answer.Current ? CredentialCheck.Kind.KV1 : CredentialCheck.Kind.UNKNOWN,
+                path,
+                answer,
+                since);
     }
 
     /** A value that ECS put in a container's environment. */
@@ -165,7 +179,8 @@ record HeldCredentials(Answers answers) {
         return current ? Currency.CURRENT : Currency.SUPERSEDED;
     }
 
-    private HeldCredential own(CredentialCheck.Kind kind, String path, String held, @Nullable String serial, Instant takenAt) {
+    private HeldCredential own(
+            CredentialCheck.Kind kind, String path, String held, @Nullable String serial, Instant takenAt) {
         return new HeldCredential(
                 kind,
                 path,

@@ -2,16 +2,16 @@ package io.leasewatch.core.leak;
 
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
@@ -203,7 +203,9 @@ final class Inventory {
     }
 
     private Stream<Receipt.File> files() {
-        return task.receiptStatus() instanceof ReceiptStatus.Filed filed ? filed.receipt().files().stream() : Stream.empty();
+        return task.receiptStatus() instanceof ReceiptStatus.Filed filed
+                ? filed.receipt().files().stream()
+                : Stream.empty();
     }
 
     private boolean stopped(String container) {

@@ -2,13 +2,12 @@ package io.leasewatch.core.leak;
 
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.HeldSecret;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Control;
@@ -39,7 +38,7 @@ public final class Replacements {
     public static JudgedService addTo(
             JudgedService service, List<ReplaceRequest> requests, Answers answers, Instant now) {
         List<Order> orders = requests.stream()
-                .filter(request -> Times.reached(request.at().plus(Judge.SKEW), now) && !request.ended(now))
+                .filter(request -> Times.reached(request.at().plus(Times.SKEW), now) && !request.ended(now))
                 .map(request -> new Order(request, SecretPath.parse(request.path())))
                 .toList();
         if (orders.isEmpty()) {

@@ -1,7 +1,7 @@
 package io.leasewatch.core.period;
 
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
 import java.time.Instant;

@@ -23,8 +23,6 @@ public record Hold(
     /** The {@code why} of the hold that observe mode causes. Its safety rule is {@code paused}, as for an operator's pause. */
     public static final String OBSERVE_MODE = "the stack is in observe mode";
 
-
-
     /**
      * Tells observe mode from an operator's pause, in a hold, a report or an event of any release.
      *

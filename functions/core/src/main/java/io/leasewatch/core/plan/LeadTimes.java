@@ -1,12 +1,12 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Strategy;
-import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Learned;

@@ -1,8 +1,8 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.rollout.Trials;
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.state.ServiceState;
 import java.util.Collections;
 import java.util.HashMap;

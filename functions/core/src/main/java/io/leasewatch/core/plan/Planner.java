@@ -30,8 +30,6 @@ public final class Planner {
         this.rules = rules;
     }
 
-
-
     /** @param failed is told of a service whose planning threw. That service gets no plan, and the others still do */
     public List<ServicePlan> plan(
             List<ReviewedService> seen,
@@ -69,10 +67,6 @@ public final class Planner {
         }
         return List.copyOf(needed);
     }
-
-
-
-
 
     public static List<ReviewedService> mostUrgentFirst(List<ReviewedService> services) {
         record Ranked(
@@ -136,7 +130,9 @@ public final class Planner {
                 if (earlier == null || mattersMore(hold, Objects.requireNonNull(earlier.hold()))) {
                     decisions.put(
                             arn,
-                            new Decision(hold.kind() == SafetyRule.Kind.MISCONFIGURED ? Action.NONE : remedy.action(), hold));
+                            new Decision(
+                                    hold.kind() == SafetyRule.Kind.MISCONFIGURED ? Action.NONE : remedy.action(),
+                                    hold));
                 }
                 continue;
             }

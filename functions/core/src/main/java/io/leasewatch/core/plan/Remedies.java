@@ -1,10 +1,10 @@
 package io.leasewatch.core.plan;
 
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.route.Routes;
@@ -41,9 +41,7 @@ public final class Remedies {
             }
             boolean behind = secret.renderBy() != null;
             // An Agent keeps a lease that is alive, so a signal would only load the same one again.
-            if (options.command() == null
-                    || secret.replaceRequested()
-                    || (behind && renderOverdue(secret, input))) {
+            if (options.command() == null || secret.replaceRequested() || (behind && renderOverdue(secret, input))) {
                 restart.add(secret);
             } else if (options.onFailure() == Options.OnFailure.RESTART && cannotReload(task, secret, input)) {
                 restart.add(secret);
@@ -111,9 +109,7 @@ public final class Remedies {
                         .isPresent()
                 || failure(task, secret, input).isPresent()
                 || (Routes.notReady(
-                                task.observed(),
-                                secret.policy(),
-                                input.orders().settings())
+                                task.observed(), secret.policy(), input.orders().settings())
                         && waitedEnough(secret, input.now()));
     }
 

@@ -1,7 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.check.Review;
-
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
@@ -23,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param waiting for a signal or script, the secrets whose files are still behind
  */
 public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets, List<JudgedSecret> waiting) {
-/** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
-public static final String TRUSTED_ONCE = "once:";
+    /** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
+    public static final String TRUSTED_ONCE = "once:";
 
     public boolean replacesTasks() {
         return action.replacesTasks();

@@ -8,7 +8,6 @@ import java.util.Set;
 /** A service as judged, with its stored state brought up to date, and the facts that were fetched for its safety rules. */
 public record ReviewedService(JudgedService judged, ServiceState state, Facts facts) {
 
-
     public ServiceId id() {
         return judged.id();
     }
@@ -22,6 +21,4 @@ public record ReviewedService(JudgedService judged, ServiceState state, Facts fa
         var question = Fact.Protection.of(judged);
         return facts.get(question).orElseGet(() -> Set.copyOf(question.taskArns()));
     }
-
-
 }

@@ -1,9 +1,9 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
@@ -22,8 +22,20 @@ import java.util.stream.Stream;
  * @param lacked the changes that any of the service's stale tasks lacks
  */
 public record RuleInput(
-        ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders, Set<Change> lacked) {
-public static RuleInput of(ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders) { return new RuleInput(reviewed, approved, otherServices, orders, otherServices.waves().lackedBy(reviewed.judged()).keySet()); }
+        ReviewedService reviewed,
+        List<Remedy> approved,
+        OtherServices otherServices,
+        Orders orders,
+        Set<Change> lacked) {
+    public static RuleInput of(
+            ReviewedService reviewed, List<Remedy> approved, OtherServices otherServices, Orders orders) {
+        return new RuleInput(
+                reviewed,
+                approved,
+                otherServices,
+                orders,
+                otherServices.waves().lackedBy(reviewed.judged()).keySet());
+    }
 
     /** The stack's settings, the operator's controls and the time, which are the same for every service in one plan. */
     public record Orders(Settings settings, List<Control> controls, Instant now) {}

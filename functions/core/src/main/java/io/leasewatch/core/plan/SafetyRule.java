@@ -1,7 +1,6 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
 import java.time.Duration;
@@ -58,7 +57,8 @@ public interface SafetyRule {
     }
 
     /** Says, while a secret may still be fresh, that this safety rule will hold its remedy. */
-    default Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
+    default Optional<String> warning(
+            JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
         return Optional.empty();
     }
 
@@ -70,6 +70,4 @@ public interface SafetyRule {
     default Optional<Hold> hold(@Nullable Instant until, String why, String advice) {
         return Optional.of(new Hold(name(), until, why, advice, kind(), lookAgainAfter()));
     }
-
-
 }

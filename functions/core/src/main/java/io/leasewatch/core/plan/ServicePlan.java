@@ -1,7 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.alert.Risks;
-
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.rollout.Changes;
 import io.leasewatch.core.rollout.Waves;
@@ -36,7 +34,6 @@ public record ServicePlan(
         boolean disrupts,
         Map<Change, Set<String>> changes) {
 
-
     /** A redeploy brings in what any of the stale tasks lacks. */
     static Map<Change, Set<String>> changesOf(ReviewedService reviewed, List<Remedy> approved, Waves waves) {
         Map<Change, Set<String>> taken = approved.stream().anyMatch(remedy -> remedy.action() == Action.REDEPLOY)
@@ -56,8 +53,6 @@ public record ServicePlan(
     public Decision decisionFor(JudgedTask task) {
         return decisions.getOrDefault(task.task().arn(), Decision.NOTHING);
     }
-
-
 
     /** The state with the safety rule that holds its most urgent task, and an event if that has changed. */
     public ServiceState withHold(EventStamp stamp) {

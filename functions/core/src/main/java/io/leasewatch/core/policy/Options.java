@@ -28,8 +28,6 @@ public record Options(
     public static final int DEFAULT_MAX_RESTARTS = 4;
     public static final Duration DEFAULT_SOAK = Duration.ofMinutes(2);
 
-
-
     public enum Mode {
         RESTART,
         SIGNAL,
@@ -70,9 +68,7 @@ public record Options(
             @Nullable Window window,
             @Nullable Duration renewMargin,
             @Nullable Duration confirm,
-            Duration soak) {
-
-    }
+            Duration soak) {}
 
     /** The groups that any of these name, in order. */
     public static Set<String> groups(Stream<Options> all) {

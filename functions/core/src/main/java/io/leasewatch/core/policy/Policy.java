@@ -24,8 +24,6 @@ public record Policy(
         @Nullable LogPolicy log) {
     public static final Policy NONE = new Policy(false, List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
-
-
     /** The policy of one task, with the paths that Vault's audit log shows it to have read. */
     public Policy with(List<SecretPolicy> moreSecrets, List<SecretPolicy> moreIgnored) {
         return new Policy(

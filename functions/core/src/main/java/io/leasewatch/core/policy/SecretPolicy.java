@@ -19,6 +19,4 @@ public record SecretPolicy(
         boolean env,
         @Nullable String valueFrom,
         Options options,
-        boolean driftOnly) {
-
-}
+        boolean driftOnly) {}

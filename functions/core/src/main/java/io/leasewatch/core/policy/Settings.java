@@ -34,10 +34,6 @@ public record Settings(
         ignoredSecrets = Objects.requireNonNullElse(ignoredSecrets, List.of());
     }
 
-
-
-
-
     /** The same settings for these clusters, or unchanged if none is given. */
     public Settings narrowedTo(List<String> others) {
         return others.isEmpty() ? this : new Settings(others, enforcing, budget, routes, ignoredSecrets, ownerTag);

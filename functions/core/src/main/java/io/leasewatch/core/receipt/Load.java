@@ -10,7 +10,6 @@ package io.leasewatch.core.receipt;
  */
 public record Load(String by, Render render, boolean changed, boolean env) {
 
-
     public boolean anonymous() {
         return by.startsWith("-");
     }

@@ -18,7 +18,6 @@ public record Receipt(
         List<File> files,
         @Nullable String problem) {
 
-
     /** A file that is missing has no render. The first render stands for loaded when no process has noted a load. */
     public record File(
             String path,

@@ -1,8 +1,7 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.source.Credential;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.leasewatch.core.source.Credential;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +33,9 @@ public record Render(
         certificates = List.copyOf(Objects.requireNonNullElse(certificates, List.of()));
     }
 
-public static Render of(String digest, Instant at, @Nullable List<Credential> origins, @Nullable String problem) { return new Render(digest, at, origins, problem, List.of(), List.of(), false); }
+    public static Render of(String digest, Instant at, @Nullable List<Credential> origins, @Nullable String problem) {
+        return new Render(digest, at, origins, problem, List.of(), List.of(), false);
+    }
 
     public boolean sameContent(Render other) {
         return digest.equals(other.digest);

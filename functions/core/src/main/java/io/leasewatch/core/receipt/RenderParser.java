@@ -1,9 +1,8 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.source.Credential;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.source.Credential;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,9 +1,8 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.source.Credential;
-
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;

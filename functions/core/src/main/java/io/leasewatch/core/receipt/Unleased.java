@@ -1,7 +1,6 @@
 package io.leasewatch.core.receipt;
 
 import io.leasewatch.core.source.Credential;
-
 import org.jspecify.annotations.Nullable;
 
 /**

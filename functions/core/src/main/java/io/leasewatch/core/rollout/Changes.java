@@ -1,12 +1,12 @@
 package io.leasewatch.core.rollout;
 
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.List;
@@ -36,8 +36,8 @@ public final class Changes {
             return secret.changes();
         }
         return rendered.knownOrigins().stream()
-                .filter(origin ->
-                        origin instanceof Credential.Kv2 && !loaded.knownOrigins().contains(origin))
+                .filter(origin -> origin instanceof Credential.Kv2
+                        && !loaded.knownOrigins().contains(origin))
                 .map(Credential.Kv2.class::cast)
                 .map(kv -> new Change(
                         kv.path().replaceFirst("/data/", "/"),

@@ -1,14 +1,13 @@
 package io.leasewatch.core.rollout;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
@@ -160,6 +159,6 @@ final class Symptoms {
     }
 
     static boolean startedAfter(ObservedTask task, Instant time) {
-        return task.task().createdAt().isAfter(time.minus(Judge.SKEW));
+        return task.task().createdAt().isAfter(time.minus(Times.SKEW));
     }
 }

@@ -1,20 +1,20 @@
 package io.leasewatch.core.rollout;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
@@ -266,7 +266,8 @@ public final class Trials {
     /** No evidence is no proof. A lease or certificate that shares the file and can't be judged is another matter. */
     private static boolean known(JudgedSecret secret) {
         List<Finding> ofOthers = secret.checks().stream()
-                .filter(reading -> reading.kind() == CredentialCheck.Kind.LEASE || reading.kind() == CredentialCheck.Kind.CERTIFICATE)
+                .filter(reading -> reading.kind() == CredentialCheck.Kind.LEASE
+                        || reading.kind() == CredentialCheck.Kind.CERTIFICATE)
                 .flatMap(reading -> reading.findings().stream())
                 .toList();
         return secret.findings().stream().allMatch(finding -> finding.stale() || ofOthers.contains(finding));

@@ -1,9 +1,8 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.call.CallBudget;
-
 import io.leasewatch.core.Bugs;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.fleet.ServiceId;
 import java.util.HashSet;
 import java.util.List;

@@ -1,19 +1,18 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.holding.ServiceDetails;
-import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.call.CallBudget;
-
 import io.leasewatch.core.Bugs;
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.policy.Policy;
 import java.time.Clock;
 import java.time.Duration;
@@ -286,7 +285,8 @@ final class ClusterScan {
             if (undescribed) {
                 faults.hiding(id, "ECS would not describe the service " + id.name());
             }
-            return new ObservedService(id, null, members, !undescribed && faults.noneHides(id, false), ServiceDetails.UNREAD);
+            return new ObservedService(
+                    id, null, members, !undescribed && faults.noneHides(id, false), ServiceDetails.UNREAD);
         }
         // ListTasks can leave out a task with no error, so the listing is checked against the service's own count.
         Service.Counts counts = service.counts();
@@ -299,7 +299,12 @@ final class ClusterScan {
                     id,
                     "ECS counts %d running tasks in %s, and listed %d".formatted(expected, id.name(), members.size()));
         }
-        return new ObservedService(id, service, members, members.stream().filter(task -> task.task().running()).count() >= expected, ServiceDetails.UNREAD);
+        return new ObservedService(
+                id,
+                service,
+                members,
+                members.stream().filter(task -> task.task().running()).count() >= expected,
+                ServiceDetails.UNREAD);
     }
 
     private <T> T ecs(Supplier<T> call) {

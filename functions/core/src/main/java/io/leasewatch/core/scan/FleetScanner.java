@@ -1,10 +1,9 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.call.CallBudget;
-import io.leasewatch.core.call.Workers;
-
 import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Memo;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;
@@ -31,8 +30,6 @@ public final class FleetScanner {
     private final Clock clock;
     private final @Nullable VaultLog vaultLog;
     private final Policies policies;
-
-
 
     /** @param vaultLog absent unless Vault's audit log is used */
     public FleetScanner(

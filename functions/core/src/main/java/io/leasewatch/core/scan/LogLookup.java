@@ -1,8 +1,7 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.holding.ObservedTask;
-
 import io.leasewatch.core.holding.LoggedSecrets;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.VaultLog;

@@ -1,7 +1,6 @@
 package io.leasewatch.core.scan;
 
 import io.leasewatch.core.call.Workers;
-
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;

@@ -1,11 +1,10 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.holding.ObservedService;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
+import io.leasewatch.core.state.Bookmark;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +25,4 @@ public record Observation(
         @Nullable String vault,
         @Nullable String unfinished,
         @Nullable Bookmark next,
-        Set<LeaseId> listed) {
-
-}
+        Set<LeaseId> listed) {}

@@ -1,13 +1,12 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.call.Memo;
-import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.call.CallBudget;
-
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
@@ -45,8 +44,8 @@ final class ReceiptLookup {
     List<ObservedTask> attach(List<ObservedTask> page, Map<String, Host> hosts) {
         List<ObservedTask> running =
                 page.stream().filter(task -> task.task().running()).toList();
-        Map<String, ReceiptStatus> receiptStatuses =
-                receiptStatuses(running.stream().filter(ReceiptLookup::wantsReceipt).toList());
+        Map<String, ReceiptStatus> receiptStatuses = receiptStatuses(
+                running.stream().filter(ReceiptLookup::wantsReceipt).toList());
         Map<String, List<Delivery>> deliveries = new HashMap<>();
         List<String> reloading = running.stream()
                 .filter(task -> task.policy().reloads())
@@ -86,10 +85,12 @@ final class ReceiptLookup {
                     : observed.definition().roleArn();
             if (receipts == null) {
                 receiptStatuses.put(
-                        task.id(), new ReceiptStatus.Missing("there is no table to read receipts from; set LEASEWATCH_TABLE"));
+                        task.id(),
+                        new ReceiptStatus.Missing("there is no table to read receipts from; set LEASEWATCH_TABLE"));
             } else if (role == null) {
                 receiptStatuses.put(
-                        task.id(), new ReceiptStatus.Missing("the task has no task role to send receipts with; give it one"));
+                        task.id(),
+                        new ReceiptStatus.Missing("the task has no task role to send receipts with; give it one"));
             } else {
                 try {
                     roles.put(new Sender(roleIds.get(role, this::roleId), task.id()), role);
@@ -116,7 +117,8 @@ final class ReceiptLookup {
                     sender.taskId(),
                     Objects.requireNonNullElseGet(found.get(sender), () -> missing(table, sender, role))));
         } catch (Unavailable e) {
-            roles.keySet().forEach(sender -> receiptStatuses.putIfAbsent(sender.taskId(), new ReceiptStatus.Unread(e.why())));
+            roles.keySet()
+                    .forEach(sender -> receiptStatuses.putIfAbsent(sender.taskId(), new ReceiptStatus.Unread(e.why())));
         }
     }
 

@@ -2,7 +2,6 @@ package io.leasewatch.core.scan;
 
 import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Workers;
-
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;

@@ -1,11 +1,10 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.state.Bookmark;
-import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ObservedTask;
-
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.state.Bookmark;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -113,8 +112,9 @@ final class ScanOrder {
         for (TaskRange range : ranges) {
             ClusterScan scan = range.scan();
             // A cluster that can't be listed whole even when it goes first must not keep that place.
-            boolean hadItsChance =
-                    start != null && range.equals(ranges.get(0)) && !range.arns().isEmpty();
+            boolean hadItsChance = start != null
+                    && range.equals(ranges.get(0))
+                    && !range.arns().isEmpty();
             if (scan.listingCutOff() && !hadItsChance) {
                 return Optional.of(bookmark(scan, range.from()));
             }

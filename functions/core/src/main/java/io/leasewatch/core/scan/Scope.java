@@ -1,8 +1,7 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.state.Bookmark;
-
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.state.Bookmark;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,7 +24,10 @@ public record Scope(
         boolean audit,
         @Nullable Bookmark bookmark,
         List<ServiceId> urgent) {
-public static Scope of(List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) { return new Scope(clusters, only, remembered, audit, null, List.of()); }
+    public static Scope of(
+            List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) {
+        return new Scope(clusters, only, remembered, audit, null, List.of());
+    }
 
     Stream<ServiceId> expectedIn(String cluster) {
         return (only != null ? only : remembered)

@@ -1,13 +1,12 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.call.Memo;
-import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.call.CallBudget;
-import io.leasewatch.core.call.Workers;
-
 import io.leasewatch.core.Bugs;
+import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Memo;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
@@ -153,7 +152,8 @@ final class SourceLookups {
         return !rateLimited.isEmpty()
                 && raises(
                         task,
-                        question -> rateLimited.contains(question) && answering.getOrDefault(LookupGroup.of(question), false));
+                        question -> rateLimited.contains(question)
+                                && answering.getOrDefault(LookupGroup.of(question), false));
     }
 
     Map<Question, Answer> answers() {

@@ -1,9 +1,8 @@
 package io.leasewatch.core.scan;
 
-import io.leasewatch.core.source.LeaseLists;
-
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
+import io.leasewatch.core.source.LeaseLists;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import java.time.Clock;

@@ -14,7 +14,9 @@ public sealed interface Answer {
      * @param wholeMount whether Vault has no secrets engine at that path at all
      */
     record Absent(boolean wholeMount) implements Answer {
-public static Absent ofPath() { return new Absent(false); }
+        public static Absent ofPath() {
+            return new Absent(false);
+        }
     }
 
     /**
@@ -26,8 +28,9 @@ public static Absent ofPath() { return new Absent(false); }
      */
     record Unreachable(String why, boolean setUpGap, boolean rateLimited) implements Answer {
 
-
-public static Unreachable byFault(String why) { return new Unreachable(why, false, false); }
+        public static Unreachable byFault(String why) {
+            return new Unreachable(why, false, false);
+        }
     }
 
     /** The source exists, but its metadata does not show whether what a task holds is current. */
@@ -55,7 +58,16 @@ public static Unreachable byFault(String why) { return new Unreachable(why, fals
             @Nullable Duration maxTtl,
             boolean maxTtlExact)
             implements Answer {
-public static Term of(Instant seenAt, Instant issuedAt, Instant startedAt, Instant expiresAt, boolean renewable, @Nullable Duration usualGrant, @Nullable Duration maxTtl) { return new Term(seenAt, issuedAt, startedAt, expiresAt, renewable, usualGrant, maxTtl, false); }
+        public static Term of(
+                Instant seenAt,
+                Instant issuedAt,
+                Instant startedAt,
+                Instant expiresAt,
+                boolean renewable,
+                @Nullable Duration usualGrant,
+                @Nullable Duration maxTtl) {
+            return new Term(seenAt, issuedAt, startedAt, expiresAt, renewable, usualGrant, maxTtl, false);
+        }
 
         /** Returns this term with the limit that its role sets. Null means that the role sets none. */
         public Term limitedTo(@Nullable Duration limit) {
@@ -87,8 +99,6 @@ public static Term of(Instant seenAt, Instant issuedAt, Instant startedAt, Insta
             @Nullable Instant seenAt) implements Answer {
         /** A standby may not have a new version yet, and Vault's clock is known only to a second. */
         private static final Duration REPLICATION_TIME = Duration.ofSeconds(5);
-
-
 
         /**
          * @param stamp its creation time on Vault's clock; numbers start again when a secret is removed and made anew
@@ -146,8 +156,6 @@ public static Term of(Instant seenAt, Instant issuedAt, Instant startedAt, Insta
             implements Answer {
         /** @param refusesLongerLeaf false if it is known to issue a certificate that would otherwise outlast it */
         public record Issuer(Instant endsAt, boolean refusesLongerLeaf) {}
-
-
     }
 
     record Revocation(@Nullable Instant revokedAt) implements Answer {}

@@ -21,7 +21,9 @@ public record Answers(
         @Nullable String rolledBack) {
     private static final Answer NOT_ASKED = Answer.Unreachable.byFault("the sweep ran out of time");
 
-public static Answers of(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) { return new Answers(answers, changeRecords, livePaths(answers), null); }
+    public static Answers of(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) {
+        return new Answers(answers, changeRecords, livePaths(answers), null);
+    }
 
     private static Set<String> livePaths(Map<Question, Answer> answers) {
         Set<String> paths = new HashSet<>();

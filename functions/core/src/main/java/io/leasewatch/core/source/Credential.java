@@ -36,7 +36,9 @@ public sealed interface Credential {
             }
         }
 
-public static Lease of(LeaseId id, @Nullable Accessor token) { return new Lease(id, token, false); }
+        public static Lease of(LeaseId id, @Nullable Accessor token) {
+            return new Lease(id, token, false);
+        }
 
         @Override
         public String path() {

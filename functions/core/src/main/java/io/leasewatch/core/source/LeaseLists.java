@@ -1,8 +1,7 @@
 package io.leasewatch.core.source;
 
-import io.leasewatch.core.call.Memo;
-
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Memo;
 import java.util.Optional;
 import java.util.Set;
 

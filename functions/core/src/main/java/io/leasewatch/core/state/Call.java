@@ -2,8 +2,8 @@ package io.leasewatch.core.state;
 
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.ReloadTarget;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param verifyBy when to stop waiting for the remedy to take effect
  */
 public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Aim aim, List<Call> calls) {
-/** The most sources of rendered files that one claim holds. */
-public static final int MOST_SOURCES = 200;
+    /** The most sources of rendered files that one claim holds. */
+    public static final int MOST_SOURCES = 200;
 
     /**
      * What the remedy should achieve.
@@ -49,8 +49,6 @@ public static final int MOST_SOURCES = 200;
         public Aim {
             sources = Objects.requireNonNullElse(sources, List.of());
         }
-
-
 
         public Set<String> findingKeys() {
             Set<String> keys = new TreeSet<>();

@@ -1,7 +1,7 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.ServiceId;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -86,9 +86,14 @@ public record Event(
             @Nullable Escalation escalation) {
         public static final Subject NONE = Subject.of(null, null, null, null, null);
 
-
-
-public static Subject of(@Nullable String secret, @Nullable Reason reason, @Nullable Action action, @Nullable String heldBy, @Nullable Instant deadline) { return new Subject(secret, reason, action, heldBy, deadline, null, null, null); }
+        public static Subject of(
+                @Nullable String secret,
+                @Nullable Reason reason,
+                @Nullable Action action,
+                @Nullable String heldBy,
+                @Nullable Instant deadline) {
+            return new Subject(secret, reason, action, heldBy, deadline, null, null, null);
+        }
 
         public static Subject of(Action action) {
             return Subject.of(null, null, action, null, null);

@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.compare.CredentialCheck;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.ServiceId;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -35,8 +35,6 @@ public record ServiceState(
         // Notes are stored in an item of their own, so they are null when the service's item is read.
         notes = Objects.requireNonNullElse(notes, Notes.NONE);
     }
-
-
 
     /** A reason that holds for a secret in at least one of the service's tasks. */
     public record OpenFinding(String secret, Reason reason, Instant since) {

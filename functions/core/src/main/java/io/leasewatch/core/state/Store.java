@@ -38,9 +38,7 @@ public interface Store {
             StackState memory,
             List<String> unknown,
             @Nullable Bookmark bookmark,
-            List<ReplaceRequest> replaceRequests) {
-
-    }
+            List<ReplaceRequest> replaceRequests) {}
 
     /** Reads what a sweep needs. */
     Contents contents();

@@ -1,8 +1,7 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.act.SweepDeadlines;
-
+import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.judge.Depth;
 import io.leasewatch.core.state.Day;
@@ -22,14 +21,16 @@ final class DailyRecord {
     private DailyRecord() {}
 
     /** @param memory as the last scheduled sweep left it */
-    static void keep(EventStore eventStore, StackState memory, CheckResult check, boolean faulty, SweepDeadlines deadlines) {
+    static void keep(
+            EventStore eventStore, StackState memory, CheckResult check, boolean faulty, SweepDeadlines deadlines) {
         Instant now = deadlines.start();
         Instant last = memory.lastSweep();
         boolean enforcing = check.settings().enforcing();
         boolean newHour = last == null || last.isBefore(now.truncatedTo(ChronoUnit.HOURS));
         boolean resumed = last != null
                 && now.isAfter(last.plus(Times.max(
-                        Day.SHORTEST_SILENCE, Duration.between(now, deadlines.end()).plusMinutes(1))));
+                        Day.SHORTEST_SILENCE,
+                        Duration.between(now, deadlines.end()).plusMinutes(1))));
         boolean newMode = memory.deployed() == null || memory.deployed().enforcing() != enforcing;
         if (!newHour && !resumed && !newMode) {
             return;

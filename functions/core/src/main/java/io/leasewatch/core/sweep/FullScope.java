@@ -1,12 +1,11 @@
 package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.check.StoredState;
-
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import java.util.Collections;

@@ -1,9 +1,8 @@
 package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.check.CheckResult;
-
-import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Answer;

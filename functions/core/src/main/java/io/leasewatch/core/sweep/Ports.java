@@ -1,14 +1,13 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.FleetCheck;
-
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
-import io.leasewatch.core.scan.FleetScanner;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.ReloadSender;
+import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
@@ -32,7 +31,6 @@ public record Ports(
         Workers workers,
         Clock clock,
         @Nullable VaultLog vaultLog) {
-
 
     /** The three interfaces through which a sweep uses the DynamoDB table. */
     public record Table(Store store, Receipts receipts, EventStore eventStore) {}

@@ -1,26 +1,25 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.act.RemedyRunner;
-import io.leasewatch.core.check.CheckResult;
-import io.leasewatch.core.act.SweepDeadlines;
-
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.call.CallBudget;
-import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.alert.Alerts;
 import io.leasewatch.core.act.Claims;
-import io.leasewatch.core.wake.NextLook;
-import io.leasewatch.core.check.Review;
+import io.leasewatch.core.act.RemedyRunner;
+import io.leasewatch.core.act.SweepDeadlines;
+import io.leasewatch.core.alert.Alerts;
 import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.check.Review;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.wake.NextLook;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -44,7 +43,13 @@ final class ServiceUpdates {
     private final Map<ServiceId, Integer> atRisk = new ConcurrentHashMap<>();
 
     ServiceUpdates(
-            Store store, RemedyRunner runner, EventOutbox outbox, Clock clock, Settings settings, SweepDeadlines deadlines, SweepErrors errors) {
+            Store store,
+            RemedyRunner runner,
+            EventOutbox outbox,
+            Clock clock,
+            Settings settings,
+            SweepDeadlines deadlines,
+            SweepErrors errors) {
         this.store = store;
         this.runner = runner;
         this.outbox = outbox;

@@ -1,30 +1,29 @@
 package io.leasewatch.core.sweep;
 
+import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.act.RemedyRunner;
-import io.leasewatch.core.wake.LeaseWatches;
-import io.leasewatch.core.check.PatientFleet;
-import io.leasewatch.core.check.StoredState;
+import io.leasewatch.core.act.SweepDeadlines;
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.check.FleetCheck;
-import io.leasewatch.core.act.SweepDeadlines;
-import io.leasewatch.core.wake.Watches;
-
-import io.leasewatch.core.call.Deadline;
-import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.check.PatientFleet;
+import io.leasewatch.core.check.StoredState;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.state.Bookmark;
-import io.leasewatch.core.call.CallBudget;
-import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.wake.NextLook;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.wake.LeaseWatches;
+import io.leasewatch.core.wake.NextLook;
 import io.leasewatch.core.wake.WakeUp;
+import io.leasewatch.core.wake.Watches;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,8 +63,9 @@ public final class Sweep {
         this.workers = ports.workers();
         this.clock = ports.clock();
         Ports.Table table = ports.table();
-        var remedyPorts = new RemedyRunner.Ports(fleet, ports.restarter(), ports.sender(), table.receipts(), table.eventStore());
-this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
+        var remedyPorts =
+                new RemedyRunner.Ports(fleet, ports.restarter(), ports.sender(), table.receipts(), table.eventStore());
+        this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
         this.outbox = new EventOutbox(store, table.eventStore(), ports.publisher());
     }
 
@@ -79,7 +79,8 @@ this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
             return SweepResult.without(SweepResult.Status.LOCKED);
         }
         try {
-            return Deadline.at(deadlines.storeUntil(), clock).call(() -> new Round(settings, deployed, deadlines).run(wakeUp));
+            return Deadline.at(deadlines.storeUntil(), clock)
+                    .call(() -> new Round(settings, deployed, deadlines).run(wakeUp));
         } finally {
             try {
                 Deadline.at(deadlines.unlockBy(), clock).run(() -> store.unlock(deadlines.owner()));
@@ -114,7 +115,8 @@ this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
             var current = past.withServices(states);
 
             var request = new FleetCheck.Request(scope.get(), settings, deadlines.by(), deadlines.lookUntil(), true);
-            CheckResult check = Deadline.at(deadlines.planUntil(), clock).call(() -> fleetCheck.check(request, current));
+            CheckResult check =
+                    Deadline.at(deadlines.planUntil(), clock).call(() -> fleetCheck.check(request, current));
             states.forEach((id, stored) -> updates.noteRisk(stored.state()));
             // Record which Vault answered before acting on its answers, so that the next sweep won't trust another.
             rememberVault(check, past);
@@ -147,7 +149,11 @@ this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
 
         /** Does the steps that only the stack's own sweep of the whole fleet may do. */
         private void finishFullSweep(
-                Map<ServiceId, Store.Stored> states, CheckResult check, StoredState past, Scope scope, CallBudget callBudget) {
+                Map<ServiceId, Store.Stored> states,
+                CheckResult check,
+                StoredState past,
+                Scope scope,
+                CallBudget callBudget) {
             updates.alertUnseen(states, check, scope, callBudget);
             states.forEach((id, stored) -> errors.attempt(id, () -> updates.forgetIfAbandoned(stored, scope)));
             errors.attempt("deferred events", outbox::retryDeferred);
@@ -188,8 +194,8 @@ this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
                 }
             }
             Set<ServiceId> only = new TreeSet<>(wakeUp.services());
-            Fleet patient =
-                    PatientFleet.of(fleet, new CallBudget(Duration.between(deadlines.start(), deadlines.collectUntil()), clock));
+            Fleet patient = PatientFleet.of(
+                    fleet, new CallBudget(Duration.between(deadlines.start(), deadlines.collectUntil()), clock));
             wakeUp.tasks().forEach((cluster, ids) -> {
                 if (settings.covers(cluster)) {
                     errors.attempt(

@@ -1,7 +1,6 @@
 package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.check.CheckResult;
-
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Claim;
 import java.time.Instant;
@@ -25,7 +24,6 @@ public record SweepResult(
         List<String> errors,
         Map<ServiceId, Instant> lookAgain,
         int atRiskTasks) {
-
 
     public enum Status {
         DONE,

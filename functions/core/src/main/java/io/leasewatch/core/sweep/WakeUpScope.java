@@ -1,11 +1,10 @@
 package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.check.StoredState;
-
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.rollout.Waves;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;

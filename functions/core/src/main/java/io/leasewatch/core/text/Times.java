@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Durations as people type and read them, and comparisons of times that may be absent. */
 public final class Times {
+    /** How far ECS's clock and a source's may differ. */
+    public static final Duration SKEW = Duration.ofSeconds(3);
+
     private static final Pattern PART = Pattern.compile("\\G\\s*(\\d{1,9}(?:\\.\\d{1,3})?)\\s*(ms|s|m|h|d|w)");
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
@@ -95,7 +98,12 @@ public final class Times {
         return a.compareTo(b) >= 0 ? a : b;
     }
 
-/** A time that does not change from one sweep to the next, so that storing it causes no write each minute. */
-public static @Nullable Instant storable(@Nullable Instant time, Instant now) {
-return time == null ? null : reached(time, now) ? Instant.EPOCH : time.truncatedTo(ChronoUnit.MINUTES).plus(1, ChronoUnit.MINUTES); }
+    /** A time that does not change from one sweep to the next, so that storing it causes no write each minute. */
+    public static @Nullable Instant storable(@Nullable Instant time, Instant now) {
+        return time == null
+                ? null
+                : reached(time, now)
+                        ? Instant.EPOCH
+                        : time.truncatedTo(ChronoUnit.MINUTES).plus(1, ChronoUnit.MINUTES);
+    }
 }

@@ -91,7 +91,8 @@ public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHis
             case KV1 -> origins.add(new Credential.Kv1(read.path()));
             case STATIC_ROLE -> origins.add(new Credential.StaticRole(read.path(), stamp));
             case CERTIFICATE ->
-                origins.add(new Credential.Certificate(read.path(), Objects.requireNonNullElse(read.serial(), ""), stamp));
+                origins.add(
+                        new Credential.Certificate(read.path(), Objects.requireNonNullElse(read.serial(), ""), stamp));
             default -> {}
         }
         return origins;

@@ -1,7 +1,7 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;

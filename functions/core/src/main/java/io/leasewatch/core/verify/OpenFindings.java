@@ -1,13 +1,12 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
-import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
@@ -99,7 +98,7 @@ final class OpenFindings {
         return judged.tasks().stream()
                 .flatMap(task -> task.secrets().stream())
                 .anyMatch(secret -> secret.policy().name().equals(finding.secret())
-                        && secret.holding().datesFrom().isBefore(finding.since().minus(Judge.SKEW)));
+                        && secret.holding().datesFrom().isBefore(finding.since().minus(Times.SKEW)));
     }
 
     private static boolean stillChecks(JudgedTask task, ServiceState.OpenFinding finding) {

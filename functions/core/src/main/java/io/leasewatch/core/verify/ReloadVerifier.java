@@ -1,12 +1,12 @@
 package io.leasewatch.core.verify;
 
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.reload.Outcome;
@@ -42,8 +42,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                 claim.calls().stream().flatMap(call -> harm(call).stream()).findFirst();
         if (harm.isPresent()) {
             ServiceState harmed = state.withSetbacks(state.setbacks().withHarm(harm.get()));
-            return Attempts.failed(
-                    harmed, claim, Set.of(), harm.get() + ", so its siblings won't get the same", stamp);
+            return Attempts.failed(harmed, claim, Set.of(), harm.get() + ", so its siblings won't get the same", stamp);
         }
         if (claim.calls().stream().anyMatch(this::undecided)) {
             return state;

@@ -1,12 +1,11 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
@@ -132,7 +131,7 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     private ServiceState judgeReplacements(ServiceState state, List<String> targets) {
         Instant now = stamp.now();
         List<JudgedTask> born = judged.tasks().stream()
-                .filter(task -> task.task().createdAt().isAfter(claim.at().minus(Judge.SKEW)))
+                .filter(task -> task.task().createdAt().isAfter(claim.at().minus(Times.SKEW)))
                 .toList();
         List<JudgedSecret> secrets = born.stream()
                 .flatMap(task -> task.secrets().stream())

@@ -1,13 +1,12 @@
 package io.leasewatch.core.wake;
 
-import io.leasewatch.core.check.CheckResult;
-
-import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.scan.Observation;
-import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.state.LeaseWatch;

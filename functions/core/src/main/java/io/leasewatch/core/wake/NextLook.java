@@ -1,10 +1,9 @@
 package io.leasewatch.core.wake;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.ServicePlan;
-
-import io.leasewatch.core.finding.Expiry;
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.ServiceState;
@@ -28,11 +27,9 @@ public final class NextLook {
 
     private NextLook() {}
 
-
-
     /**
- * @param state as it stands after this sweep's calls
- * @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
+     * @param state as it stands after this sweep's calls
+     * @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
     public static Optional<Instant> of(ServicePlan plan, ServiceState state, boolean queued, Instant now) {
         Claim claim = state.claim();
         if (claim != null) {

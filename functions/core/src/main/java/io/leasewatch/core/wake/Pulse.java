@@ -1,9 +1,9 @@
 package io.leasewatch.core.wake;
 
 import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.source.LeaseLists;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.Store;

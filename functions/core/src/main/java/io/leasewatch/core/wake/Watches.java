@@ -1,7 +1,6 @@
 package io.leasewatch.core.wake;
 
 import io.leasewatch.core.check.CheckResult;
-
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;

@@ -65,7 +65,8 @@ class AuditTest {
 
     @Test
     void tellsObserveModeFromAPause() {
-        Report report = Audits.of(new Settings(List.of(), false, 5, Set.of(), List.of(), null), Set.of(), ending("api", minutes(2)));
+        Report report = Audits.of(
+                new Settings(List.of(), false, 5, Set.of(), List.of(), null), Set.of(), ending("api", minutes(2)));
         TaskReport.PlanReport plan = report.tasks().get(0).plan();
 
         assertThat(Pages.join(List.of(Pages.page(report, null, 100_000))).mode())

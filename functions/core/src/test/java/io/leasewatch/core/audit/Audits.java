@@ -1,40 +1,39 @@
 package io.leasewatch.core.audit;
 
-import io.leasewatch.core.fleet.EcrAnswer;
-import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.source.LeaseId;
-import io.leasewatch.core.fleet.Target;
-import io.leasewatch.core.fleet.EcrImage;
-import io.leasewatch.core.fleet.TargetGroup;
-import io.leasewatch.core.plan.rule.SafetyRules;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Workers;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.fixture.ServiceFixture;
+import io.leasewatch.core.fleet.EcrAnswer;
+import io.leasewatch.core.fleet.EcrImage;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Target;
+import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.scan.FleetScanner;
-import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.receipt.Sender;
+import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
-import io.leasewatch.core.check.FleetCheck;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
 import java.time.ZoneOffset;
@@ -70,7 +69,10 @@ final class Audits {
 
     static Report of(Settings settings, Set<String> denied, ServiceFixture... services) {
         GivenFleet fleet = fleet(denied, services);
-        return new Audit(new FleetCheck(fleet, observer(fleet, services), null, new Planner(SafetyRules.inOrder()), CLOCK), null)
+        return new Audit(
+                        new FleetCheck(
+                                fleet, observer(fleet, services), null, new Planner(SafetyRules.inOrder()), CLOCK),
+                        null)
                 .run(settings, true, "us-east-1", in(minutes(1)));
     }
 
@@ -82,12 +84,13 @@ final class Audits {
         Map<Question, Answer> answers = new HashMap<>();
         Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
         Sources sources = () -> new Sources.Reader() {
-@Override
-public void expect(Collection<Question> questions) {}
+            @Override
+            public void expect(Collection<Question> questions) {}
 
-@Override
-public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
-
+            @Override
+            public Optional<Set<LeaseId>> leasesFrom(String path) {
+                return Optional.empty();
+            }
 
             @Override
             public Optional<String> vaultIdentity() {
@@ -171,17 +174,33 @@ public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty();
             return Map.of();
         }
 
-        @Override public List<Task> stoppingTasks(ServiceId service) { return List.of(); }
+        @Override
+        public List<Task> stoppingTasks(ServiceId service) {
+            return List.of();
+        }
 
-@Override public Iterable<List<String>> stoppingTaskPages(String cluster) { return List.of(); }
+        @Override
+        public Iterable<List<String>> stoppingTaskPages(String cluster) {
+            return List.of();
+        }
 
-@Override public List<Target> targets(TargetGroup group) { return List.of(); }
+        @Override
+        public List<Target> targets(TargetGroup group) {
+            return List.of();
+        }
 
-@Override public EcrAnswer image(EcrImage image) { return new EcrAnswer.Unknowable("this test has no ECR"); }
+        @Override
+        public EcrAnswer image(EcrImage image) {
+            return new EcrAnswer.Unknowable("this test has no ECR");
+        }
 
-@Override public Set<String> platformDigests(EcrImage index) { return Set.of(); }
+        @Override
+        public Set<String> platformDigests(EcrImage index) {
+            return Set.of();
+        }
 
-@Override public Set<String> protectedTasks(String cluster, List<String> arns) {
+        @Override
+        public Set<String> protectedTasks(String cluster, List<String> arns) {
             return Set.of();
         }
     }

@@ -1,6 +1,5 @@
 package io.leasewatch.core.audit;
 
-import java.util.Map;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -18,6 +17,7 @@ import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.receipt.Unleased;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** How deep each check went, and how many tasks were checked. */

@@ -9,10 +9,10 @@ import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.judge.Judge;
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.source.Credential;
 import java.time.Duration;
@@ -65,7 +65,15 @@ class HoldingsTest {
         ObservedService observed = service.observed();
         ObservedTask task = observed.tasks().get(0);
         var held = new HeldSecret(task.secrets().get(0), withFetches(task), null);
-        var known = new ObservedTask(task.task(), task.definition(), task.policy(), task.receiptStatus(), List.of(), null, List.of(held), null);
+        var known = new ObservedTask(
+                task.task(),
+                task.definition(),
+                task.policy(),
+                task.receiptStatus(),
+                List.of(),
+                null,
+                List.of(held),
+                null);
 
         var judged = Judge.judge(
                 new ObservedService(observed.id(), observed.service(), List.of(known), true, ServiceDetails.UNREAD),

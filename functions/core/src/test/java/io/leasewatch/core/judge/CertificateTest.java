@@ -1,10 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Due;
-import io.leasewatch.core.finding.Expiry;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-
+import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
+import static io.leasewatch.core.finding.Reason.CERT_REVOKED;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
@@ -18,14 +18,13 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
-import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
-import static io.leasewatch.core.finding.Reason.CERT_REVOKED;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.source.Answer;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,6 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Due;
-import io.leasewatch.core.finding.Finding;
-
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
@@ -19,9 +17,10 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
-import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;

@@ -1,8 +1,5 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.finding.Reason;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -11,9 +8,11 @@ import static io.leasewatch.core.fixture.Fixtures.ago;
 import static io.leasewatch.core.fixture.Fixtures.days;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,8 +1,8 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-
+import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -18,18 +18,17 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.CERT_EXPIRING;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
 import io.leasewatch.core.receipt.FileCertificate;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import java.time.Instant;
 import java.util.List;

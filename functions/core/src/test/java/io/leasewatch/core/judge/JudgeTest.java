@@ -1,8 +1,8 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.finding.Verdict;
-
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
@@ -14,11 +14,10 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
-import static io.leasewatch.core.finding.Reason.LEASE_GONE;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import org.junit.jupiter.api.Test;

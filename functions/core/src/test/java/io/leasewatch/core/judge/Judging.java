@@ -1,12 +1,11 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.finding.Reason;
-
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import java.util.List;

@@ -1,10 +1,11 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Due;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.finding.Verdict;
-
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKv1Secret;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -23,15 +24,13 @@ import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
-import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fixture.SightedFixture;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Answer;
@@ -104,7 +103,8 @@ class KvTest {
 
         @Test
         void aPinnedVersionIgnoresLaterOnes() {
-            CredentialCheck check = readingOf(aKvSecret().pinned().written(minutes(1)).deleted());
+            CredentialCheck check =
+                    readingOf(aKvSecret().pinned().written(minutes(1)).deleted());
 
             assertThat(check.findings()).isEmpty();
             assertThat(check.state()).isEqualTo("version 1, pinned");
@@ -336,7 +336,8 @@ class KvTest {
         @Test
         void aPinnedReferenceIsFresh() {
             assertThat(readingOf(anInjectedSecret().answered(new Answer.Pinned())))
-                    .isEqualTo(CredentialCheck.of(CredentialCheck.Kind.INJECTED, "/prod/api-key", "pinned", "the pinned version"));
+                    .isEqualTo(CredentialCheck.of(
+                            CredentialCheck.Kind.INJECTED, "/prod/api-key", "pinned", "the pinned version"));
         }
 
         @Test

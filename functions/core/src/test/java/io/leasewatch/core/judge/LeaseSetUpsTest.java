@@ -1,9 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.finding.Reason;
-
+import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
@@ -19,13 +20,11 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
-import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
-import static io.leasewatch.core.finding.Reason.LEASE_GONE;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.LeaseFixture;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;

@@ -1,11 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Due;
-import io.leasewatch.core.finding.Expiry;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.finding.Verdict;
-
+import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -22,13 +21,13 @@ import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.LEASE_EXPIRING;
-import static io.leasewatch.core.finding.Reason.LEASE_GONE;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Expiry;
+import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fixture.LeaseFixture;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.receipt.ReceiptStatus;

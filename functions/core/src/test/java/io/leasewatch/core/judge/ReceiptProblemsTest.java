@@ -1,7 +1,10 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.LEASE_GONE;
+import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -15,18 +18,14 @@ import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
-import static io.leasewatch.core.finding.Reason.LEASE_GONE;
-import static io.leasewatch.core.finding.Reason.NO_EVIDENCE;
-import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,7 +87,8 @@ class ReceiptProblemsTest {
 
     @Test
     void aRejectedReceiptIsBadConfig() {
-        Finding finding = findingOf(aLeaseIn(aTask().filed(filed -> new ReceiptStatus.Rejected("is not a JSON object"))));
+        Finding finding =
+                findingOf(aLeaseIn(aTask().filed(filed -> new ReceiptStatus.Rejected("is not a JSON object"))));
 
         assertThat(finding.reason()).isEqualTo(BAD_CONFIG);
         assertThat(finding.detail()).isEqualTo("the receipt is not a JSON object");
@@ -130,7 +130,8 @@ class ReceiptProblemsTest {
 
     @Test
     void anEmptyReceiptNamesBothOfItsCauses() {
-        var task = aTask().filed(filed -> new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of(), null), NOW, null));
+        var task = aTask().filed(filed ->
+                new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of(), null), NOW, null));
 
         assertThat(findingOf(aLeaseIn(task)).detail()).contains("LEASEWATCH_FILES matches none", "128 KiB");
     }

@@ -1,13 +1,13 @@
 package io.leasewatch.core.judge;
 
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
-import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
-import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fixture.SecretFixture;

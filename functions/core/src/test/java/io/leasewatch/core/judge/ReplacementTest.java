@@ -1,7 +1,9 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Finding;
-
+import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
+import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
+import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aKv1Secret;
@@ -20,13 +22,10 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.BAD_CONFIG;
-import static io.leasewatch.core.finding.Reason.RENDER_DRIFT;
-import static io.leasewatch.core.finding.Reason.SOURCE_DELETED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.receipt.Load;

@@ -1,9 +1,7 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.finding.Due;
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.compare.CredentialCheck;
-
+import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
+import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -17,11 +15,12 @@ import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.readingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
-import static io.leasewatch.core.finding.Reason.SOURCE_CHANGED;
-import static io.leasewatch.core.finding.Reason.SOURCE_UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Change;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,5 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
-import io.leasewatch.core.holding.ServiceDetails;
-import io.leasewatch.core.fleet.Strategy;
-import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.finding.Verdict;
-
 import static io.leasewatch.core.vaultlog.SampleLog.A;
 import static io.leasewatch.core.vaultlog.SampleLog.B;
 import static io.leasewatch.core.vaultlog.SampleLog.C;
@@ -13,33 +7,38 @@ import static io.leasewatch.core.vaultlog.SampleLog.CREATED;
 import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.Strategy;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.holding.Evidence;
-import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.LoggedSecrets;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.OtherServices;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
@@ -83,17 +82,27 @@ class VaultLogTest {
     }
 
     private JudgedService judgeService(String id, String role) {
-        var definition = new TaskDefinition("api:1", SampleLog.role(role), false, List.of(
+        var definition = new TaskDefinition(
+                "api:1",
+                SampleLog.role(role),
+                false,
+                List.of(
                         ContainerDefinition.of("app", "app:1", true, Map.of(), Set.of(), Map.of(), null),
                         ContainerDefinition.of(
-                                "vault-agent", "hashicorp/vault:2.0.1", false, Map.of(), Set.of(), Map.of(), null)), Set.of());
+                                "vault-agent", "hashicorp/vault:2.0.1", false, Map.of(), Set.of(), Map.of(), null)),
+                Set.of());
         Task task = SampleLog.task(id, createdAt, startedAt);
         VaultLog.Excerpt read = SampleLog.reduce(lines).whole();
         var log = new VaultLog.Excerpt(
                 read.begins(), arriving ? null : read.ends(), read.tasks(), read.secrets(), Set.of());
         ObservedTask observed = LoggedSecrets.add(
                 ObservedTask.of(
-                        task, definition, Labels.parse(definition, tags, List.of(), true), receiptStatus, deliveries, null),
+                        task,
+                        definition,
+                        Labels.parse(definition, tags, List.of(), true),
+                        receiptStatus,
+                        deliveries,
+                        null),
                 LoggedTask.of(task, definition.roleArn(), log));
         Map<Question, Answer> answers = new HashMap<>();
         for (HeldSecret held : observed.held()) {
@@ -105,7 +114,17 @@ class VaultLogTest {
                     .map(path -> new Question.AtPath(path.path()))
                     .forEach(question -> answers.put(question, answer(question)));
         }
-        var service = new Service(true, true, false, new Service.Counts(1, 1, 100, 200), false, Duration.ZERO, tags, List.of(), Strategy.ROLLING, List.of());
+        var service = new Service(
+                true,
+                true,
+                false,
+                new Service.Counts(1, 1, 100, 200),
+                false,
+                Duration.ZERO,
+                tags,
+                List.of(),
+                Strategy.ROLLING,
+                List.of());
         return Judge.judge(
                 new ObservedService(task.service(), service, List.of(observed), true, ServiceDetails.UNREAD),
                 Answers.of(answers, Map.of()),
@@ -130,9 +149,13 @@ class VaultLogTest {
     }
 
     private static Answer kv(String name, Instant... created) {
-        return new Answer.Kv2(name, created.length, IntStream.range(0, created.length)
+        return new Answer.Kv2(
+                name,
+                created.length,
+                IntStream.range(0, created.length)
                         .mapToObj(i -> new Answer.Kv2.Version(i + 1, created[i], created[i], null, false))
-                        .toList(), null);
+                        .toList(),
+                null);
     }
 
     private static List<String> findings(JudgedTask task) {
@@ -326,7 +349,8 @@ class VaultLogTest {
                 Render.of("d", NOW, List.of(Credential.Lease.of(new LeaseId("database/creds/app/second"), null)), null);
         var load = new Load("app", render, false, false);
         var file = new Receipt.File("/secrets/db.env", render, load, List.of(load));
-        receiptStatus = new ReceiptStatus.Filed(new Receipt(1, Duration.ofHours(1), null, null, List.of(file), null), NOW, null);
+        receiptStatus = new ReceiptStatus.Filed(
+                new Receipt(1, Duration.ofHours(1), null, null, List.of(file), null), NOW, null);
         tags.put("leasewatch.secret.db.file", "/secrets/db.env");
         JudgedTask task = judge(B, "my-app");
 

@@ -1,6 +1,5 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.holding.ServiceDetails;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
@@ -22,20 +21,21 @@ import io.leasewatch.core.UserError;
 import io.leasewatch.core.fixture.Kv2Fixture;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
+import io.leasewatch.core.holding.LoggedSecrets;
+import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.leak.HoldersReport.Held;
 import io.leasewatch.core.leak.HoldersReport.Holder;
 import io.leasewatch.core.leak.HoldersReport.Possible;
-import io.leasewatch.core.scan.Observation;
-import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.holding.LoggedSecrets;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Json;
@@ -105,7 +105,8 @@ class HoldersTest {
         return find(
                         path,
                         LEAK,
-                        List.of(new ObservedService(seen.id(), seen.service(), List.of(logged), true, ServiceDetails.UNREAD)),
+                        List.of(new ObservedService(
+                                seen.id(), seen.service(), List.of(logged), true, ServiceDetails.UNREAD)),
                         service.answers().answers())
                 .proof();
     }
@@ -397,7 +398,10 @@ class HoldersTest {
                         .renderedAgain(minutes(9))
                         .signalled(minutes(8)))
                 .of(aTask().reporting(file -> new Receipt.File(
-                        file.path(), file.rendered(), file.first(), List.of(new Load("app", file.rendered(), false, false)))));
+                        file.path(),
+                        file.rendered(),
+                        file.first(),
+                        List.of(new Load("app", file.rendered(), false, false)))));
         var pinned = new Reads(List.of(read(1, true, ago(hours(1)))));
 
         assertThat(proof("secret/app", service, LogCoverage.COVERED)).isZero();
@@ -413,11 +417,15 @@ class HoldersTest {
                         file.rendered(),
                         file.first(),
                         List.of(
-                                new Load("-1", Render.of(
+                                new Load(
+                                        "-1",
+                                        Render.of(
                                                 "c".repeat(64),
                                                 ago(minutes(9)),
                                                 file.rendered().origins(),
-                                                null), true, false),
+                                                null),
+                                        true,
+                                        false),
                                 new Load("-2", file.first().render(), true, false)))));
 
         assertThat(proof("secret/app", service)).isOne();

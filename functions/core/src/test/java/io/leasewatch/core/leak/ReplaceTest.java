@@ -6,9 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.HolderSearch;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.scan.FleetScanner;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ReplaceRequest;

@@ -1,7 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.alert.Alerts;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -15,8 +13,9 @@ import static io.leasewatch.core.plan.Plans.open;
 import static io.leasewatch.core.plan.Plans.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.fixture.ServiceFixture;
+import io.leasewatch.core.alert.Alerts;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;

@@ -355,7 +355,10 @@ class ObstacleTest extends InAWorld {
                 .isEqualTo(new Hold(
                         "paused",
                         now().plus(ofMinutes(10)),
-                        "paused by ada: a drill", "leasewatch resume prod/api --reason WHY", SafetyRule.Kind.BLOCKED, null));
+                        "paused by ada: a drill",
+                        "leasewatch resume prod/api --reason WHY",
+                        SafetyRule.Kind.BLOCKED,
+                        null));
         watch(ofMinutes(10));
         assertThat(acts()).containsExactly("REDEPLOY web");
 

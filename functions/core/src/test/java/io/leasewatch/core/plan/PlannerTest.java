@@ -1,8 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
-import io.leasewatch.core.act.Claims;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
@@ -15,10 +12,11 @@ import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static io.leasewatch.core.plan.Plans.SETTINGS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.act.Claims;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
-import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.holding.Holding;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
@@ -50,8 +48,11 @@ class PlannerTest {
         }
     }
 
-private static ReviewedService reviewed(ServiceFixture service) { JudgedService judged = service.judged();
-return new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE.with(Fact.Protection.of(judged), Set.of())); }
+    private static ReviewedService reviewed(ServiceFixture service) {
+        JudgedService judged = service.judged();
+        return new ReviewedService(
+                judged, ServiceState.empty(judged.id()), Facts.NONE.with(Fact.Protection.of(judged), Set.of()));
+    }
 
     private static SecretFixture<?> aChangeToSignal() {
         return aKvSecret().written(minutes(2)).renderedAgain(minutes(1)).option("change-mode", "signal");
@@ -59,7 +60,9 @@ return new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE.w
 
     private static ServicePlan planFor(ServiceFixture service, SafetyRule... rules) {
         return new Planner(List.of(rules))
-                .plan(List.of(reviewed(service)), List.of(), ORDERS, (id, error) -> { throw error; })
+                .plan(List.of(reviewed(service)), List.of(), ORDERS, (id, error) -> {
+                    throw error;
+                })
                 .get(0);
     }
 
@@ -67,8 +70,6 @@ return new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE.w
         ServicePlan plan = planFor(service);
         return Claims.claim(plan, plan.reviewed().state(), SETTINGS, NOW, NOW).claim();
     }
-
-
 
     @Test
     void aRestartOfOneTaskGoesBeforeAReloadOfAMoreUrgentOne() {
@@ -87,7 +88,8 @@ return new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE.w
         "PLANNED, PLANNED, holds-redeploy",
         "BLOCKED, BLOCKED, holds-redeploy"
     })
-    void ofTwoHoldsOnOneTaskItReportsTheOneThatMattersMore(SafetyRule.Kind ofRestart, SafetyRule.Kind ofReload, String reported) {
+    void ofTwoHoldsOnOneTaskItReportsTheOneThatMattersMore(
+            SafetyRule.Kind ofRestart, SafetyRule.Kind ofReload, String reported) {
         var service = aService().holding(aChangeToSignal(), aLease().revoked());
         ServicePlan plan =
                 planFor(service, new Holding(Action.REDEPLOY, ofRestart), new Holding(Action.SIGNAL, ofReload));

@@ -1,18 +1,17 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.rollout.Waves;
-import io.leasewatch.core.alert.Risks;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.ago;
 
+import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
@@ -42,10 +41,13 @@ final class Plans {
                 .map(task -> new Remedy(task, decision.action(), task.secrets(), List.of()))
                 .toList();
         var reviewed = new ReviewedService(judged, state, Facts.NONE);
-return new ServicePlan(reviewed,
+        return new ServicePlan(
+                reviewed,
                 judged.staleTasks().stream()
                         .collect(Collectors.toMap(task -> task.task().arn(), task -> decision)),
-                approved, false, ServicePlan.changesOf(reviewed, approved, Waves.NONE));
+                approved,
+                false,
+                ServicePlan.changesOf(reviewed, approved, Waves.NONE));
     }
 
     /** The state with the risk that the plan leaves. */

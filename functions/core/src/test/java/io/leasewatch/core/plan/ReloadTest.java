@@ -388,7 +388,13 @@ class ReloadTest extends InAWorld {
     }
 
     private Spec routed(String routes, boolean ec2, boolean exec, boolean sharesPids) {
-        world.watchdog.settings = new Settings(List.of(), true, 5, Stream.of(routes.split(" ", -1)).map(Route::valueOf).collect(Collectors.toSet()), List.of(), null);
+        world.watchdog.settings = new Settings(
+                List.of(),
+                true,
+                5,
+                Stream.of(routes.split(" ", -1)).map(Route::valueOf).collect(Collectors.toSet()),
+                List.of(),
+                null);
         return signalled(1).reads(TLS).with(spec -> {
             spec.onEc2 = ec2;
             spec.exec = exec;

@@ -1,8 +1,5 @@
 package io.leasewatch.core.plan;
 
-import io.leasewatch.core.alert.RiskCauses;
-import io.leasewatch.core.alert.Risks;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aCertificate;
 import static io.leasewatch.core.fixture.Fixtures.aFile;
@@ -21,9 +18,11 @@ import static io.leasewatch.core.plan.Plans.overItsCap;
 import static io.leasewatch.core.plan.Plans.recorded;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.alert.RiskCauses;
+import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;

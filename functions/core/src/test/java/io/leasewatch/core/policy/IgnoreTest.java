@@ -1,6 +1,5 @@
 package io.leasewatch.core.policy;
 
-import java.util.Set;
 import static io.leasewatch.core.policy.Definitions.FILE;
 import static io.leasewatch.core.policy.Definitions.REPORTER;
 import static io.leasewatch.core.policy.Definitions.app;
@@ -13,6 +12,7 @@ import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.TaskDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,7 +31,9 @@ class IgnoreTest {
 
     private static Policy underStack(String pattern, ContainerDefinition sidecar) {
         return Labels.parse(
-                new TaskDefinition("app:1", null, false, List.of(app(FILE), sidecar), Set.of()), Map.of(), List.of(pattern));
+                new TaskDefinition("app:1", null, false, List.of(app(FILE), sidecar), Set.of()),
+                Map.of(),
+                List.of(pattern));
     }
 
     @ParameterizedTest

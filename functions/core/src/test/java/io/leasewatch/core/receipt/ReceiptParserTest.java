@@ -1,7 +1,5 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.source.Credential;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.ago;
 import static io.leasewatch.core.fixture.Fixtures.hours;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -42,7 +41,8 @@ class ReceiptParserTest {
                 new Load("-", Render.of(first, ago(hours(1)), null, null), false, false),
                 List.of(new Load("app", Render.of(first, ago(hours(1)), List.of(lease), null), true, false)));
 
-        assertThat(ReceiptParser.parse(BODY)).isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file), null));
+        assertThat(ReceiptParser.parse(BODY))
+                .isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file), null));
     }
 
     @Test

@@ -1,13 +1,12 @@
 package io.leasewatch.core.receipt;
 
-import io.leasewatch.core.source.Credential;
-
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.source.Accessor;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.LeaseId;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

@@ -24,9 +24,9 @@ import static io.leasewatch.core.rollout.Trying.stateOf;
 import static io.leasewatch.core.rollout.Trying.stateWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.ServiceState;

@@ -14,8 +14,8 @@ import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.TrialNote;
@@ -76,7 +76,8 @@ final class Trying {
     }
 
     static Claim claim(Action action, Claim.Probe probe, String taskId) {
-        var aim = new Claim.Aim(List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe, List.of());
+        var aim = new Claim.Aim(
+                List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe, List.of());
         return new Claim(action, TAKEN, TAKEN, in(minutes(10)), aim, List.of());
     }
 

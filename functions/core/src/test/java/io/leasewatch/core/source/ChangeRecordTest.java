@@ -38,7 +38,8 @@ class ChangeRecordTest {
     void aNewKeyIsNoChange() {
         ChangeRecord first = ChangeRecord.after(null, undated("a", "old"), ago(hours(1)));
 
-        assertThat(ChangeRecord.after(first, undated("b", "new"), NOW).changedBy()).isNull();
+        assertThat(ChangeRecord.after(first, undated("b", "new"), NOW).changedBy())
+                .isNull();
     }
 
     @Test

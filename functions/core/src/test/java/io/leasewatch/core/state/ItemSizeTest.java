@@ -1,26 +1,25 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.plan.Facts;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.act.Claims;
 import io.leasewatch.core.fixture.Fixtures;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.act.Claims;
+import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,7 +75,9 @@ class ItemSizeTest extends InAWorld {
         var orders = new RuleInput.Orders(world.watchdog.settings, List.of(), Fixtures.NOW);
         var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE);
         ServicePlan plan = new Planner(List.of())
-                .plan(List.of(reviewed), List.of(), orders, (id, error) -> { throw error; })
+                .plan(List.of(reviewed), List.of(), orders, (id, error) -> {
+                    throw error;
+                })
                 .get(0);
 
         ServiceState claimed = Claims.claim(plan, reviewed.state(), orders.settings(), Fixtures.NOW, Fixtures.NOW);

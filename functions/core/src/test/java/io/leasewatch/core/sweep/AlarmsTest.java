@@ -1,6 +1,5 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
 import static io.leasewatch.core.state.Control.Kind.PAUSE;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -11,6 +10,7 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
@@ -229,10 +229,8 @@ class AlarmsTest extends InAWorld {
                     @Override
                     public Optional<Hold> check(Remedy remedy, RuleInput input) {
                         // Facts are gathered before the neighbours are known.
-                        boolean planning = input
-                                .otherServices()
-                                .peerDown("g", input.id())
-                                .isPresent();
+                        boolean planning =
+                                input.otherServices().peerDown("g", input.id()).isPresent();
                         if (input.id().equals(api.spec.id) && where.equals(planning ? "check" : "needs")) {
                             throw new IllegalStateException("hunter2");
                         }

@@ -1,7 +1,5 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.source.LeaseId;
-import java.util.Collection;
 import static io.leasewatch.core.world.Delays.FOREVER;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
@@ -9,18 +7,19 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
-import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -28,6 +27,7 @@ import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -104,7 +104,12 @@ class LookTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @CsvSource({"EventPublisher.publish, ''", "EventStore.keep, ''", "Restarter.redeploy, s00", "Fleet.protectedTasks, [a"})
+    @CsvSource({
+        "EventPublisher.publish, ''",
+        "EventStore.keep, ''",
+        "Restarter.redeploy, s00",
+        "Fleet.protectedTasks, [a"
+    })
     void aCallThatHangsWhileActingLeavesTimeForTheOtherRemedies(String call, String argument) {
         world.watchdog.timeout = ofSeconds(40);
         budget(10);
@@ -174,13 +179,13 @@ class LookTest extends InAWorld {
         Sources fifteenAnswers = () -> new Sources.Reader() {
             private int asked;
 
-@Override
-public void expect(Collection<Question> questions) {}
+            @Override
+            public void expect(Collection<Question> questions) {}
 
-@Override
-public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty(); }
-
-
+            @Override
+            public Optional<Set<LeaseId>> leasesFrom(String path) {
+                return Optional.empty();
+            }
 
             @Override
             public Optional<String> vaultIdentity() {
@@ -194,8 +199,8 @@ public Optional<Set<LeaseId>> leasesFrom(String path) { return Optional.empty();
                         : world.vault.ask(question);
             }
         };
-        var observer =
-                new FleetScanner(world.ecs, world.table, null, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
+        var observer = new FleetScanner(
+                world.ecs, world.table, null, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
         Set<Question> answered = new HashSet<>();
         Bookmark next = null;
 

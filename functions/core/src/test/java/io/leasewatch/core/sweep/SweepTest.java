@@ -12,8 +12,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;

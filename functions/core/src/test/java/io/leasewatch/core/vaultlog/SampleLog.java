@@ -47,7 +47,20 @@ public final class SampleLog {
     }
 
     public static Task task(String id, Instant createdAt, Instant startedAt) {
-        return new Task("arn:aws:ecs:us-east-1:" + ACCOUNT + ":task/prod/" + id, new ServiceId("prod", "api"), "arn:aws:ecs:us-east-1:" + ACCOUNT + ":task-definition/api:1", Task.Status.RUNNING, Task.Health.HEALTHY, createdAt, startedAt, null, null, false, List.of(), Task.Addresses.NONE, null);
+        return new Task(
+                "arn:aws:ecs:us-east-1:" + ACCOUNT + ":task/prod/" + id,
+                new ServiceId("prod", "api"),
+                "arn:aws:ecs:us-east-1:" + ACCOUNT + ":task-definition/api:1",
+                Task.Status.RUNNING,
+                Task.Health.HEALTHY,
+                createdAt,
+                startedAt,
+                null,
+                null,
+                false,
+                List.of(),
+                Task.Addresses.NONE,
+                null);
     }
 
     public static String role(String name) {

@@ -12,12 +12,12 @@ import static io.leasewatch.core.fixture.Fixtures.anInjectedSecret;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;

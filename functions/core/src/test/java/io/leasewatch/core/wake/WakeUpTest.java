@@ -5,9 +5,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.Act;

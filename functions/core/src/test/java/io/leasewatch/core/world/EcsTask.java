@@ -317,7 +317,13 @@ public final class EcsTask {
                 null,
                 spec.onEc2 ? "host" : null,
                 spec.exec,
-                List.of(new Task.Container("app", running() ? id : null, containerStopped, takesCommands, spec.reportsDigests ? world.ecs.registry.reported(digest) : null, null)),
+                List.of(new Task.Container(
+                        "app",
+                        running() ? id : null,
+                        containerStopped,
+                        takesCommands,
+                        spec.reportsDigests ? world.ecs.registry.reported(digest) : null,
+                        null)),
                 spec.balancer == null ? Task.Addresses.NONE : Balancer.addresses(this),
                 stopped() ? new Task.Ending(counted(), lostWithHost) : null);
     }

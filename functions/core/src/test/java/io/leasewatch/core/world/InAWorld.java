@@ -1,14 +1,14 @@
 package io.leasewatch.core.world;
 
-import io.leasewatch.core.alert.Risks;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.alert.Warnings;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.plan.ReviewedService;
-import io.leasewatch.core.alert.Warnings;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
@@ -46,7 +46,8 @@ public abstract class InAWorld {
     }
 
     protected void budget(int services) {
-        world.watchdog.settings = new Settings(List.of(), true, services, world.watchdog.settings.routes(), List.of(), null);
+        world.watchdog.settings =
+                new Settings(List.of(), true, services, world.watchdog.settings.routes(), List.of(), null);
     }
 
     /** Writes a new version, and waits out the settle time. No Agent has rendered it by then. */
@@ -144,7 +145,8 @@ public abstract class InAWorld {
     protected boolean atRisk(EcsService service) {
         ServicePlan plan = plan(service);
         return plan.reviewed().judged().tasks().stream()
-                .anyMatch(task -> Risks.atRisk(plan, task, world.watchdog.last.check().at()));
+                .anyMatch(task ->
+                        Risks.atRisk(plan, task, world.watchdog.last.check().at()));
     }
 
     /** As the last scheduled sweep reported it. */

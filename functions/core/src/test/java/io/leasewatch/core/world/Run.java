@@ -2,13 +2,13 @@ package io.leasewatch.core.world;
 
 import static java.time.Duration.ofSeconds;
 
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.receipt.Receipts;
-import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Sources;
 import io.leasewatch.core.state.EventStore;

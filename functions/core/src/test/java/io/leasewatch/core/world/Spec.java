@@ -147,8 +147,8 @@ public final class Spec {
                 all.put(prefix + ".file", secret.file());
             }
         }
-        var app = ContainerDefinition.of(
-                "app", image, true, all, Set.of(), injected, healthCheck ? ofSeconds(30) : null);
+        var app =
+                ContainerDefinition.of("app", image, true, all, Set.of(), injected, healthCheck ? ofSeconds(30) : null);
         var reporter = ContainerDefinition.of(
                 "reporter", "hook@sha256:0", false, Map.of(), Set.of("LEASEWATCH_QUEUE_URL"), Map.of(), null);
         List<ContainerDefinition> containers = new ArrayList<>(receipts ? List.of(app, reporter) : List.of(app));

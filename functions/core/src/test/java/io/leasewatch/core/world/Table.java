@@ -1,20 +1,20 @@
 package io.leasewatch.core.world;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.state.Watch;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.world;
 
-import java.util.Collection;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -13,6 +12,7 @@ import io.leasewatch.core.source.Sources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -183,9 +183,10 @@ public final class Vault implements Sources, Sources.Reader {
     }
 
     @Override
-public void expect(Collection<Question> questions) {}
+    public void expect(Collection<Question> questions) {}
 
-@Override public Answer ask(Question question) {
+    @Override
+    public Answer ask(Question question) {
         questions++;
         if (question instanceof Question.OfInjected injected) {
             Value copy = synced.get(injected.valueFrom().substring("copy:".length()));
@@ -252,10 +253,14 @@ public void expect(Collection<Question> questions) {}
             case KV1 -> new Answer.Current(secret.path(), "v" + current(secret).number, "key", null, null, false);
             case CONSUL -> Answer.Absent.ofPath();
             case KV2, INJECTED ->
-                new Answer.Kv2(secret.path(), current(secret).number, versions.get(secret).stream()
+                new Answer.Kv2(
+                        secret.path(),
+                        current(secret).number,
+                        versions.get(secret).stream()
                                 .map(each -> new Answer.Kv2.Version(
                                         each.number, stamp(each), each.createdAt, each.deletedAt, false))
-                                .toList(), null);
+                                .toList(),
+                        null);
         };
     }
 }

@@ -1,16 +1,17 @@
 package io.leasewatch.core.world;
 
-import io.leasewatch.core.plan.rule.SafetyRules;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.act.SweepDeadlines;
+import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.ReloadSender;
@@ -23,9 +24,8 @@ import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
 import io.leasewatch.core.sweep.SweepResult;
-import io.leasewatch.core.act.SweepDeadlines;
-import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.Pulse;
+import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.WakeUp;
 import io.leasewatch.core.wake.Waker;
 import java.time.Clock;
@@ -124,7 +124,16 @@ public final class Watchdog {
         return instances.computeIfAbsent(instance.getAsInt(), unused -> {
             var table = new Ports.Table(
                     port(Store.class, store), port(Receipts.class, world.table), port(EventStore.class, world.table));
-            var ports = new Ports(port(Fleet.class, world.ecs), sources(), table, port(Restarter.class, world.ecs), port(ReloadSender.class, world.ecs), port(EventPublisher.class, this::publish), Workers.SERIAL, clock(), null);
+            var ports = new Ports(
+                    port(Fleet.class, world.ecs),
+                    sources(),
+                    table,
+                    port(Restarter.class, world.ecs),
+                    port(ReloadSender.class, world.ecs),
+                    port(EventPublisher.class, this::publish),
+                    Workers.SERIAL,
+                    clock(),
+                    null);
             return new Sweep(ports, new Planner(rules));
         });
     }

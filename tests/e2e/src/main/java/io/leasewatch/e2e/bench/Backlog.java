@@ -31,12 +31,12 @@ final class Backlog {
                             List.of(tool("java"), "-Xss256m", "-cp", classes + File.pathSeparator + jar, PROGRAM))
                     .strip()
                     .split(" ", -1);
-            double waves = ROUNDS * Double.parseDouble(result[0]);
+            double rollouts = ROUNDS * Double.parseDouble(result[0]);
             double seconds = Double.parseDouble(result[1]);
             figures.note(
                     "%s: all fresh after %.1f minutes and %s restarts; %d rounds of %s s take %.0f minutes",
-                    build, seconds / 60, result[2], ROUNDS, result[0], waves / 60);
-            figures.atMost(build, "time over the rollouts' own", seconds / waves, 1.2, "times");
+                    build, seconds / 60, result[2], ROUNDS, result[0], rollouts / 60);
+            figures.atMost(build, "time over the rollouts' own", seconds / rollouts, 1.2, "times");
         }
     }
 

@@ -59,10 +59,10 @@ final class DefaultPeers {
 
         figures.progress("writing for 270 s, then waiting for the peers");
         List<Write> writes = new ArrayList<>();
-        for (Instant stamp : Moments.within(Instant.now(), CYCLE, WRITES)) {
+        for (Instant moment : Moments.within(Instant.now(), CYCLE, WRITES)) {
             int i = writes.size();
             Path byNomad = nomad.files(secrets.get(i)).get(0);
-            Moments.await(stamp);
+            Moments.await(moment);
             writes.add(new Write(secrets.get(i), Instant.now(), i, byNomad, byAgent.get(i)));
             put(sandbox, secrets.get(i), "new");
         }

@@ -19,8 +19,8 @@ final class Moments {
                 .toList();
     }
 
-    static void await(Instant stamp) {
-        Duration left = Duration.between(Instant.now(), stamp);
+    static void await(Instant moment) {
+        Duration left = Duration.between(Instant.now(), moment);
         if (!left.isNegative() && !Wait.pause(left)) {
             throw new IllegalStateException("Interrupted.");
         }

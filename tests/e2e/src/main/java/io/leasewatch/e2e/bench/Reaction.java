@@ -42,9 +42,9 @@ final class Reaction {
 
         figures.progress("revoking leases and restarting Agents for four minutes");
         List<Instant> revoked = new ArrayList<>();
-        for (Instant stamp : Moments.within(Instant.now(), Deployed.PERIOD.multipliedBy(MINUTES), SAMPLES)) {
+        for (Instant moment : Moments.within(Instant.now(), Deployed.PERIOD.multipliedBy(MINUTES), SAMPLES)) {
             int i = revoked.size();
-            Moments.await(stamp);
+            Moments.await(moment);
             revoked.add(Instant.now());
             restarted
                     .values()

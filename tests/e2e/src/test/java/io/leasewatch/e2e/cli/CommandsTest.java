@@ -1,5 +1,6 @@
 package io.leasewatch.e2e.cli;
 
+import io.leasewatch.core.text.Times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -144,7 +145,7 @@ class CommandsTest extends WithTheCli {
     void anAuditCanRequireCoverageAndListWhatIsAtRisk() {
         try (Watchdog watchdog = Watchdog.deploy(sandbox, "cli-coverage", Map.of())) {
             String path = secret(watchdog, "api");
-            Instant pastClockSkew = Instant.now().plus(Judge.SKEW).plusSeconds(1);
+            Instant pastClockSkew = Instant.now().plus(Times.SKEW).plusSeconds(1);
             Wait.until(
                     "the secret to be older than any new task",
                     () -> Instant.now().isAfter(pastClockSkew));

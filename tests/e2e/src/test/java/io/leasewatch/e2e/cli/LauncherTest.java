@@ -24,16 +24,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The launcher, in a checkout with a space in its path, and with stand-ins for Maven and Java that say how they were run. */
 class LauncherTest {
     private final Processes processes = Sandbox.shared().processes();
-    private final Path ports = processes.directory("launcher");
-    private final Path root = ports.resolve("my checkout");
-    private final Path bin = ports.resolve("bin");
+    private final Path outside = processes.directory("launcher");
+    private final Path root = outside.resolve("my checkout");
+    private final Path bin = outside.resolve("bin");
     private final Path source = root.resolve("functions/core/src/main/Judge.java");
 
     @BeforeEach
     void checkOut() throws IOException {
         script(root.resolve("leasewatch"), Files.readString(Checkout.file("leasewatch")));
         script(source, "");
-        script(ports.resolve("cli"), "#!/bin/sh\nprintf '[%s]' \"$@\"; exit 3");
+        script(outside.resolve("cli"), "#!/bin/sh\nprintf '[%s]' \"$@\"; exit 3");
         script(bin.resolve("java"), "#!/bin/sh\nprintf '[%s]' \"$@\"");
         script(bin.resolve("mvn"), """
                 #!/bin/sh
@@ -50,7 +50,7 @@ class LauncherTest {
             Path system = Path.of("/usr/bin", tool);
             Files.createSymbolicLink(bin.resolve(tool), Files.exists(system) ? system : Path.of("/bin", tool));
         }
-        Files.createSymbolicLink(ports.resolve("link"), Path.of("my checkout/leasewatch"));
+        Files.createSymbolicLink(outside.resolve("link"), Path.of("my checkout/leasewatch"));
     }
 
     @Test
@@ -65,13 +65,13 @@ class LauncherTest {
 
     @Test
     void theInstalledCommandRefusesAnOldJavaWithExitCodeTwo() throws IOException {
-        Files.writeString(ports.resolve("release"), "JAVA_VERSION=\"11.0.22\"\n");
+        Files.writeString(outside.resolve("release"), "JAVA_VERSION=\"11.0.22\"\n");
         String command =
                 Checkout.file("functions/cli/target/leasewatch/bin/leasewatch").toString();
 
         Finished old = processes
                 .launch("cli", List.of(command, "audit"))
-                .env("JAVA_HOME", ports.toString())
+                .env("JAVA_HOME", outside.toString())
                 .run();
 
         assertThat(old.exitCode()).isEqualTo(2);
@@ -90,7 +90,7 @@ class LauncherTest {
 
     @Test
     void twoAtOnceShareOneBuild() throws IOException {
-        Path slow = Files.createFile(ports.resolve("slow"));
+        Path slow = Files.createFile(outside.resolve("slow"));
         try (Child first = launcher("audit").start()) {
             first.awaitReady(() -> first.output().contains("compiling"));
             try (Child second = launcher("audit").start()) {
@@ -117,7 +117,7 @@ class LauncherTest {
 
     @Test
     void aFailedBuildIsAnErrorAndIsTriedAgain() throws IOException {
-        Path broken = Files.createFile(ports.resolve("broken"));
+        Path broken = Files.createFile(outside.resolve("broken"));
         assertThat(launcher("audit").run().exitCode()).isEqualTo(2);
 
         Files.delete(broken);
@@ -144,13 +144,13 @@ class LauncherTest {
     }
 
     private Launch launcher(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(ports.resolve("link").toString()));
+        List<String> command = new ArrayList<>(List.of(outside.resolve("link").toString()));
         command.addAll(List.of(arguments));
         return processes.launch("launcher", command).env("PATH", bin.toString()).env("JAVA_HOME", "");
     }
 
     private List<String> builds() throws IOException {
-        return Files.readAllLines(ports.resolve("builds"));
+        return Files.readAllLines(outside.resolve("builds"));
     }
 
     private static void script(Path file, String text) throws IOException {

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Outcome.Status;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.ecs.Container;

@@ -4,9 +4,9 @@ import static io.leasewatch.core.reload.Route.EXEC;
 import static io.leasewatch.core.reload.Route.RUN_COMMAND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.ReloadTarget;
-import io.leasewatch.core.reload.Outcome.Status;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.aws.Caller;

@@ -3,9 +3,9 @@ package io.leasewatch.e2e.delivery;
 import static io.leasewatch.core.reload.Route.RUN_COMMAND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.Outcome.Status;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.ecs.Container;
 import io.leasewatch.sandbox.ssm.RunCommand.Agent;

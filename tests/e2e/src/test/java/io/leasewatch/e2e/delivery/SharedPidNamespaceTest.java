@@ -3,8 +3,8 @@ package io.leasewatch.e2e.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.sandbox.Tools;
 import io.leasewatch.sandbox.Wait;

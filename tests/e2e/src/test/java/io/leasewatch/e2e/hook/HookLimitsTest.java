@@ -2,9 +2,9 @@ package io.leasewatch.e2e.hook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptParser;
+import io.leasewatch.core.source.Credential;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -51,7 +51,8 @@ final class Auditor {
     }
 
     Report report() {
-        var settings = new Settings(List.of(cluster), true, Settings.DEFAULT_BUDGET, Set.of(Route.EXEC), List.of(), null);
+        var settings =
+                new Settings(List.of(cluster), true, Settings.DEFAULT_BUDGET, Set.of(Route.EXEC), List.of(), null);
         return connections.audit().run(settings, false, null, Instant.now().plus(ofMinutes(2)));
     }
 

@@ -1,5 +1,6 @@
 package io.leasewatch.e2e.kinds;
 
+import io.leasewatch.core.text.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.audit.TaskReport.FindingReport;
@@ -133,7 +134,7 @@ abstract class Scenarios {
 
     /** Returns once a task that is created next can't be taken to predate what has happened so far. */
     static void letTheClocksMarginPass() {
-        Instant passed = Instant.now().plus(Judge.SKEW).plusMillis(100);
+        Instant passed = Instant.now().plus(Times.SKEW).plusMillis(100);
         Wait.until("the margin for clock skew", () -> Instant.now().isAfter(passed));
     }
 

@@ -164,7 +164,7 @@ final class Jail {
         return mounts.stream()
                 .filter(mount -> path.startsWith(mount.inside()))
                 .reduce((outer, inner) -> inner)
-                .map(mount -> mount.ports().resolve(mount.inside().relativize(path)))
+                .map(mount -> mount.outside().resolve(mount.inside().relativize(path)))
                 .orElseThrow(() -> new IllegalArgumentException(containerPath + " is in no volume of " + container));
     }
 
@@ -196,7 +196,7 @@ final class Jail {
             Collections.addAll(
                     line,
                     mount.readOnly() ? "--ro-bind" : "--bind",
-                    mount.ports().toString(),
+                    mount.outside().toString(),
                     mount.inside().toString());
         }
         String tools = Tools.get().bin().resolve("..").normalize().toString();
@@ -222,14 +222,14 @@ final class Jail {
                 || mount.inside().equals(TMP)
                 || image.userId(container.definition()) == 0
                 || image.user().folders().contains(mount.inside().toString())
-                || isOpenToAll(mount.ports())) {
+                || isOpenToAll(mount.outside())) {
             return Stream.of(mount);
         }
         Stream<Mount> open = Stream.of(
-                        Objects.requireNonNull(mount.ports().toFile().listFiles(File::isDirectory)))
+                        Objects.requireNonNull(mount.outside().toFile().listFiles(File::isDirectory)))
                 .filter(folder -> isOpenToAll(folder.toPath()))
                 .map(folder -> new Mount(mount.inside().resolve(folder.getName()), folder.toPath(), false));
-        return Stream.concat(Stream.of(new Mount(mount.inside(), mount.ports(), true)), open);
+        return Stream.concat(Stream.of(new Mount(mount.inside(), mount.outside(), true)), open);
     }
 
     private static boolean isOpenToAll(Path folder) {

@@ -18,8 +18,8 @@ final class AwaitingSync implements SafetyRule {
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
         boolean nothingElseDue = remedy.all()
-                .allMatch(secret -> secret.awaitsSync()
-                        || (secret.deferrable() && !Times.reached(secret.actBy(), input.now())));
+                .allMatch(secret ->
+                        secret.awaitsSync() || (secret.deferrable() && !Times.reached(secret.actBy(), input.now())));
         return nothingElseDue && remedy.all().anyMatch(JudgedSecret::awaitsSync)
                 ? hold(null, "until the synced copy has changed too", "check Vault's secrets sync for that path")
                 : Optional.empty();

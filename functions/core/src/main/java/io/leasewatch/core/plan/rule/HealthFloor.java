@@ -2,14 +2,14 @@ package io.leasewatch.core.plan.rule;
 
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedies;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;

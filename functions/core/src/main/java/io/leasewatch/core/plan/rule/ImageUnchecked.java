@@ -6,8 +6,8 @@ import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
@@ -77,7 +77,8 @@ final class ImageUnchecked implements SafetyRule {
      */
     private boolean waitedAlready(RuleInput input) {
         ServiceState.Held held = input.state().held();
-        List<String> order = SafetyRules.inOrder().stream().map(SafetyRule::name).toList();
+        List<String> order =
+                SafetyRules.inOrder().stream().map(SafetyRule::name).toList();
         return held != null
                 && (order.indexOf(held.by()) > order.indexOf(name())
                         || Times.reached(held.since().plus(LONG_HOLD), input.now()));

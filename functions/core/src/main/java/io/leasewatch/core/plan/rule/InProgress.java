@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan.rule;
 
-import io.leasewatch.core.act.Claims;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedies;
 import io.leasewatch.core.plan.Remedy;

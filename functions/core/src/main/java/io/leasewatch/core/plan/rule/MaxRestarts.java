@@ -35,8 +35,7 @@ final class MaxRestarts implements SafetyRule {
                 .flatMap(until -> hold(
                         until,
                         "it has been restarted "
-                                + RestartRounds.of(input.state(), input.now())
-                                        .size() + " times within an hour",
+                                + RestartRounds.of(input.state(), input.now()).size() + " times within an hour",
                         "find out what keeps changing "
                                 + remedy.secrets().get(0).policy().name()
                                 + ", or raise leasewatch.max-restarts; to count from zero: "

@@ -19,8 +19,7 @@ final class Paused implements SafetyRule {
         if (!input.orders().settings().enforcing()) {
             return hold(null, Hold.OBSERVE_MODE, "to let it act, deploy with Mode=enforce");
         }
-        return input
-                .order(Control.Kind.PAUSE)
+        return input.order(Control.Kind.PAUSE)
                 .flatMap(pause -> hold(
                         pause.until(),
                         "paused by " + pause.by() + ": " + pause.reason(),

@@ -1,9 +1,8 @@
 package io.leasewatch.core.plan.rule;
 
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.judge.Judge;
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
@@ -54,7 +53,7 @@ final class Settling implements SafetyRule {
         Duration chosen = secret.policy().options().timing().settle();
         // Judged by times alone, a replacement that started within the clocks' skew would look stale too.
         boolean byTimes = finding.evidence() != Evidence.CONFIRMED && finding.change() != null;
-        Duration settle = byTimes ? Times.max(chosen, Judge.SKEW) : chosen;
+        Duration settle = byTimes ? Times.max(chosen, Times.SKEW) : chosen;
         return Optional.ofNullable(finding.due().changedAt())
                 .map(changedAt -> Times.min(changedAt.plus(settle), since.plus(settle.multipliedBy(MOST_PERIODS))));
     }

@@ -20,8 +20,7 @@ final class SourceUnavailable implements SafetyRule {
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
         // A reload is held in two cases: the service's tags could not be read and might forbid it, or the app has no
         // file and so reads the source itself.
-        boolean tagsUnknown =
-                input.judged().service() == null && !input.id().standalone();
+        boolean tagsUnknown = input.judged().service() == null && !input.id().standalone();
         Stream<Finding> findings = remedy.replacesTasks() || tagsUnknown
                 ? remedy.task().findings().stream().map(finding -> bestKnown(finding, input))
                 : remedy.task().secrets().stream()

@@ -1,12 +1,12 @@
 package io.leasewatch.core.plan.rule;
 
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;

@@ -1,19 +1,19 @@
 package io.leasewatch.core.plan.rule;
 
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fixture.Fixtures;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.OtherServices;
 import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.plan.rule;
 
-import io.leasewatch.core.plan.Facts;
 import static io.leasewatch.core.fixture.Fixtures.NOW;
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -13,9 +12,10 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.state.ServiceState;
 import java.util.List;
@@ -33,7 +33,12 @@ class HealthFloorTest {
         var reviewed = new ReviewedService(judged, ServiceState.empty(judged.id()), Facts.NONE);
         var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of(), List.of(), null), List.of(), NOW);
         return new Planner(List.of(new HealthFloor()))
-                .plan(List.of(reviewed), List.of(), orders, (id, error) -> { throw error; }).get(0).approved().stream()
+                        .plan(List.of(reviewed), List.of(), orders, (id, error) -> {
+                            throw error;
+                        })
+                        .get(0)
+                        .approved()
+                        .stream()
                         .map(remedy -> remedy.task().task().id())
                         .toList();
     }

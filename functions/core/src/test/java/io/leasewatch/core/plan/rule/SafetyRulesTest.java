@@ -21,7 +21,6 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Fact;
-import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Claim;
@@ -287,6 +286,4 @@ class SafetyRulesTest {
                 .isEqualTo(in(seconds(6)));
         assertThat(about(changed()).ask(new Settling(), STOP)).isEmpty();
     }
-
-
 }
