@@ -8,7 +8,6 @@ import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
 import io.leasewatch.core.leak.SecretPath;

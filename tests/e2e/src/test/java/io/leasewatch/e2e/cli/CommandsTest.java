@@ -1,10 +1,9 @@
 package io.leasewatch.e2e.cli;
 
-import io.leasewatch.core.text.Times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.e2e.Scenario;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Checkout;

@@ -1,11 +1,10 @@
 package io.leasewatch.e2e.kinds;
 
-import io.leasewatch.core.text.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.audit.TaskReport.FindingReport;
 import io.leasewatch.core.audit.TaskReport.SourceReport;
-import io.leasewatch.core.judge.Judge;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
