@@ -17,7 +17,6 @@ import io.leasewatch.core.rollout.RestartRounds;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.source.Change;
-import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.SecretNames;
@@ -56,8 +55,8 @@ public final class Claims {
         List<Remedy> remedies = plan.approved();
         Remedy first = remedies.get(0);
         Claim.Aim aim = aim(plan, state, now);
-        List<Call> calls = first.action() == Action.REDEPLOY
-                ? List.of(new Call(null, null, null, null))
+        List<Call> calls = first.replacesTasks()
+                ? first.method().calls(aim.targets())
                 : remedies.stream()
                         .flatMap(remedy -> calls(remedy, plan.reviewed().judged(), settings, now))
                         .toList();
@@ -82,7 +81,7 @@ public final class Claims {
         JudgedService judged = plan.reviewed().judged();
         List<Remedy> remedies = plan.approved();
         Remedy first = remedies.get(0);
-        List<JudgedTask> targets = first.action() == Action.REDEPLOY
+        List<JudgedTask> targets = first.deploys()
                 ? Stream.concat(
                                 Stream.of(first.task()),
                                 judged.staleTasks().stream()
@@ -116,7 +115,7 @@ public final class Claims {
                 service == null ? null : service.primaryId(),
                 // If this look missed a task, expect the full count: the missed task could be taken for a replacement
                 // later.
-                first.action() == Action.REDEPLOY || !judged.observed().complete()
+                first.deploys() || !judged.observed().complete()
                         ? judged.desired()
                         : judged.healthy().size() + (int) unhealthy,
                 plan.disrupts(),
@@ -151,9 +150,7 @@ public final class Claims {
     /** Equal commands to one container are sent once. */
     private static Stream<Call> calls(Remedy remedy, JudgedService judged, Settings settings, Instant now) {
         Task task = remedy.task().task();
-        if (remedy.replacesTasks()) {
-            return Stream.of(new Call(task.arn(), null, null, null));
-        }
+
         boolean unhealthy = judged.health(remedy.task().observed()) == TaskHealth.UNHEALTHY;
         Map<Call.Reload, List<Delivery>> sends = new LinkedHashMap<>();
         // A task with more stale files than fit in one claim gets another command for the rest.
@@ -199,7 +196,7 @@ public final class Claims {
                 .map(options -> options.timing().rolloutTimeout())
                 .max(Comparator.naturalOrder())
                 .orElseThrow()
-                .plus(remedy.action() == Action.REDEPLOY ? judged.strategy().longestOverlap() : Duration.ZERO);
+                .plus(remedy.method().strategy(judged).longestOverlap());
         Duration measured = state.learned().rollout();
         return measured == null ? chosen : Times.max(chosen, measured.multipliedBy(2));
     }

@@ -132,13 +132,16 @@ public final class RemedyRunner {
     }
 
     private Outcome restart(Claim claim, Call call, ServiceId id) {
-        return call.taskArn() == null
-                ? ports.restarter().redeploy(id)
-                : ports.restarter()
+        return switch (claim.action()) {
+            case REDEPLOY -> ports.restarter().redeploy(id);
+            case STOP ->
+                ports.restarter()
                         .stop(
                                 id.cluster(),
-                                call.taskArn(),
+                                Objects.requireNonNull(call.taskArn()),
                                 "leasewatch: " + String.join(", ", claim.aim().findingKeys()));
+            case NONE, SIGNAL, SCRIPT -> throw new IllegalArgumentException(claim.action() + " is no restart");
+        };
     }
 
     /** A script that ends with the sweep is started only if the sweep can wait for it. It would be cut off halfway otherwise. */

@@ -34,6 +34,11 @@ public record Hold(
                 && (why.startsWith(OBSERVE_MODE) || why.startsWith("while " + OBSERVE_MODE));
     }
 
+    /** Whether it waits for other services. */
+    public boolean inLine() {
+        return kind == SafetyRule.Kind.IN_LINE || kind == SafetyRule.Kind.FOR_A_SLOT;
+    }
+
     /** Whether the wait is part of the plan, and ends by itself before any harm is done. */
     public boolean planned() {
         return kind == SafetyRule.Kind.DEFERRED || kind == SafetyRule.Kind.PLANNED;

@@ -8,7 +8,6 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Learned;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
@@ -78,14 +77,13 @@ public final class LeadTimes {
 
     /** A stop is no deployment, so no strategy applies to it. */
     public static Strategy strategy(JudgedService service, Options options) {
-        return Remedies.wouldRedeploy(options, service) ? service.strategy() : Strategy.ROLLING;
+        return Remedies.restartFor(List.of(options), service).strategy(service);
     }
 
     /** How long it takes to replace this many of the service's tasks. */
     public static Duration restartTime(JudgedService service, Options options, Duration rollout, int tasks) {
-        boolean paced = Remedies.restartFor(List.of(options), service) == Action.STOP;
-        int atOnce = Math.min(Remedies.MOST_CALLS, options.maxUnavailable().of(service.desired()));
-        return rollout.multipliedBy(paced ? (tasks + atOnce - 1) / atOnce : 1);
+        return rollout.multipliedBy(
+                Remedies.restartFor(List.of(options), service).rounds(service, options, tasks));
     }
 
     private static Optional<Job> job(JudgedService service, Learned learned) {

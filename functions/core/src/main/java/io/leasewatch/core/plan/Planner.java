@@ -140,8 +140,8 @@ public final class Planner {
             decisions.put(arn, new Decision(remedy.action(), null));
             disrupts |= input.disrupts(remedy);
             input = input.approving(remedy);
-            if (remedy.action() == Action.REDEPLOY) {
-                tasks.forEach(task -> decisions.put(task.task().arn(), new Decision(Action.REDEPLOY, null)));
+            if (remedy.deploys()) {
+                tasks.forEach(task -> decisions.put(task.task().arn(), new Decision(remedy.action(), null)));
                 break;
             }
         }

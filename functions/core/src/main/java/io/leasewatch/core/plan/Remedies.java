@@ -7,6 +7,8 @@ import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.reload.Command;
+import io.leasewatch.core.restart.RestartMethod;
+import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Setbacks;
@@ -21,11 +23,6 @@ import java.util.stream.Stream;
 
 /** Picks, for each stale secret of a task, the least disruptive remedy that can work. */
 public final class Remedies {
-    /** The name under which the wait for a render is stored. That wait's length also decides which remedy is picked. */
-    public static final String AWAITING_RENDER = "awaiting-render";
-
-    /** The most tasks that one claim stops or reloads. */
-    public static final int MOST_CALLS = 20;
 
     private Remedies() {}
 
@@ -54,10 +51,11 @@ public final class Remedies {
             remedies.add(new Remedy(
                     task,
                     restartFor(
-                            restart.stream()
-                                    .map(secret -> secret.policy().options())
-                                    .toList(),
-                            input.judged()),
+                                    restart.stream()
+                                            .map(secret -> secret.policy().options())
+                                            .toList(),
+                                    input.judged())
+                            .action(),
                     restart,
                     List.of()));
         }
@@ -69,17 +67,17 @@ public final class Remedies {
         return remedies;
     }
 
-    public static Action restartFor(List<Options> options, JudgedService judged) {
+    public static RestartMethod restartFor(List<Options> options, JudgedService judged) {
         if (options.stream().allMatch(each -> each.restart() == Options.Restart.STOP)) {
-            return Action.STOP;
+            return RestartMethods.PACED_STOPS;
         }
         // ECS's default for a daemon keeps no task up during a deployment, so we pace it ourselves.
         Service service = judged.service();
         boolean unpacedDaemon =
                 service != null && service.daemon() && service.counts().floor() == 0;
         return unpacedDaemon && options.stream().noneMatch(each -> each.restart() == Options.Restart.REDEPLOY)
-                ? Action.STOP
-                : Action.REDEPLOY;
+                ? RestartMethods.PACED_STOPS
+                : RestartMethods.FORCED_DEPLOYMENT;
     }
 
     /** When to stop waiting for the Agent. If it has already replaced the loaded credential, the wait ends at the act-by time. */
@@ -98,7 +96,7 @@ public final class Remedies {
      * is reloaded anyway, since it is newer than what the app holds.
      */
     private static boolean outpaced(JudgedSecret secret, RuleInput input) {
-        Instant since = input.heldSince(AWAITING_RENDER);
+        Instant since = input.heldSince(new AwaitingRender());
         return secret.holding().drifted()
                 && Times.reached(since.plus(secret.policy().options().timing().renderTimeout()), input.now());
     }
@@ -155,6 +153,7 @@ public final class Remedies {
 
     /** Whether a restart for this secret would be a forced deployment. */
     public static boolean wouldRedeploy(Options options, JudgedService judged) {
-        return options.mode() != Options.Mode.NOOP && restartFor(List.of(options), judged) == Action.REDEPLOY;
+        return options.mode() != Options.Mode.NOOP
+                && restartFor(List.of(options), judged).deploys();
     }
 }

@@ -4,6 +4,8 @@ import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.restart.RestartMethod;
+import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.text.Times;
@@ -26,6 +28,16 @@ public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets,
 
     public boolean replacesTasks() {
         return action.replacesTasks();
+    }
+
+    /** How it replaces tasks. Only a remedy that does so has a method. */
+    public RestartMethod method() {
+        return RestartMethods.of(action);
+    }
+
+    /** Whether it is a deployment, and so replaces every task, whichever one it is for. */
+    public boolean deploys() {
+        return RestartMethods.deploys(action);
     }
 
     public boolean due(Instant now) {

@@ -1,12 +1,11 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Change;
-import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ServiceState;
 import java.time.Instant;
@@ -40,15 +39,15 @@ public record RuleInput(
     /** The stack's settings, the operator's controls and the time, which are the same for every service in one plan. */
     public record Orders(Settings settings, List<Control> controls, Instant now) {}
 
-    /** The situation for the service's next remedy, once this one is approved. */
+    /** The input for the service's next remedy, once this one is approved. */
     RuleInput approving(Remedy remedy) {
         return new RuleInput(
                 reviewed, Stream.concat(approved.stream(), Stream.of(remedy)).toList(), otherServices, orders, lacked);
     }
 
-    /** The changes that come with the remedy. A redeploy replaces every task, whichever one it is for. */
+    /** The changes that come with the remedy. */
     public Set<Change> takenWith(Remedy remedy) {
-        return remedy.action() == Action.REDEPLOY
+        return remedy.deploys()
                 ? lacked
                 : otherServices.waves().changesIn(id(), remedy.loads()).keySet();
     }
@@ -74,15 +73,8 @@ public record RuleInput(
     }
 
     /** Since when this safety rule has held the service; now, if it has not. */
-    public Instant heldSince(String rule) {
-        ServiceState.Held held = state().held();
-        return held != null && held.by().equals(rule) ? held.since() : now();
-    }
-
-    /** Whether this safety rule held the service at the last sweep. */
-    public boolean heldLastBy(String rule) {
-        ServiceState.Held held = state().held();
-        return held != null && held.by().equals(rule);
+    public Instant heldSince(SafetyRule rule) {
+        return rule.holdingSince(state()).orElse(now());
     }
 
     public boolean expedited() {
@@ -91,12 +83,15 @@ public record RuleInput(
 
     /** Whether the remedy takes down anything that is not unhealthy already. */
     public boolean disrupts(Remedy remedy) {
-        if (remedy.action() == Action.STOP) {
-            return judged().health(remedy.task().observed()) != TaskHealth.UNHEALTHY;
+        return replacedBy(remedy).anyMatch(task -> judged().health(task) != TaskHealth.UNHEALTHY)
+                || (remedy.deploys() && !judged().observed().complete());
+    }
+
+    /** The tasks that the remedy replaces. */
+    public Stream<ObservedTask> replacedBy(Remedy remedy) {
+        if (remedy.deploys()) {
+            return judged().observed().tasks().stream();
         }
-        ObservedService service = judged().observed();
-        return remedy.action() == Action.REDEPLOY
-                && !(service.complete()
-                        && service.tasks().stream().allMatch(task -> judged().health(task) == TaskHealth.UNHEALTHY));
+        return remedy.replacesTasks() ? Stream.of(remedy.task().observed()) : Stream.empty();
     }
 }

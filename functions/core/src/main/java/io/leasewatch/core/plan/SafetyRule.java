@@ -3,6 +3,7 @@ package io.leasewatch.core.plan;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.state.ServiceState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,8 +22,12 @@ public interface SafetyRule {
         QUEUED,
         /** Like {@link #BLOCKED}, but it waits for other services, so it is looked at again whenever one may be done. */
         IN_LINE,
+        /** Like {@link #IN_LINE}, and the end of any other restart lets it go. */
+        FOR_A_SLOT,
         /** Something outside leasewatch has to change. The task is at risk at its act-by time, or after an hour. */
         BLOCKED,
+        /** Like {@link #BLOCKED}, because the stack is in observe mode. */
+        OBSERVING,
         /** Like {@link #BLOCKED}, but the task's labels can't be read, so no remedy is named either. */
         MISCONFIGURED,
         /** Going on would do harm, and a person is needed at once. */
@@ -65,6 +70,13 @@ public interface SafetyRule {
     /** The facts that make a {@link #warning} exact. Only an audit fetches them for a task that is fresh. */
     default List<Fact<?>> needsForWarning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed) {
         return List.of();
+    }
+
+    /** Since when it has held the service, if the last sweep stored it as the rule that does. */
+    default Optional<Instant> holdingSince(ServiceState state) {
+        return Optional.ofNullable(state.held())
+                .filter(held -> held.by().equals(name()))
+                .map(ServiceState.Held::since);
     }
 
     default Optional<Hold> hold(@Nullable Instant until, String why, String advice) {

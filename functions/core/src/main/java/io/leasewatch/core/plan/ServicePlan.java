@@ -4,7 +4,6 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.rollout.Changes;
 import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.source.Change;
-import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Notes;
@@ -36,7 +35,7 @@ public record ServicePlan(
 
     /** A redeploy brings in what any of the stale tasks lacks. */
     static Map<Change, Set<String>> changesOf(ReviewedService reviewed, List<Remedy> approved, Waves waves) {
-        Map<Change, Set<String>> taken = approved.stream().anyMatch(remedy -> remedy.action() == Action.REDEPLOY)
+        Map<Change, Set<String>> taken = approved.stream().anyMatch(Remedy::deploys)
                 ? waves.lackedBy(reviewed.judged())
                 : waves.changesIn(
                         reviewed.id(),
@@ -67,7 +66,7 @@ public record ServicePlan(
             return state.withHeld(null);
         }
         Hold hold = Objects.requireNonNull(decisionFor(task).hold());
-        if (hold.kind() == SafetyRule.Kind.IN_LINE) {
+        if (hold.inLine()) {
             Instant deadline = Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline);
             state = state.withNotes(state.notes().withPlace(new Notes.Place(Times.storable(deadline, stamp.now()))));
         }

@@ -4,6 +4,7 @@ import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.ServiceState;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts a service's rounds of restarts in the last hour. A round replaces each task once: it is one forced deployment,
- * or as many paced stops as that takes.
+ * or as many stops or surges as that takes.
  */
 public final class RestartRounds {
     private static final Duration HOUR = Duration.ofHours(1);
@@ -43,11 +44,11 @@ public final class RestartRounds {
         return over < 0 ? Optional.empty() : Optional.of(rounds.get(over).plus(HOUR));
     }
 
-    /** Whether this remedy would begin a round. A stop does if its task is itself a replacement from the last one. */
+    /** Whether this remedy would begin a round. One that replaces some tasks at a time does if its task is itself a replacement from the last one. */
     public static boolean begins(Action action, JudgedTask task, ServiceState state, Instant now) {
         List<Instant> rounds = of(state, now);
-        return action == Action.REDEPLOY
-                || (action == Action.STOP
+        return RestartMethods.deploys(action)
+                || (action.replacesTasks()
                         && (rounds.isEmpty() || Symptoms.startedAfter(task.observed(), rounds.get(rounds.size() - 1))));
     }
 

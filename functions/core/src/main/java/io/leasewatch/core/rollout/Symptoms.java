@@ -9,7 +9,7 @@ import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.state.Action;
+import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
@@ -83,7 +83,7 @@ final class Symptoms {
 
     private boolean deploymentFailed(Claim claim) {
         Service service = judged.service();
-        if (service == null || claim.action() != Action.REDEPLOY) {
+        if (service == null || !RestartMethods.deploys(claim.action())) {
             return false;
         }
         String prior = claim.aim().priorDeployment();
@@ -130,7 +130,7 @@ final class Symptoms {
 
     private boolean meantToStay(ObservedTask task) {
         Claim claim = state.claim();
-        if (claim != null && claim.action() == Action.REDEPLOY) {
+        if (claim != null && RestartMethods.deploys(claim.action())) {
             return startedAfter(task, claim.at());
         }
         return !judged.deploying() && judged.observed().tasks().size() <= judged.desired();

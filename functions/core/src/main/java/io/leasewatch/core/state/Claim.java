@@ -23,6 +23,9 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
     /** The most sources of rendered files that one claim holds. */
     public static final int MOST_SOURCES = 200;
 
+    /** The most tasks that one claim stops or reloads. */
+    public static final int MOST_CALLS = 20;
+
     /**
      * What the remedy should achieve.
      *

@@ -1,16 +1,13 @@
 package io.leasewatch.core.verify;
 
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Setbacks;
-import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,18 +79,5 @@ final class Attempts {
 
     private static String secretOf(String findingKey) {
         return findingKey.substring(0, findingKey.lastIndexOf(' '));
-    }
-
-    /** Whether the secret is stale from a change that came after the claim, which is no fault of the remedy. */
-    static boolean changedSince(JudgedSecret secret, Claim claim) {
-        if (claim.aim().changes().size() < Claim.Aim.MOST_CHANGES) {
-            return !claim.aim().changes().containsAll(secret.changes());
-        }
-        // The claim had no room for all of its changes, so go by their times.
-        return secret.findings().stream()
-                .anyMatch(finding -> finding.change() != null
-                        && Times.reached(
-                                claim.at(),
-                                Objects.requireNonNullElse(finding.due().changedAt(), Instant.MIN)));
     }
 }

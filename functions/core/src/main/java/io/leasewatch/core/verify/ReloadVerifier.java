@@ -10,6 +10,7 @@ import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.restart.NewTasks;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
@@ -236,7 +237,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                                         secret.policy().name())
                                 && Objects.equals(
                                         sent.render(), secret.holding().rendered())))
-                .filter(secret -> secret.renderBy() == null && !Attempts.changedSince(secret, claim))
+                .filter(secret -> secret.renderBy() == null && !NewTasks.changedSince(secret, claim))
                 .flatMap(secret -> secret.staleFindings().stream());
     }
 

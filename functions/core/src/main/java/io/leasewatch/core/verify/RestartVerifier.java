@@ -1,13 +1,11 @@
 package io.leasewatch.core.verify;
 
-import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.fleet.Service;
-import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.reload.Outcome;
-import io.leasewatch.core.state.Action;
+import io.leasewatch.core.restart.NewTasks;
+import io.leasewatch.core.restart.RestartMethod;
+import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.EventStamp;
@@ -22,13 +20,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sees whether a stop or a redeploy has worked, by looking at the tasks. A call that succeeded proves nothing. */
+/** Sees whether a restart has worked, by looking at the tasks. A call that succeeded proves nothing. */
 record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
-    /** How long ECS may go on showing the deployment from before ours. */
-    private static final Duration LAG = Duration.ofMinutes(5);
 
     ServiceState verify(ServiceState before) {
         ServiceState state = withOutcomesSeenInEcs(before);
@@ -43,11 +38,7 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
             boolean refused = calls.stream().anyMatch(call -> call.is(Outcome.Status.FAILED));
             return Attempts.counted(state, claim, refused ? claim.aim().findingKeys() : Set.of(), stamp);
         }
-        List<String> targets = claim.action() == Action.STOP
-                ? issued.stream()
-                        .map(call -> Objects.requireNonNull(call.taskArn()))
-                        .toList()
-                : claim.aim().targets();
+        List<String> targets = method().retired(claim, issued);
         boolean replaced = judged.observed().complete() && targets.stream().noneMatch(this::listed);
         boolean recovered = judged.id().standalone()
                 || (judged.service() != null
@@ -71,7 +62,7 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         Map<Integer, Outcome> seen = new HashMap<>();
         for (int i = 0; i < claim.calls().size(); i++) {
             Call call = claim.calls().get(i);
-            if (call.unanswered() && effectSeen(call)) {
+            if (call.unanswered() && effect(call) == RestartMethod.Effect.SEEN) {
                 seen.put(i, Outcome.exited(0, ""));
             }
         }
@@ -80,18 +71,16 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
 
     /** Whether a call with no known outcome may still take effect. It can't once its time is up and ECS shows no effect. */
     private boolean inDoubt(Call call) {
-        boolean visible = call.taskArn() == null ? judged.service() != null : listed(call.taskArn());
-        return call.unanswered() && !(visible && Times.reached(claim.answerBy(), stamp.now()));
+        return call.unanswered()
+                && !(effect(call) == RestartMethod.Effect.ABSENT && Times.reached(claim.answerBy(), stamp.now()));
     }
 
-    private boolean effectSeen(Call call) {
-        if (call.taskArn() != null) {
-            return judged.observed().complete() && !listed(call.taskArn());
-        }
-        Service service = judged.service();
-        return service != null
-                && (service.deploying()
-                        || !Objects.equals(service.primaryId(), claim.aim().priorDeployment()));
+    private RestartMethod.Effect effect(Call call) {
+        return method().effect(call, claim, judged);
+    }
+
+    private RestartMethod method() {
+        return RestartMethods.of(claim.action());
     }
 
     private boolean listed(String arn) {
@@ -108,20 +97,9 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     }
 
     private Optional<String> failure(boolean replaced) {
-        Service service = judged.service();
-        if (claim.action() == Action.REDEPLOY && service != null) {
-            boolean prior = Objects.equals(service.primaryId(), claim.aim().priorDeployment());
-            boolean settled = !prior || Times.reached(claim.at().plus(LAG), stamp.now());
-            if (settled && service.halted()) {
-                return Optional.of(
-                        "ECS's circuit breaker or a deployment alarm stopped the deployment; see the service's events");
-            }
-            if (settled && prior && !service.deploying()) {
-                return Optional.of("the deployment was rolled back, or never began; see the service's events");
-            }
-        }
-        if (!Times.reached(claim.verifyBy(), stamp.now())) {
-            return Optional.empty();
+        Optional<String> early = method().failure(claim, judged, stamp.now());
+        if (early.isPresent() || !Times.reached(claim.verifyBy(), stamp.now())) {
+            return early;
         }
         String waited = " after " + Times.format(Duration.between(claim.at(), stamp.now()));
         return Optional.of(
@@ -130,20 +108,8 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
 
     private ServiceState judgeReplacements(ServiceState state, List<String> targets) {
         Instant now = stamp.now();
-        List<JudgedTask> born = judged.tasks().stream()
-                .filter(task -> task.task().createdAt().isAfter(claim.at().minus(Times.SKEW)))
-                .toList();
-        List<JudgedSecret> secrets = born.stream()
-                .flatMap(task -> task.secrets().stream())
-                .filter(secret ->
-                        claim.aim().findings().containsKey(secret.policy().name()))
-                .toList();
-        Set<String> stale = secrets.stream()
-                .filter(secret -> !Attempts.changedSince(secret, claim)
-                        && (!secret.deferrable() || Times.reached(secret.actBy(), now)))
-                .flatMap(secret -> secret.staleFindings().stream())
-                .map(Finding::key)
-                .collect(Collectors.toSet());
+        NewTasks born = NewTasks.of(claim, judged);
+        Set<String> stale = born.staleFindings(now);
         if (!stale.isEmpty()) {
             return Attempts.failed(
                     state,
@@ -152,11 +118,7 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                     "a replacement is stale too: " + String.join(", ", new TreeSet<>(stale)),
                     stamp);
         }
-        boolean unseen = born.stream().anyMatch(task -> task.awaitsReceipt(now))
-                || secrets.stream()
-                        .flatMap(secret -> secret.findings().stream())
-                        .anyMatch(finding -> finding.reason() == Reason.SOURCE_UNREACHABLE);
-        if (unseen) {
+        if (born.unchecked(now)) {
             return Times.reached(claim.verifyBy(), now)
                     ? Attempts.failed(
                             state,
@@ -168,10 +130,10 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         }
         Duration took = Duration.between(claim.at(), now);
         // With no replacement, as after a scale-in, there was no rollout to time.
-        ServiceState timed = born.isEmpty()
+        ServiceState timed = born.tasks().isEmpty()
                 ? state
                 : state.withLearned(
-                        state.learned().withRollout(rollout(state.learned().rollout(), born, took)));
+                        state.learned().withRollout(rollout(state.learned().rollout(), born.tasks(), took)));
         return Attempts.verified(timed, claim, targets, "replaced within " + Times.format(took), stamp);
     }
 

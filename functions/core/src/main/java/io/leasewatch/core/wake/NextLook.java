@@ -3,6 +3,7 @@ package io.leasewatch.core.wake;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.plan.Decision;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Claim;
@@ -57,6 +58,6 @@ public final class NextLook {
         return plans.stream()
                 .flatMap(plan -> plan.decisions().values().stream())
                 .map(Decision::hold)
-                .anyMatch(hold -> hold != null && hold.by().equals("budget"));
+                .anyMatch(hold -> hold != null && hold.kind() == SafetyRule.Kind.FOR_A_SLOT);
     }
 }

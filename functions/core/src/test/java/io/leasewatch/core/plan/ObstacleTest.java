@@ -137,7 +137,7 @@ class ObstacleTest extends InAWorld {
 
         sweep();
 
-        assertThat(hold(api).why()).contains("would not replace a stopped task");
+        assertThat(hold(api).why()).contains("would start no new task");
     }
 
     @ParameterizedTest

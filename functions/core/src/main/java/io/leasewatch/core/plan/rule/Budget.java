@@ -19,7 +19,7 @@ final class Budget implements SafetyRule {
 
     @Override
     public Kind kind() {
-        return Kind.IN_LINE;
+        return Kind.FOR_A_SLOT;
     }
 
     @Override

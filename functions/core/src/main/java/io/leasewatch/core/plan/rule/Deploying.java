@@ -5,7 +5,6 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
-import io.leasewatch.core.state.Action;
 import java.util.Optional;
 
 /** Holds a remedy while a deployment is running, or while ECS would launch no task to replace a stopped one. */
@@ -25,16 +24,14 @@ final class Deploying implements SafetyRule {
         if (service == null || (!remedy.replacesTasks() && remedy.due(input.now()))) {
             return Optional.empty();
         }
-        if (service.halted() && remedy.action() == Action.STOP) {
+        if (service.halted() && remedy.replacesTasks() && !remedy.deploys()) {
             return hold(
-                    null,
-                    "its last deployment failed, so ECS would not replace a stopped task",
-                    "deploy a version that starts");
+                    null, "its last deployment failed, so ECS would start no new task", "deploy a version that starts");
         }
         String launched =
                 service.primary().map(Service.Deployment::definitionArn).orElse(null);
         if (service.halted()
-                && remedy.action() == Action.REDEPLOY
+                && remedy.deploys()
                 && !remedy.task().task().definitionArn().equals(launched)) {
             return hold(
                     null,

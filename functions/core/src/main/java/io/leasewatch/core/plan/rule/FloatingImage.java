@@ -41,7 +41,9 @@ final class FloatingImage implements SafetyRule {
         List<ImagePull> pulls = guarded(ImagePull.of(remedy, input.judged()), remedy.options());
         Optional<String> why = why(pulls, facts);
         // This hold is checked each minute for as long as it lasts, so one failed call must not end it.
-        if (why.isEmpty() && input.heldLastBy(name()) && pulls.stream().anyMatch(pull -> pull.unanswered(facts))) {
+        if (why.isEmpty()
+                && holdingSince(input.state()).isPresent()
+                && pulls.stream().anyMatch(pull -> pull.unanswered(facts))) {
             why = Optional.of("a tag had moved when ECR last answered");
         }
         return why.flatMap(text -> hold(null, text, ADVICE));

@@ -10,7 +10,6 @@ import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.rollout.Waves;
-import io.leasewatch.core.state.Action;
 import io.leasewatch.core.text.Times;
 import java.util.List;
 import java.util.Optional;
@@ -47,8 +46,7 @@ final class Halted implements SafetyRule {
     }
 
     private static boolean nothingToLose(Remedy remedy, RuleInput input) {
-        List<JudgedTask> touched =
-                remedy.action() == Action.REDEPLOY ? input.judged().tasks() : List.of(remedy.task());
+        List<JudgedTask> touched = remedy.deploys() ? input.judged().tasks() : List.of(remedy.task());
         return input.judged().observed().complete()
                 && touched.stream().allMatch(task -> Times.reached(task.deadline(), input.now()));
     }

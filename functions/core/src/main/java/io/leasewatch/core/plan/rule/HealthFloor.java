@@ -2,7 +2,6 @@ package io.leasewatch.core.plan.rule;
 
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Hold;
@@ -14,9 +13,7 @@ import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Action;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Holds a restart that would leave too few healthy tasks. StopTask ignores the service's own minimum, so we keep one. */
 final class HealthFloor implements SafetyRule {
@@ -29,16 +26,16 @@ final class HealthFloor implements SafetyRule {
 
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
-        if (!input.disrupts(remedy) && !mayStillServe(remedy, input.judged())) {
+        if (!input.disrupts(remedy) && !mayStillServe(remedy, input)) {
             return Optional.empty();
         }
         JudgedService judged = input.judged();
         int allowed = remedy.maxUnavailable(judged.desired());
-        if (remedy.action() == Action.REDEPLOY) {
+        if (remedy.deploys()) {
             return againstRedeploy(judged, allowed).flatMap(why -> hold(null, why, REDEPLOY_ADVICE));
         }
         long stopping = input.approved().stream()
-                        .filter(each -> mayStillServe(each, judged))
+                        .filter(each -> mayStillServe(each, input))
                         .count()
                 + 1;
         long healthyLeft = judged.healthy().size()
@@ -79,11 +76,8 @@ final class HealthFloor implements SafetyRule {
      * Whether it takes down a task that only a load balancer calls unhealthy. A load balancer with no healthy target sends
      * requests to all of them, so such tasks are replaced no faster than {@code max-unavailable} allows.
      */
-    private static boolean mayStillServe(Remedy remedy, JudgedService judged) {
-        Stream<ObservedTask> takenDown = remedy.action() == Action.REDEPLOY
-                ? judged.observed().tasks().stream()
-                : Stream.of(remedy.task().observed());
-        return remedy.replacesTasks() && takenDown.anyMatch(task -> task.task().health() != Task.Health.UNHEALTHY);
+    private static boolean mayStillServe(Remedy remedy, RuleInput input) {
+        return input.replacedBy(remedy).anyMatch(task -> task.task().health() != Task.Health.UNHEALTHY);
     }
 
     private static Optional<String> againstRedeploy(JudgedService judged, int allowed) {

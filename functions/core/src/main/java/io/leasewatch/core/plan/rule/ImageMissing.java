@@ -39,7 +39,9 @@ final class ImageMissing implements SafetyRule {
         List<ImagePull> pulls = ImagePull.of(remedy, input.judged());
         Optional<String> why = why(pulls, facts);
         // This hold is checked each minute for as long as it lasts, so one failed call must not end it.
-        if (why.isEmpty() && input.heldLastBy(name()) && pulls.stream().anyMatch(pull -> pull.unanswered(facts))) {
+        if (why.isEmpty()
+                && holdingSince(input.state()).isPresent()
+                && pulls.stream().anyMatch(pull -> pull.unanswered(facts))) {
             why = Optional.of("an image was gone when ECR last answered");
         }
         return why.flatMap(text -> hold(null, text, ADVICE));

@@ -47,7 +47,7 @@ record ImagePull(
     static List<ImagePull> of(JudgedTask task, Options options, JudgedService judged) {
         return options.mode() == Options.Mode.NOOP
                 ? List.of()
-                : of(task, Remedies.restartFor(List.of(options), judged), judged);
+                : of(task, Remedies.restartFor(List.of(options), judged).action(), judged);
     }
 
     private static List<ImagePull> of(JudgedTask task, Action action, JudgedService judged) {

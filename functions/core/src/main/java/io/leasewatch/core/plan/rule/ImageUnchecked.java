@@ -54,7 +54,7 @@ final class ImageUnchecked implements SafetyRule {
 
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
-        Instant until = input.heldSince(name()).plus(PATIENCE);
+        Instant until = input.heldSince(this).plus(PATIENCE);
         if (Times.reached(until, input.now())) {
             return Optional.empty();
         }
@@ -77,11 +77,11 @@ final class ImageUnchecked implements SafetyRule {
      */
     private boolean waitedAlready(RuleInput input) {
         ServiceState.Held held = input.state().held();
-        List<String> order =
-                SafetyRules.inOrder().stream().map(SafetyRule::name).toList();
-        return held != null
-                && (order.indexOf(held.by()) > order.indexOf(name())
-                        || Times.reached(held.since().plus(LONG_HOLD), input.now()));
+        boolean byALaterRule = SafetyRules.inOrder().stream()
+                .dropWhile(rule -> !(rule instanceof ImageUnchecked))
+                .skip(1)
+                .anyMatch(rule -> rule.holdingSince(input.state()).isPresent());
+        return byALaterRule || (held != null && Times.reached(held.since().plus(LONG_HOLD), input.now()));
     }
 
     /** Names the images that a restart would pull unchecked, and why. */

@@ -1,7 +1,6 @@
 package io.leasewatch.core.plan.rule;
 
 import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.Remedies;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
@@ -39,7 +38,9 @@ final class InProgress implements SafetyRule {
             return Optional.empty();
         }
         Remedy first = approved.get(0);
-        boolean joins = first.action() == remedy.action() && approved.size() < Remedies.MOST_CALLS;
+        boolean joins = first.action() == remedy.action()
+                && approved.size()
+                        < (remedy.replacesTasks() ? remedy.method().mostTasks(input.judged()) : Claim.MOST_CALLS);
         if (joins && !remedy.replacesTasks()) {
             Set<String> trusted = input.state().learned().trusted();
             joins = trusted.contains(first.fingerprint())

@@ -17,7 +17,8 @@ final class Paused implements SafetyRule {
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
         if (!input.orders().settings().enforcing()) {
-            return hold(null, Hold.OBSERVE_MODE, "to let it act, deploy with Mode=enforce");
+            return Optional.of(new Hold(
+                    name(), null, Hold.OBSERVE_MODE, "to let it act, deploy with Mode=enforce", Kind.OBSERVING, null));
         }
         return input.order(Control.Kind.PAUSE)
                 .flatMap(pause -> hold(

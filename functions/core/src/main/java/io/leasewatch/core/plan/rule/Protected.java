@@ -5,7 +5,6 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
-import io.leasewatch.core.state.Action;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +32,7 @@ final class Protected implements SafetyRule {
         }
         Set<String> tasks = input.reviewed().protectedTasks();
         // At the act-by time a redeploy goes anyway: ECS replaces the other tasks, and spares the protected ones.
-        boolean bySibling = remedy.action() == Action.REDEPLOY && !tasks.isEmpty() && !remedy.due(input.now());
+        boolean bySibling = remedy.deploys() && !tasks.isEmpty() && !remedy.due(input.now());
         return bySibling || tasks.contains(remedy.task().task().arn())
                 ? hold(
                         null,

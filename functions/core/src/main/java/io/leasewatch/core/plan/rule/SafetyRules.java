@@ -1,5 +1,6 @@
 package io.leasewatch.core.plan.rule;
 
+import io.leasewatch.core.plan.AwaitingRender;
 import io.leasewatch.core.plan.SafetyRule;
 import java.util.List;
 

@@ -39,7 +39,7 @@ final class Settling implements SafetyRule {
         if (!remedy.replacesTasks() && remedy.secrets().stream().anyMatch(secret -> secret.renderBy() != null)) {
             return Optional.empty();
         }
-        Instant since = input.heldSince(name());
+        Instant since = input.heldSince(this);
         return remedy.task().secrets().stream()
                 .flatMap(secret ->
                         secret.findings().stream().flatMap(finding -> quietAt(secret, finding, since).stream()))

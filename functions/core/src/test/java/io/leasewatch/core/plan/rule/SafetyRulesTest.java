@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.plan.AwaitingRender;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Change;

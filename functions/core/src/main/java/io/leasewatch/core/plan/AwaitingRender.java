@@ -1,11 +1,6 @@
-package io.leasewatch.core.plan.rule;
+package io.leasewatch.core.plan;
 
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.Remedies;
-import io.leasewatch.core.plan.Remedy;
-import io.leasewatch.core.plan.RuleInput;
-import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.text.Times;
@@ -16,11 +11,11 @@ import java.util.Optional;
  * Holds a signal or script while a file is behind its source: the app would load the old one, or half of a pair. It
  * does not yield, as that would send a useless signal. Once the wait is over, the remedy becomes a restart instead.
  */
-final class AwaitingRender implements SafetyRule {
+public final class AwaitingRender implements SafetyRule {
 
     @Override
     public String name() {
-        return Remedies.AWAITING_RENDER;
+        return "awaiting-render";
     }
 
     @Override
