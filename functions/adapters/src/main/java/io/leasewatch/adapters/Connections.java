@@ -71,11 +71,17 @@ public final class Connections {
     private final Lazy<Table> table;
     private final Lazy<EcsFleet> fleet;
     private final Lazy<Optional<VaultClient>> vault;
+    private final Lazy<Sources> vaultSources;
     private final Lazy<Sources> sources;
 
     public Connections(Configuration configuration) {
+        this(configuration, new AwsClients(configuration), null);
+    }
+
+    /** @param sharedVault absent to ask Vault by this configuration; given where several accounts and Regions ask one Vault */
+    public Connections(Configuration configuration, AwsClients aws, @Nullable Sources sharedVault) {
         this.configuration = configuration;
-        aws = new AwsClients(configuration);
+        this.aws = aws;
         ecs = new Lazy<>(() -> client(EcsClient.builder()
                 .overrideConfiguration(override -> override.addExecutionInterceptor(
                         new RateShare(configuration.number("LEASEWATCH_ECS_SHARE", 50, 1, 100))))));
@@ -91,11 +97,18 @@ public final class Connections {
                 workers,
                 clock));
         vault = new Lazy<>(() -> VaultSetup.client(configuration, aws, clock));
+        vaultSources = new Lazy<>(() -> sharedVault != null
+                ? sharedVault
+                : new VaultSources(vault().orElse(null), VaultSetup.kv1Key(configuration, aws), clock));
         sources = new Lazy<>(this::allSources);
     }
 
     public Configuration configuration() {
         return configuration;
+    }
+
+    public AwsClients aws() {
+        return aws;
     }
 
     public Clock clock() {
@@ -154,6 +167,11 @@ public final class Connections {
     /** Empty if no Vault is configured. */
     public Optional<VaultClient> vault() {
         return vault.get();
+    }
+
+    /** Vault alone, without the secrets that ECS injects. */
+    public Sources vaultSources() {
+        return vaultSources.get();
     }
 
     public Sources sources() {
@@ -218,13 +236,13 @@ public final class Connections {
     }
 
     private Sources allSources() {
-        var vaultSources = new VaultSources(vault().orElse(null), VaultSetup.kv1Key(configuration, aws), clock);
+        Sources inVault = vaultSources();
         var injected = new InjectedSources(
                 region -> aws.build(SecretsManagerClient.builder(), region),
                 region -> aws.build(SsmClient.builder(), region),
                 region());
         return () -> {
-            Sources.Reader ofVault = vaultSources.open();
+            Sources.Reader ofVault = inVault.open();
             InjectedSources.Asking ofAws = injected.open();
             return new Sources.Reader() {
                 @Override

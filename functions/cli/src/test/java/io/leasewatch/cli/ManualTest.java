@@ -24,7 +24,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Holds the manual to the code. */
 class ManualTest {
-    private static final Set<String> COMMON = Set.of("--help", "--version", "--stack", "--table", "--region");
+    private static final Set<String> COMMON =
+            Set.of("--help", "--version", "--stack", "--table", "--region", "--profile", "--account", "--assume-role");
 
     private static String page(String name) throws IOException {
         return Files.readString(Path.of(System.getProperty("leasewatch.root"), "docs", name));

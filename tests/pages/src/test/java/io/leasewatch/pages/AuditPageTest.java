@@ -2,19 +2,27 @@ package io.leasewatch.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.cli.report.Format;
+import io.leasewatch.cli.report.Grouping;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
+import io.leasewatch.core.text.Json;
 import io.leasewatch.sandbox.Wait;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /** The audit of 300 services, as its reader uses it. */
 class AuditPageTest {
@@ -28,9 +36,9 @@ class AuditPageTest {
     @BeforeAll
     static void start() throws IOException {
         var fleet = new MixedFleet();
-        report = fleet.audit(true);
+        report = MixedFleet.in(fleet.audit(true), MixedFleet.PLACE);
         fleet.tagOwner("staging/test-tax-web", MARKUP);
-        observed = fleet.audit(false);
+        observed = MixedFleet.in(fleet.audit(false), MixedFleet.PLACE);
         browser = new Browser();
     }
 
@@ -58,12 +66,13 @@ class AuditPageTest {
     @Test
     void theFirstScreenHasTheModeTheCoverageAndWhatNeedsAPerson() {
         assertThat(browser.texts("#mode, #observing")).containsExactly("enforce mode");
-        assertThat(browser.texts(".tiles b")).containsExactly("3", "18", "12", "510", "120");
+        assertThat(browser.texts(".tiles b")).containsExactly("3", "18", "12", "510", "120", "60");
+        assertThat(browser.texts(".tiles button")).allMatch(tile -> tile.matches("\\d+ tasks .*"));
         assertThat(browser.texts("#coverage").get(0))
                 .contains("660 tasks", "540 watched", "(source)", "(file)", "(time)");
         assertThat(browser.texts(ROWS).get(0))
                 .contains("prod/checkout-api", "payments", "at risk", "db: lease-gone", "held by paused");
-        assertThat(browser.isInView("#rows > details:nth-of-type(5)")).isTrue();
+        assertThat(browser.isInView("#rows > details:nth-of-type(2)")).isTrue();
         browser.one(ROWS + " b").click();
         Wait.until("the row to open", () -> browser.texts(".task").size() == 1);
         assertThat(browser.texts(".task").get(0)).contains("leasewatch resume prod/checkout-api");
@@ -71,11 +80,149 @@ class AuditPageTest {
     }
 
     @Test
+    void aPhonesFirstScreenHasEachServiceThatNeedsAPersonWithItsReasonAndCommand() {
+        browser.size(Browser.NARROW, 660);
+
+        assertThat(browser.isInView("#urgent")).isTrue();
+        assertThat(browser.texts("#urgent .need b")).containsExactly("prod/checkout-api", "prod/orders-worker");
+        assertThat(browser.texts("#urgent .need").get(0)).contains("is revoked or has expired", "paused by ada");
+        assertThat(browser.texts("#urgent code"))
+                .hasSize(2)
+                .allMatch(command -> command.matches("leasewatch .* --stack leasewatch --region us-east-1"));
+    }
+
+    @Test
+    void theKeyboardReachesCopyWhichCopiesTheCommand() {
+        browser.press(Keys.TAB, Keys.TAB, Keys.ENTER);
+        Wait.until("the copy", () -> browser.texts("#urgent button").get(0).equals("Copied"));
+
+        browser.one("#search").sendKeys(Keys.chord(Keys.CONTROL, "v"));
+        assertThat(browser.one("#search").getDomProperty("value"))
+                .isEqualTo(browser.texts("#urgent code").get(0));
+    }
+
+    @Test
+    void searchingForEachExactPathOpensThatSecretAlone() {
+        List<String> paths = report.tasks().stream()
+                .flatMap(task -> task.secrets().stream())
+                .flatMap(secret -> secret.sources().stream())
+                .map(TaskReport.SourceReport::source)
+                .distinct()
+                .toList();
+        browser.one("#views [value=secret]").click();
+
+        assertThat(paths).hasSizeGreaterThan(60);
+        for (String path : paths) {
+            browser.paste("#search", path);
+            assertThat(browser.texts(ROWS + " b, #rows [open] > summary b")).containsExactly(path);
+            assertThat(browser.texts("#rows [open] .member")).as(path).isNotEmpty();
+        }
+    }
+
+    @Test
+    void groupsBySecretAsTheTableDoes() {
+        ObjectNode json = Json.MAPPER.valueToTree(report);
+        // Some files come from two paths, and some secrets are held by two containers.
+        for (int i = 0; i < 40; i += 3) {
+            ArrayNode secrets = json.withArray("/tasks/" + i + "/secrets");
+            if (i % 2 == 0) {
+                secrets.get(0).withArrayProperty("sources").addObject().put("source", "secret/extra");
+            } else {
+                secrets.add(secrets.get(0)
+                        .<ObjectNode>deepCopy()
+                        .put("name", "second")
+                        .put("verdict", "unknown"));
+            }
+        }
+        Report mixed = MixedFleet.read(json.toString());
+        var table = new StringWriter();
+        Format.writeTable(mixed, Grouping.SECRET, new Screen(new PrintWriter(table), false));
+        List<String> expected = table.toString()
+                .lines()
+                .skip(1)
+                .takeWhile(line -> !line.isEmpty())
+                .filter(line -> !line.startsWith(" "))
+                .map(line -> asThePageCountsIt(line.split(" {2,}", -1)))
+                .toList();
+
+        open("audit-mixed", mixed);
+        browser.one("#views [value=secret]").click();
+        browser.one("#rows > .more").click();
+        List<String> names = browser.texts(ROWS + " > :nth-child(1)");
+        List<String> tasks = browser.texts(ROWS + " > :nth-child(2) .badge, " + ROWS + " > :nth-child(5)");
+
+        assertThat(expected).anyMatch(row -> row.contains(" + secret/extra"));
+        assertThat(names)
+                .containsExactlyElementsOf(expected.stream()
+                        .map(row -> row.substring(0, row.indexOf('|')))
+                        .toList());
+        assertThat(String.join(" ", tasks).replaceAll("( service)s?(, \\d+ not fresh)?", "$1"))
+                .isEqualTo(expected.stream()
+                        .map(row -> row.substring(row.indexOf('|') + 1))
+                        .collect(Collectors.joining(" ")));
+    }
+
+    /** From the columns SECRET, SERVICES, AT RISK, STALE, UNKNOWN and FRESH. */
+    private static String asThePageCountsIt(String[] cells) {
+        return cells[0] + "|" + (cells[2].equals("0") ? "" : "at risk ")
+                + Stream.of(cells[3] + " stale ", cells[4] + " unknown ", cells[5] + " fresh ")
+                        .filter(count -> !count.startsWith("0"))
+                        .collect(Collectors.joining())
+                + cells[1] + " service";
+    }
+
+    @Test
+    void theAddressKeepsTheFiltersAndTheViewThroughReloadAndBack() {
+        browser.one("button[value=stale]").click();
+        browser.one("#views [value=secret]").click();
+        List<String> before = browser.texts(ROWS + " b");
+        browser.one("#search").sendKeys("gateway");
+
+        browser.reload();
+        assertThat(browser.texts(ROWS + " b")).containsExactly("secret/shared/payment-gateway");
+        assertThat(browser.one("#search").getDomProperty("value")).isEqualTo("gateway");
+
+        browser.back();
+        Wait.until(
+                "the rows from before the search",
+                () -> browser.texts(ROWS + " b").equals(before));
+        assertThat(browser.texts("[aria-pressed=true]")).hasSize(2).last().isEqualTo("By secret");
+    }
+
+    @Test
+    void theUnwatchedVaultUsersHaveATileAndTheOneTag() {
+        browser.one("button[value=unwatched]").click();
+
+        assertThat(browser.texts("#tag code")).containsExactly("leasewatch.change-mode=restart");
+        assertThat(browser.texts("#unwatched .row")).isNotEmpty().allMatch(row -> row.contains("seems to use Vault"));
+        browser.screenshot("audit-unwatched", Browser.WIDE, 1000);
+    }
+
+    @Test
+    void aServiceOfTheSameNameInAnotherPlaceHasItsOwnRowAndCommand() {
+        open(
+                "audit-places",
+                MixedFleet.in(
+                        MixedFleet.read(Json.write(report).replaceAll("arn:aws:ecs:[^/]+:task/", "task/")),
+                        MixedFleet.PLACE,
+                        MixedFleet.OTHER_PLACE));
+        browser.screenshot("audit-places", Browser.WIDE, 1200);
+        assertThat(browser.texts(ROWS + " b"))
+                .contains("prod/checkout-api (123456789012 us-east-1)", "prod/checkout-api (210987654321 eu-west-1)");
+
+        browser.one("#place option[value^='2109']").click();
+        assertThat(browser.texts("#urgent code"))
+                .hasSize(2)
+                .allMatch(command -> command.endsWith("--region eu-west-1 --account 210987654321"));
+        assertThat(browser.texts("#urgent h2").get(0)).contains("2 of 4 services");
+    }
+
+    @Test
     void tilesAndFiltersNarrowTheRows() {
-        browser.one("button[value='at risk']").click();
+        browser.one("button[value=at-risk]").click();
         assertThat(browser.texts(ROWS + " b")).containsExactly("prod/checkout-api", "prod/orders-worker");
 
-        browser.one("#owner option[value=fulfilment]").click();
+        browser.one("#owned-by option[value=fulfilment]").click();
         assertThat(browser.texts(ROWS + " b")).containsExactly("prod/orders-worker");
 
         browser.one("#search").sendKeys("no such thing");
@@ -115,7 +262,7 @@ class AuditPageTest {
     void observeModeIsSaidAndIsNotCalledAPause() {
         open("audit-observing", observed);
 
-        assertThat(browser.texts("#mode, #observing")).hasSize(2).allMatch(text -> text.contains("observe mode"));
+        assertThat(browser.texts("#mode, #observing")).hasSize(2).allMatch(text -> text.contains("bserve mode"));
         assertThat(browser.texts("#rows").get(0))
                 .contains("not restarted: observe mode")
                 .doesNotContain("paused");

@@ -21,6 +21,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.print.PrintOptions;
@@ -103,6 +104,27 @@ final class Browser implements AutoCloseable {
         return driver.getCurrentUrl();
     }
 
+    void back() {
+        driver.navigate().back();
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    /** Types at whatever has the focus. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    /** Puts the text in a field at once. */
+    void paste(String selector, String text) {
+        driver.executeScript(
+                "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))",
+                one(selector),
+                text);
+    }
+
     WebElement one(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
@@ -156,7 +178,7 @@ final class Browser implements AutoCloseable {
                 Base64.getDecoder().decode(driver.print(new PrintOptions()).getContent()));
     }
 
-    private void size(int width, int height) {
+    void size(int width, int height) {
         devtools(
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));

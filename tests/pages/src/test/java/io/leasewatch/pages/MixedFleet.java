@@ -4,7 +4,9 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.Pages;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.FleetCheck;
@@ -12,12 +14,15 @@ import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.FleetScanner;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Control;
+import io.leasewatch.core.text.Json;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -26,6 +31,9 @@ import java.util.Map;
 
 /** 300 services in the simulated world, with some of each kind of trouble. The real sweep and audit run on them. */
 final class MixedFleet {
+    static final Place PLACE = new Place("123456789012", "us-east-1", null, "leasewatch", null, "enforce", null);
+    static final Place OTHER_PLACE = new Place("210987654321", "eu-west-1", null, "leasewatch", null, "enforce", null);
+
     private static final List<String> AREAS = List.of(
             "checkout",
             "billing",
@@ -118,6 +126,24 @@ final class MixedFleet {
                         new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRules.inOrder()), clock),
                         world.table)
                 .run(settings, false, "us-east-1", clock.instant().plus(ofMinutes(5)));
+    }
+
+    /** The audit as the command line gives it, had each of these places the same fleet. */
+    static Report in(Report audit, Place... places) {
+        Map<Place, Report> reports = new LinkedHashMap<>();
+        for (Place place : places) {
+            String arn = "\"arn:aws:ecs:%s:%s:task/".formatted(place.region(), place.account());
+            reports.put(place.in(audit.mode()), read(Json.write(audit).replace("\"task/", arn)));
+        }
+        return Pages.ofPlaces(List.copyOf(reports.keySet()), reports);
+    }
+
+    static Report read(String json) {
+        try {
+            return Json.MAPPER.readValue(json, Report.class);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Lets the stack work on the trouble. */

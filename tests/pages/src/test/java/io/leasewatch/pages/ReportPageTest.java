@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.cli.report.PeriodPage;
 import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.Periods;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Store;
@@ -31,7 +32,7 @@ class ReportPageTest {
     private static final String REASON = "pause of prod/checkout-api: INC-4211 <img src=x onerror=alert(1)>";
 
     private static Browser browser;
-    private static String page;
+    private static PeriodReport report;
 
     @BeforeAll
     static void start() throws IOException {
@@ -51,16 +52,17 @@ class ReportPageTest {
                 null,
                 REASON));
         events.sort(Comparator.comparing(Event::at));
-        PeriodReport report = new Periods(since, now)
+        report = new Periods(
+                        since,
+                        now,
+                        MixedFleet.PLACE,
+                        new PeriodReport.Watched(List.of("prod/checkout-api", "prod/orders-worker"), null))
                 .report(
                         events,
                         world.table.services().stream().map(Store.Stored::state).toList(),
                         days,
                         world.table.memory().lastSweep(),
                         now);
-        var text = new StringWriter();
-        PeriodPage.write(report, "leasewatch / us-east-1", new PrintWriter(text));
-        page = text.toString();
         browser = new Browser();
     }
 
@@ -92,7 +94,13 @@ class ReportPageTest {
 
     @BeforeEach
     void openThePage() {
-        browser.open("report", page);
+        open("report", List.of(report), List.of());
+    }
+
+    private static void open(String name, List<PeriodReport> reports, List<Place> unread) {
+        var page = new StringWriter();
+        PeriodPage.write(reports, unread, new PrintWriter(page));
+        browser.open(name, page.toString());
     }
 
     @AfterEach
@@ -102,8 +110,13 @@ class ReportPageTest {
 
     @Test
     void theDaysWithNoSweepStandOut() {
-        assertThat(browser.texts("#gaps tbody tr").get(0)).endsWith("3d No sweep ran");
-        assertThat(browser.isInView("#gaps")).isTrue();
+        assertThat(browser.texts(".gaps tbody tr"))
+                .isSorted()
+                .anyMatch(row -> row.endsWith("3d No sweep ran"))
+                .first()
+                .asString()
+                .contains("Not recorded");
+        assertThat(browser.isInView(".gaps")).isTrue();
         assertThat(browser.texts("figure:first-of-type .chart > div")).hasSize(90);
         assertThat(browser.texts("figure:first-of-type .chart > .hole")).hasSize(7);
         int fullBar = browser.one(".chart").getSize().height;
@@ -114,14 +127,41 @@ class ReportPageTest {
 
     @Test
     void namesWhoMissedADeadlineAndWhoPausedWhatAndWhy() {
-        assertThat(browser.texts("#ended tr"))
+        assertThat(browser.texts(".ended tr"))
                 .anyMatch(row -> row.matches("prod/checkout-api db lease-gone .* still open Already ended.*"));
-        assertThat(browser.texts("#longest tbody tr")).hasSize(10);
-        assertThat(browser.texts("#controls tbody tr"))
+        assertThat(browser.texts(".longest tbody tr")).hasSize(10);
+        assertThat(browser.texts(".controls tbody tr"))
                 .singleElement()
                 .asString()
                 .endsWith("OnCall/operator " + REASON);
         assertThat(browser.texts("img")).isEmpty();
+    }
+
+    @Test
+    void namesTheAccountAndTheWatchedServicesAndSaysWhenAListIsCutShort() {
+        assertThat(browser.texts("header p")).containsExactly("Account 123456789012, us-east-1, stack leasewatch");
+        assertThat(browser.texts(".services li")).containsExactly("prod/checkout-api", "prod/orders-worker");
+        String total = browser.texts(".outcomes .total td").get(1);
+        assertThat(browser.texts(".longest caption").get(0)).contains("10 of the " + total + " findings");
+        assertThat(browser.texts(".outcomes .total ~ tr:not(.soft) td:last-child").stream()
+                        .mapToInt(Integer::parseInt)
+                        .sum())
+                .isEqualTo(Integer.parseInt(total));
+    }
+
+    @Test
+    void severalPlacesShareOnePageThatNamesThoseThatWereNotRead() {
+        open(
+                "report-places",
+                List.of(report),
+                List.of(MixedFleet.OTHER_PLACE.unreadBecause("AWS denies dynamodb:Query")));
+
+        assertThat(browser.texts(".places tbody tr"))
+                .hasSize(2)
+                .last()
+                .asString()
+                .contains("210987654321", "eu-west-1", "Not read: AWS denies");
+        assertThat(browser.texts("h2.place")).containsExactly("Account 123456789012, us-east-1, stack leasewatch");
     }
 
     @Test
@@ -133,6 +173,6 @@ class ReportPageTest {
         browser.media("print");
         browser.width(700); // A4, within its margins.
         assertThat(browser.scrollsSideways()).isFalse();
-        assertThat(browser.texts("#days tbody tr")).hasSize(83);
+        assertThat(browser.texts(".days tbody tr")).hasSize(83);
     }
 }

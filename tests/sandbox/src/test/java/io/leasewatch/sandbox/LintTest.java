@@ -42,6 +42,13 @@ class LintTest {
     }
 
     @Test
+    void theReadOnlyRolesTemplatePassesCfnLint() {
+        Finished check = cfnLint(Checkout.file("infra/stacks/reader-role.yaml"));
+
+        assertThat(check.exitCode()).as(check.stdout() + check.stderr()).isZero();
+    }
+
+    @Test
     void cfnLintCatchesAWrongRuntime(@TempDir Path directory) throws IOException {
         String template = Files.readString(Checkout.file("template.yaml")).replace("java25", "java99");
 

@@ -7,6 +7,7 @@ import io.leasewatch.core.UserError;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -41,13 +42,36 @@ public final class AwsClients {
             .build()));
 
     public AwsClients(Configuration configuration) {
-        endpoint = configuration.address("AWS_ENDPOINT_URL");
-        region = new Lazy<>(() -> configuration
-                .get("AWS_REGION")
-                .or(() -> configuration.get("AWS_DEFAULT_REGION"))
-                .map(Region::of)
-                .orElseGet(AwsClients::discoveredRegion));
-        credentials = new Lazy<>(() -> credentials(configuration));
+        this(configuration, null);
+    }
+
+    /** @param profile one that the operator named. As in the AWS CLI, it wins over keys in the environment */
+    public AwsClients(Configuration configuration, @Nullable String profile) {
+        this(
+                configuration.address("AWS_ENDPOINT_URL"),
+                new Lazy<>(() -> configuration
+                        .get("AWS_REGION")
+                        .or(() -> configuration.get("AWS_DEFAULT_REGION"))
+                        .map(Region::of)
+                        .orElseGet(() -> discoveredRegion(profile))),
+                new Lazy<>(() -> profile == null
+                        ? credentials(configuration)
+                        : new ProfileCredentials(configuration.with("AWS_PROFILE", profile), true)));
+    }
+
+    private AwsClients(Optional<URI> endpoint, Lazy<Region> region, Lazy<AwsCredentialsProvider> credentials) {
+        this.endpoint = endpoint;
+        this.region = region;
+        this.credentials = credentials;
+    }
+
+    /** The same identity in another Region, if one is given. */
+    public AwsClients in(@Nullable String other) {
+        return other == null ? this : new AwsClients(endpoint, new Lazy<>(() -> Region.of(other)), credentials);
+    }
+
+    public AwsClients as(AwsCredentialsProvider identity) {
+        return new AwsClients(endpoint, region, new Lazy<>(() -> identity));
     }
 
     public Region region() {
@@ -92,9 +116,12 @@ public final class AwsClients {
         }
     }
 
-    private static Region discoveredRegion() {
+    private static Region discoveredRegion(@Nullable String profile) {
         try {
-            return new DefaultAwsRegionProviderChain().getRegion();
+            return DefaultAwsRegionProviderChain.builder()
+                    .profileName(profile)
+                    .build()
+                    .getRegion();
         } catch (SdkClientException e) {
             throw new UserError("no AWS Region is set; set AWS_REGION, or give your AWS profile a region");
         }
@@ -105,7 +132,7 @@ public final class AwsClients {
         Optional<String> id = configuration.get("AWS_ACCESS_KEY_ID");
         Optional<String> secret = configuration.get("AWS_SECRET_ACCESS_KEY");
         if (id.isEmpty() || secret.isEmpty()) {
-            return new ProfileCredentials(configuration);
+            return new ProfileCredentials(configuration, false);
         }
         Optional<String> session = configuration.get("AWS_SESSION_TOKEN");
         return StaticCredentialsProvider.create(

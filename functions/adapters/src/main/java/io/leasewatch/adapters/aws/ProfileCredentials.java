@@ -45,13 +45,14 @@ final class ProfileCredentials implements AwsCredentialsProvider {
     private final boolean logsIn;
     private final Lazy<AwsCredentialsProvider> provider;
 
-    ProfileCredentials(Configuration configuration) {
+    /** @param alone whether nothing else in the environment may stand in for the profile */
+    ProfileCredentials(Configuration configuration, boolean alone) {
         chosen = configuration.get("AWS_PROFILE").isPresent();
         name = configuration.get("AWS_PROFILE").orElse("default");
         profiles = profiles(name);
-        logsIn = configuration.get("AWS_WEB_IDENTITY_TOKEN_FILE").isEmpty()
+        logsIn = (alone || configuration.get("AWS_WEB_IDENTITY_TOKEN_FILE").isEmpty())
                 && LOGINS.stream().anyMatch(key -> having(key).isPresent());
-        provider = new Lazy<>(() -> logsIn
+        provider = new Lazy<>(() -> logsIn || alone
                 ? ProfileCredentialsProvider.create(name)
                 : DefaultCredentialsProvider.builder().build());
     }

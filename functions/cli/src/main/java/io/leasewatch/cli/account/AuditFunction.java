@@ -2,10 +2,9 @@ package io.leasewatch.cli.account;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.adapters.Configuration;
+import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.aws.AwsErrors;
-import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Pages;
@@ -29,45 +28,51 @@ import software.amazon.awssdk.services.lambda.LambdaClientBuilder;
 import software.amazon.awssdk.services.lambda.model.InvokeResponse;
 
 /** The deployed audit function, which answers a page at a time. */
-final class AuditFunction {
+final class AuditFunction implements Look {
     /** Lambda says nothing until the function returns, which may take its whole timeout. */
     private static final Duration PATIENCE = Duration.ofMinutes(16);
 
     /** From a request to its reply, both JSON. */
     private final Function<String, String> invoke;
 
+    private final List<String> clusters;
     private final AtomicInteger received = new AtomicInteger();
 
-    AuditFunction(Function<String, String> invoke) {
+    AuditFunction(Function<String, String> invoke, List<String> clusters) {
+        this.clusters = clusters;
         this.invoke = invoke;
     }
 
-    static AuditFunction of(Stack stack, Configuration configuration) {
+    static AuditFunction of(Stack stack, Connections connections, List<String> clusters) {
         String name = stack.output("AuditFunctionName");
-        var aws = new AwsClients(configuration);
+        AwsClients aws = connections.aws();
         LambdaClientBuilder builder = LambdaClient.builder()
                 .region(aws.region())
                 .credentialsProvider(aws.credentials())
                 .httpClientBuilder(UrlConnectionHttpClient.builder().socketTimeout(PATIENCE));
-        configuration.address("AWS_ENDPOINT_URL").ifPresent(builder::endpointOverride);
+        connections.configuration().address("AWS_ENDPOINT_URL").ifPresent(builder::endpointOverride);
         LambdaClient lambda = builder.build();
-        return new AuditFunction(request -> {
-            InvokeResponse response = AwsErrors.call(
-                    "lambda:InvokeFunction",
-                    () -> lambda.invoke(call -> call.functionName(name).payload(SdkBytes.fromUtf8String(request))));
-            String reply = response.payload().asUtf8String();
-            if (response.functionError() != null) {
-                throw new Unavailable("the audit function failed: "
-                        + Json.tree(reply)
-                                .map(error -> error.path("errorMessage").asText())
-                                .filter(message -> !message.isBlank())
-                                .orElse("see its log"));
-            }
-            return reply;
-        });
+        return new AuditFunction(
+                request -> {
+                    InvokeResponse response = AwsErrors.call(
+                            "lambda:InvokeFunction",
+                            () -> lambda.invoke(
+                                    call -> call.functionName(name).payload(SdkBytes.fromUtf8String(request))));
+                    String reply = response.payload().asUtf8String();
+                    if (response.functionError() != null) {
+                        throw new Unavailable("the audit function failed: "
+                                + Json.tree(reply)
+                                        .map(error -> error.path("errorMessage").asText())
+                                        .filter(message -> !message.isBlank())
+                                        .orElse("see its log"));
+                    }
+                    return reply;
+                },
+                clusters);
     }
 
-    Report run(List<String> clusters) {
+    @Override
+    public Report audit() {
         List<Report> pages = new ArrayList<>();
         Map<String, Object> request = new TreeMap<>(clusters.isEmpty() ? Map.of() : Map.of("clusters", clusters));
         String after = "";
@@ -88,7 +93,8 @@ final class AuditFunction {
         }
     }
 
-    HoldersReport holders(Holders.Query query, List<String> clusters) {
+    @Override
+    public HoldersReport holders(Holders.Query query) {
         Map<String, Object> request =
                 new TreeMap<>(Map.of("holders", query.path().toString(), "clusters", clusters));
         Optional.ofNullable(query.before()).ifPresent(time -> request.put("before", time.toString()));
@@ -106,9 +112,9 @@ final class AuditFunction {
         }
     }
 
-    String status() {
-        return "Waiting for the audit function"
-                + (received.get() == 0 ? "" : ": " + Text.count(received.get(), "task") + " so far");
+    @Override
+    public int tasksRead() {
+        return received.get();
     }
 
     private static Report read(String reply) {

@@ -16,6 +16,10 @@ public final class CountingFleet extends ForwardingFleet {
         super(fleet);
     }
 
+    int tasksRead() {
+        return read.get();
+    }
+
     public String status() {
         return Text.count(read.get(), "task") + " read; looking at " + current;
     }

@@ -1,10 +1,10 @@
 package io.leasewatch.cli.audit;
 
-import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
-import io.leasewatch.cli.account.Audits;
 import io.leasewatch.cli.account.Choices;
 import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.account.Looks;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.report.CoverageShortfall;
 import io.leasewatch.cli.report.Format;
 import io.leasewatch.cli.report.Grouping;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
             "  leasewatch audit --vault-log audit.log.1.gz --vault-log audit.log",
             "  leasewatch audit --stack leasewatch --format html > audit.html"
         })
-public final class AuditCommand extends AccountCommand {
+public final class AuditCommand extends PlacesCommand {
     private static final int INCOMPLETE = 3;
 
     @Mixin
@@ -99,12 +99,14 @@ public final class AuditCommand extends AccountCommand {
     private VaultLogOptions logs = new VaultLogOptions();
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         check();
-        Report whole = Audits.take(account, clusters.holding(services), logs, terminal);
+        Report whole = new Looks(
+                        places, clusters.holding(services), logs.given() ? logs.read(places.own(), terminal) : null)
+                .audit(terminal);
         Report report = Selection.ofOwners(Selection.ofServices(whole, services), owners);
         write(Selection.showing(atRisk ? Selection.atRisk(report) : report, verdicts), terminal.out());
-        if (atRisk && report.mode() == null && account.stackName().isEmpty()) {
+        if (atRisk && report.mode() == null && !places.stackNamed()) {
             terminal.remark(
                     "No stack was read, so this list lacks the tasks that a pause or a failed restart puts at risk. Pass --stack to include them.");
         } else if (atRisk && report.summary().atRisk() == 0) {

@@ -1,9 +1,9 @@
 package io.leasewatch.cli.audit;
 
-import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
-import io.leasewatch.cli.account.Audits;
 import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.account.Looks;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.report.Explanation;
 import io.leasewatch.cli.report.Selection;
 import io.leasewatch.cli.terminal.Terminal;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
             "It shows each secret that the task holds. If a restart or reload is waiting, it says why, and what you can do about it. The exit codes are the same as for audit."
         },
         footer = "  leasewatch explain prod/api --stack leasewatch")
-public final class ExplainCommand extends AccountCommand {
+public final class ExplainCommand extends PlacesCommand {
     private static final Pattern CLUSTER = Pattern.compile("(?:arn:[^/]+/)?([\\w-]+)/[^/]+");
 
     @Parameters(
@@ -44,10 +44,12 @@ public final class ExplainCommand extends AccountCommand {
     private VaultLogOptions logs = new VaultLogOptions();
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         Matcher named = CLUSTER.matcher(subject);
         List<String> where = clusters.names().isEmpty() && named.matches() ? List.of(named.group(1)) : clusters.names();
-        Report report = Selection.ofServiceOrTask(Audits.take(account, where, logs, terminal), subject);
+        Report report = Selection.ofServiceOrTask(
+                new Looks(places, where, logs.given() ? logs.read(places.own(), terminal) : null).audit(terminal),
+                subject);
         new Explanation(report, terminal.out()).print(all);
         return report.exitCode();
     }

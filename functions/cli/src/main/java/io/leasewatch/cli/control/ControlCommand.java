@@ -1,7 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.fleet.ServiceId;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that gives an order about one service, or all. */
-abstract class ControlCommand extends AccountCommand {
+abstract class ControlCommand extends PlacesCommand {
     @Option(names = "--force", order = 50, description = "Do not check that the service exists.")
     private boolean force;
 

@@ -1,6 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.NotHere;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Text;
@@ -26,11 +27,16 @@ final class Controls {
     private final String reason;
 
     Controls(Account account, String reason) {
+        this.account = account;
+        this.reason = check(reason);
+    }
+
+    /** Returns the reason as it is kept. */
+    static String check(String reason) {
         if (reason.isBlank() || reason.length() > LONGEST_REASON) {
             throw new UserError("--reason is kept in the history; give one of 1 to " + LONGEST_REASON + " characters");
         }
-        this.account = account;
-        this.reason = Text.clean(reason.strip());
+        return Text.clean(reason.strip());
     }
 
     static String target(@Nullable ServiceName service) {
@@ -94,7 +100,7 @@ final class Controls {
             return;
         }
         if (meant.isEmpty()) {
-            throw new UserError("no %s was given for %s, only for %s; name the service as it was named then"
+            throw new NotHere("no %s was given for %s, only for %s; name the service as it was named then"
                     .formatted(noun, inWords(target), Text.some(others, 10)));
         }
         // Asked first, so that nothing changes that could not be put down to someone.

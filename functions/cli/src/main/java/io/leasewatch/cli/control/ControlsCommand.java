@@ -1,21 +1,24 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.terminal.Csv;
 import io.leasewatch.cli.terminal.Grid;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ReplaceRequest;
-import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,7 +27,7 @@ import picocli.CommandLine.Option;
         name = "controls",
         description = "List the pauses, expedites and requests to replace that are in force.",
         footer = "  leasewatch controls --stack leasewatch")
-public final class ControlsCommand extends AccountCommand {
+public final class ControlsCommand extends PlacesCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
@@ -32,70 +35,103 @@ public final class ControlsCommand extends AccountCommand {
             description = "table (the default), json or csv.")
     private ListFormat format = ListFormat.TABLE;
 
-    private record Entry(String control, String target, String at, String until, String by, String reason) {
-        static Entry of(Control control) {
+    private record Entry(
+            String control,
+            String target,
+            Instant at,
+            Instant until,
+            String by,
+            String reason,
+            @Nullable String account,
+            @Nullable String region) {
+        static Entry of(
+                String control, String target, Instant at, Instant until, String by, String reason, Place place) {
             return new Entry(
-                    Words.of(control.kind()),
-                    control.target(),
-                    Times.format(control.at()),
-                    Times.format(end(control)),
-                    control.by(),
-                    control.reason());
+                    control,
+                    target,
+                    at.truncatedTo(ChronoUnit.SECONDS),
+                    until.truncatedTo(ChronoUnit.SECONDS),
+                    by,
+                    reason,
+                    place.account(),
+                    place.region());
         }
 
-        static Entry of(ReplaceRequest request) {
-            return new Entry(
-                    word(request),
-                    request.path(),
-                    Times.format(request.at()),
-                    Times.format(request.until()),
-                    request.by(),
-                    request.reason());
+        boolean replaces() {
+            return control.startsWith("replace");
         }
     }
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         Instant now = Instant.now();
-        List<Control> all = account.store().controls();
-        List<Control> controls = Stream.of(Control.Kind.PAUSE, Control.Kind.EXPEDITE)
-                .flatMap(kind -> Controls.inForce(all, kind, now).stream())
-                .toList();
-        List<ReplaceRequest> requests = ReplaceRequests.inForce(account, terminal);
-        List<Entry> entries = Stream.concat(
-                        controls.stream().map(Entry::of), requests.stream().map(Entry::of))
-                .toList();
+        Places.Results<List<Entry>> results =
+                terminal.during(places::progress, () -> places.ask(account -> inForce(account, now, terminal)));
+        List<Entry> entries =
+                results.answers().values().stream().flatMap(List::stream).toList();
         PrintWriter out = terminal.out().writer();
         switch (format) {
-            case TABLE -> table(controls, requests, now, terminal.out());
+            case TABLE -> table(entries, places.several(), now, terminal.out());
             case JSON -> out.println(Text.json(entries));
             case CSV -> {
-                Csv.print(Stream.of("control", "target", "at", "until", "by", "reason"), out);
+                Csv.print(Stream.of("control", "target", "at", "until", "by", "reason", "account", "region"), out);
                 entries.forEach(each -> Csv.print(
-                        Stream.of(each.control(), each.target(), each.at(), each.until(), each.by(), each.reason()),
+                        Stream.of(
+                                        each.control(),
+                                        each.target(),
+                                        each.at(),
+                                        each.until(),
+                                        each.by(),
+                                        each.reason(),
+                                        each.account(),
+                                        each.region())
+                                .map(cell -> Objects.toString(cell, "")),
                         out));
             }
         }
-        return 0;
+        return results.sayWhatWasNotRead(terminal);
     }
 
-    private static void table(List<Control> controls, List<ReplaceRequest> requests, Instant now, Screen screen) {
-        if (controls.isEmpty() && requests.isEmpty()) {
-            screen.line("No pause or expedite is in force.");
+    private static List<Entry> inForce(Account account, Instant now, Terminal terminal) {
+        List<Control> all = account.store().controls();
+        Place place = account.identified();
+        return Stream.concat(
+                        Stream.of(Control.Kind.PAUSE, Control.Kind.EXPEDITE)
+                                .flatMap(kind -> Controls.inForce(all, kind, now).stream())
+                                .map(each -> Entry.of(
+                                        Words.of(each.kind()),
+                                        each.target(),
+                                        each.at(),
+                                        end(each),
+                                        each.by(),
+                                        each.reason(),
+                                        place)),
+                        ReplaceRequests.inForce(account, terminal).stream()
+                                .map(each -> Entry.of(
+                                        word(each),
+                                        each.path(),
+                                        each.at(),
+                                        each.until(),
+                                        each.by(),
+                                        each.reason(),
+                                        place)))
+                .toList();
+    }
+
+    private static void table(List<Entry> entries, boolean several, Instant now, Screen screen) {
+        if (entries.isEmpty()) {
+            screen.line("No pause or expedite is in force" + (several ? " in any place that was read." : "."));
             return;
         }
         var grid = new Grid("CONTROL", "SERVICE", "UNTIL", "REASON");
-        for (Control control : controls) {
+        for (Entry entry : entries) {
             grid.row(
-                    Words.of(control.kind()),
-                    Controls.inWords(control.target()),
-                    Text.when(end(control), now),
-                    control.reason());
-            grid.note("by " + control.by() + ", " + Text.relative(control.at(), now));
-        }
-        for (ReplaceRequest request : requests) {
-            grid.row(word(request), "holders of " + request.path(), Text.when(request.until(), now), request.reason());
-            grid.note("by " + request.by() + ", for what was taken before " + Times.format(request.at()));
+                    entry.control(),
+                    (entry.replaces() ? "holders of " + entry.target() : Controls.inWords(entry.target()))
+                            + (several ? " (" + entry.account() + " " + entry.region() + ")" : ""),
+                    Text.when(entry.until(), now),
+                    entry.reason());
+            grid.note("by " + entry.by() + ", " + Text.relative(entry.at(), now));
         }
         grid.print(screen);
     }

@@ -1,6 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.Places;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
@@ -43,7 +44,8 @@ public final class ExpediteCommand extends ControlCommand {
     private String reason = "";
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
+        Account account = places.only(name());
         var orders = new Controls(account, reason);
         if (cancel == (length != null)) {
             throw new UserError("give either --for DURATION to begin an expedite, or --cancel to end one");

@@ -1,6 +1,6 @@
 package io.leasewatch.cli.control;
 
-import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.Places;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
@@ -41,14 +41,17 @@ public final class PauseCommand extends ControlCommand {
     private String reason = Controls.NO_REASON;
 
     @Override
-    protected int run(Account account, Terminal terminal) {
-        var orders = new Controls(account, reason);
-        String which = checked(service, account);
-        Control pause = orders.give(Control.Kind.PAUSE, Controls.target(service), length);
+    protected int run(Places places, Terminal terminal) {
+        Controls.check(reason);
+        int code = places.order(terminal, (account, screen) -> {
+            String which = checked(service, account);
+            Control pause = new Controls(account, reason).give(Control.Kind.PAUSE, Controls.target(service), length);
+            screen.line(
+                    "Paused " + which + " until " + Text.when(Objects.requireNonNull(pause.until()), pause.at()) + ".");
+        });
         terminal.out()
-                .line("Paused " + which + " until " + Text.when(Objects.requireNonNull(pause.until()), pause.at())
-                        + ".");
-        terminal.out().line("To end it sooner: leasewatch resume" + (service == null ? "" : " " + service));
-        return 0;
+                .line("To end it sooner: leasewatch resume" + (service == null ? "" : " " + service)
+                        + places.options());
+        return code;
     }
 }

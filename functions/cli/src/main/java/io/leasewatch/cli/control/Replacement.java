@@ -1,7 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.HolderLooks;
+import io.leasewatch.cli.account.Look;
 import io.leasewatch.cli.leak.HoldersTable;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
@@ -40,7 +40,7 @@ final class Replacement {
     private final Account account;
     private final ReplaceRequests requests;
     private final Terminal terminal;
-    private final HolderLooks looks;
+    private final Look looks;
 
     /**
      * @param holders those of the time that a request would cover
@@ -53,7 +53,7 @@ final class Replacement {
         this.account = account;
         this.requests = requests;
         this.terminal = terminal;
-        this.looks = HolderLooks.of(account, List.of(), null);
+        this.looks = Look.at(account, List.of(), null);
     }
 
     void describe() {
@@ -130,7 +130,7 @@ final class Replacement {
         while (true) {
             Instant began = Instant.now();
             try {
-                HoldersReport report = looks.take(new Holders.Query(path, request.at()));
+                HoldersReport report = looks.holders(new Holders.Query(path, request.at()));
                 boolean done = leaving(report).isEmpty() && report.gaps().isEmpty();
                 if (done
                         || !Instant.now().isBefore(end)
@@ -174,7 +174,8 @@ final class Replacement {
         ReplaceRequest earlier =
                 account.connections().hasTable() ? requests.inForce(path).orElse(null) : null;
         if (earlier != null) {
-            HoldersReport report = looks.take(new Holders.Query(path, earlier.at()), terminal);
+            HoldersReport report =
+                    terminal.during(looks::status, () -> looks.holders(new Holders.Query(path, earlier.at())));
             if (requests.hasSameReason(earlier)
                     || !leaving(report).isEmpty()
                     || !report.gaps().isEmpty()) {
@@ -185,7 +186,7 @@ final class Replacement {
             }
         }
         Instant now = Instant.now();
-        HoldersReport report = looks.take(new Holders.Query(path, null), terminal);
+        HoldersReport report = terminal.during(looks::status, () -> looks.holders(new Holders.Query(path, null)));
         // The stack's clock decides if this machine's is behind, or a task that has just started would be missed.
         Instant at = Times.max(now.truncatedTo(ChronoUnit.SECONDS), report.generatedAt())
                 .plusSeconds(1);

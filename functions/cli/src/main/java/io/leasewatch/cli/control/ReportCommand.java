@@ -1,21 +1,28 @@
 package io.leasewatch.cli.control;
 
-import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.dynamodb.DynamoEventStore;
 import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Choices;
+import io.leasewatch.cli.account.Look;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.report.PeriodPage;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.Periods;
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,7 +38,9 @@ import picocli.CommandLine.Option;
             "  leasewatch report --since 2026-01-01 --until 2026-03-31 > q1.html",
             "  leasewatch report --since 7d --format json"
         })
-public final class ReportCommand extends AccountCommand {
+public final class ReportCommand extends PlacesCommand {
+    private record Several(int schema, List<PeriodReport> reports, List<Place> unread) {}
+
     enum Format {
         HTML,
         JSON
@@ -59,33 +68,55 @@ public final class ReportCommand extends AccountCommand {
     private String format = "html";
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         // Rounded up, so that the period has whole seconds and includes this one.
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
         Period period = Period.parse(since, until, now);
         Format chosen = Words.parse(Format.class, format);
-        PeriodReport report = terminal.during(() -> "Reading the history", () -> {
-            DynamoEventStore eventStore = account.connections().eventStore();
-            Store.Contents stored = account.store().contents();
-            return new Periods(period.since(), period.until())
-                    .report(
-                            eventStore.history(period.since().minus(Periods.LOOK_BACK), now),
-                            stored.services().stream().map(Store.Stored::state).toList(),
-                            eventStore.days(LocalDate.ofInstant(period.since(), ZoneOffset.UTC), now),
-                            stored.memory().lastSweep(),
-                            now);
-        });
-        if (chosen == Format.JSON) {
-            terminal.out().writer().println(Text.json(report));
+        Places.Results<PeriodReport> results = terminal.during(
+                () -> "Reading the history" + (places.several() ? "; " + places.progress() : ""),
+                () -> places.ask(account -> report(account, period, now)));
+        List<PeriodReport> reports = List.copyOf(results.answers().values());
+        if (chosen == Format.HTML) {
+            PeriodPage.write(reports, results.unread(), terminal.out().writer());
         } else {
-            Connections connections = account.connections();
-            String name = account.stackName()
-                    .or(() -> connections.configuration().get("LEASEWATCH_TABLE"))
-                    .orElse("");
-            PeriodPage.write(
-                    report, name + " / " + connections.region(), terminal.out().writer());
+            terminal.out()
+                    .writer()
+                    .println(Text.json(
+                            places.several()
+                                    ? new Several(PeriodReport.SCHEMA, reports, results.unread())
+                                    : reports.get(0)));
         }
-        return 0;
+        return results.sayWhatWasNotRead(terminal);
+    }
+
+    private static PeriodReport report(Account account, Period period, Instant now) {
+        DynamoEventStore events = account.connections().eventStore();
+        Store.Contents stored = account.store().contents();
+        return new Periods(period.since(), period.until(), account.identified(), watched(account))
+                .report(
+                        events.history(period.since().minus(Periods.LOOK_BACK), now),
+                        stored.services().stream().map(Store.Stored::state).toList(),
+                        events.days(LocalDate.ofInstant(period.since(), ZoneOffset.UTC), now),
+                        stored.memory().lastSweep(),
+                        now);
+    }
+
+    /** The table has nothing on a service that was never stale, so this takes an audit. */
+    private static PeriodReport.Watched watched(Account account) {
+        try {
+            Report audit = Look.at(account, List.of(), null).audit();
+            return new PeriodReport.Watched(
+                    audit.tasks().stream()
+                            .filter(TaskReport::optedIn)
+                            .map(task -> Text.service(task.cluster(), task.service()))
+                            .distinct()
+                            .sorted()
+                            .toList(),
+                    audit.gaps().stream().map(Gap::detail).findFirst().orElse(null));
+        } catch (Unavailable e) {
+            return new PeriodReport.Watched(List.of(), e.why());
+        }
     }
 
     static final class Formats extends Choices {

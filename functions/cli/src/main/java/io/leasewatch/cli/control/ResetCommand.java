@@ -1,6 +1,7 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.Places;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.UserError;
@@ -38,7 +39,8 @@ public final class ResetCommand extends ControlCommand {
     private String reason = Controls.NO_REASON;
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
+        Account account = places.only(name());
         var orders = new Controls(account, reason);
         if (vault == (service != null)) {
             throw new UserError("give either a SERVICE to retry, or --vault after a failover");
@@ -48,7 +50,10 @@ public final class ResetCommand extends ControlCommand {
             terminal.out()
                     .line("The next sweep will trust the Vault cluster that answers it, and remember that cluster.");
         } else {
-            String which = checked(service, account);
+            // A page can outlast its service, and prints this command.
+            boolean remembered = service != null
+                    && !new Services(account).remembered(service).isEmpty();
+            String which = remembered ? Controls.target(service) : checked(service, account);
             orders.give(Control.Kind.RESET, Controls.target(service), null);
             terminal.out().line("The next sweep will forget the failures of " + which + ", and may try again.");
         }

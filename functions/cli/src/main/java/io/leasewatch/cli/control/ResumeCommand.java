@@ -1,7 +1,7 @@
 package io.leasewatch.cli.control;
 
-import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.state.Control;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         name = "resume",
         description = "End a pause, so that restarts and reloads go on.",
         footer = "  leasewatch resume prod/api --reason \"migration done\"")
-public final class ResumeCommand extends AccountCommand {
+public final class ResumeCommand extends PlacesCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "SERVICE",
@@ -29,8 +29,9 @@ public final class ResumeCommand extends AccountCommand {
     private String reason = Controls.NO_REASON;
 
     @Override
-    protected int run(Account account, Terminal terminal) {
-        new Controls(account, reason).end(Control.Kind.PAUSE, service, terminal.out());
-        return 0;
+    protected int run(Places places, Terminal terminal) {
+        Controls.check(reason);
+        return places.order(
+                terminal, (account, screen) -> new Controls(account, reason).end(Control.Kind.PAUSE, service, screen));
     }
 }

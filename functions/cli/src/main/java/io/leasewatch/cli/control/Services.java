@@ -1,10 +1,10 @@
 package io.leasewatch.cli.control;
 
 import io.leasewatch.cli.account.Account;
+import io.leasewatch.cli.account.NotHere;
 import io.leasewatch.cli.report.ServiceName;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.UserError;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
@@ -26,7 +26,7 @@ final class Services {
         List<String> watched = account.watchedClusters();
         String cluster = name.cluster();
         if (cluster != null && !watched.isEmpty() && !watched.contains(cluster)) {
-            throw new UserError("the stack does not watch the cluster %s, only %s; correct the name"
+            throw new NotHere("the stack does not watch the cluster %s, only %s; correct the name"
                     .formatted(cluster, Text.some(watched, 10)));
         }
         try {
@@ -38,21 +38,27 @@ final class Services {
                     .map(each -> new ServiceId(each, name.name()))
                     .toList();
             if (found.isEmpty()) {
-                throw name.notAmong(
-                        all(clusters), "correct the name, or add --force if the service does not exist yet");
+                throw new NotHere(String.valueOf(name.notAmong(
+                                all(clusters), "correct the name, or add --force if the service does not exist yet")
+                        .getMessage()));
             }
             return found;
         } catch (Unavailable e) {
-            List<ServiceId> remembered = account.store().services().stream()
-                    .map(stored -> stored.state().id())
-                    .filter(id -> name.matches(id.cluster(), id.name()))
-                    .toList();
+            List<ServiceId> remembered = remembered(name);
             if (remembered.isEmpty()) {
                 throw new Unavailable(
                         "could not check that " + name + " exists (--force skips this check): " + e.why());
             }
             return remembered;
         }
+    }
+
+    /** Those that the table has a state for, which may have been deleted from ECS since. */
+    List<ServiceId> remembered(ServiceName name) {
+        return account.store().services().stream()
+                .map(stored -> stored.state().id())
+                .filter(id -> name.matches(id.cluster(), id.name()))
+                .toList();
     }
 
     /** Only for a suggestion, so a denial is no error. */

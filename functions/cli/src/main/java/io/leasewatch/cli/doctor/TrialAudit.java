@@ -1,7 +1,7 @@
 package io.leasewatch.cli.doctor;
 
 import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.Audits;
+import io.leasewatch.cli.account.Look;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
@@ -49,7 +49,8 @@ final class TrialAudit {
                     "this stack's audit reads KV v1 values; to try it: leasewatch audit --stack "
                             + account.stackName().orElseThrow()));
         }
-        Report report = Audits.take(account, clusters, terminal);
+        Look look = Look.at(account, clusters, null);
+        Report report = terminal.during(look::status, look::audit);
         report.tasks().stream()
                 .flatMap(task -> task.secrets().stream())
                 .flatMap(secret -> secret.sources().stream())

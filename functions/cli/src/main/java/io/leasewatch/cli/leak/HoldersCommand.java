@@ -1,10 +1,10 @@
 package io.leasewatch.cli.leak;
 
-import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Choices;
 import io.leasewatch.cli.account.Clusters;
-import io.leasewatch.cli.account.HolderLooks;
+import io.leasewatch.cli.account.Looks;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
 import io.leasewatch.cli.control.ListFormat;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
             "  leasewatch holders database/creds/api",
             "  leasewatch holders secret/payments --before 2026-01-31T09:00Z --format json"
         })
-public final class HoldersCommand extends AccountCommand {
+public final class HoldersCommand extends PlacesCommand {
     /** The time that {@code replace} prints may come from a clock that is a little ahead of this one. */
     private static final Duration CLOCK_ERROR = Duration.ofMinutes(5);
 
@@ -68,11 +68,11 @@ public final class HoldersCommand extends AccountCommand {
     private VaultLogOptions logs = new VaultLogOptions();
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         var query = new Holders.Query(SecretPath.parse(path), before == null ? null : time(before, Instant.now()));
         List<String> names = clusters.names();
-        VaultLog log = logs.given() ? logs.read(account.connections(), terminal) : null;
-        HoldersReport report = HolderLooks.of(account, names, log).take(query, terminal);
+        VaultLog log = logs.given() ? logs.read(places.own(), terminal) : null;
+        HoldersReport report = new Looks(places, names, log).holders(query, terminal);
         switch (format) {
             case TABLE -> HoldersTable.print(report, terminal.out());
             case JSON -> terminal.out().writer().println(Text.json(report));

@@ -4,6 +4,7 @@ import io.leasewatch.cli.terminal.Csv;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.text.Times;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -58,15 +59,22 @@ final class AuditCsv {
     private AuditCsv() {}
 
     static void write(Report report, PrintWriter out) {
+        Names names = Names.in(report);
         Row base = new Row(Map.of())
                 .with(Column.ACCOUNT, report.account())
                 .with(Column.REGION, report.region())
                 .with(Column.MODE, report.mode())
                 .with(Column.GENERATED_AT, report.generatedAt());
         Csv.print(Arrays.stream(Column.values()).map(column -> column.name().toLowerCase(Locale.ROOT)), out);
-        report.tasks().stream().flatMap(task -> rows(base, task)).forEach(row -> Csv.print(row.cells(), out));
+        report.tasks().stream()
+                .flatMap(task -> rows(
+                        base.with(
+                                Column.MODE,
+                                names.placeOf(task).map(Place::mode).orElse(null)),
+                        task))
+                .forEach(row -> Csv.print(row.cells(), out));
         for (Report.Unwatched task : report.unwatched()) {
-            Row row = base.task(task.cluster(), task.service(), task.taskArn(), "unwatched")
+            Row row = base.task(task, "unwatched")
                     .with(Column.OWNER, task.owner())
                     .with(Column.CONTAINER, task.container())
                     .with(
@@ -77,7 +85,9 @@ final class AuditCsv {
         }
         for (Gap gap : report.gaps()) {
             Csv.print(
-                    base.task(gap.cluster(), null, null, "unread")
+                    base.in(gap.account(), gap.region())
+                            .with(Column.CLUSTER, gap.cluster())
+                            .with(Column.VERDICT, "unread")
                             .with(Column.DETAIL, gap.detail())
                             .cells(),
                     out);
@@ -85,7 +95,7 @@ final class AuditCsv {
     }
 
     private static Stream<Row> rows(Row base, TaskReport task) {
-        Row row = base.task(task.cluster(), task.service(), task.taskArn(), task.verdict())
+        Row row = base.task(task, task.verdict())
                 .with(Column.AT_RISK, task.atRisk())
                 .with(Column.OWNER, task.owner())
                 .with(Column.ACTION, task.plan().action())
@@ -116,11 +126,17 @@ final class AuditCsv {
             return new Row(more);
         }
 
-        Row task(String cluster, @Nullable String service, @Nullable String arn, String verdict) {
-            return with(Column.CLUSTER, cluster)
-                    .with(Column.SERVICE, service)
-                    .with(Column.TASK_ARN, arn)
+        Row task(Place.OfTask task, String verdict) {
+            return in(task.account(), task.region())
+                    .with(Column.CLUSTER, task.cluster())
+                    .with(Column.SERVICE, task.service())
+                    .with(Column.TASK_ARN, task.taskArn())
                     .with(Column.VERDICT, verdict);
+        }
+
+        /** What does not say where it is, is in the report's one place. */
+        Row in(@Nullable String account, @Nullable String region) {
+            return region == null ? this : with(Column.ACCOUNT, account).with(Column.REGION, region);
         }
 
         Row secret(TaskReport.SecretReport secret) {

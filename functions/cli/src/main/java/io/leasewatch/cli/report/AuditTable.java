@@ -9,14 +9,10 @@ import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The audit at a glance, most urgent first. A table that is longer than a screen ends with its highlights. */
@@ -32,7 +28,7 @@ final class AuditTable {
     }
 
     void print(Grouping grouping) {
-        Map<String, List<TaskReport>> services = Groups.byService(Groups.atRiskFirst(report.tasks()));
+        Map<String, List<TaskReport>> services = Groups.by(Groups.atRiskFirst(report.tasks()), Names.in(report)::of);
         Grid rows = switch (grouping) {
             case SERVICE -> {
                 var grid = new Grid("SERVICE", "VERDICT", "TASKS", "SECRET", "DEPTH", "REASON", "FAILS", "NEXT");
@@ -151,7 +147,7 @@ final class AuditTable {
         List<Report.Unwatched> likely =
                 report.unwatched().stream().filter(Report.Unwatched::usesVault).toList();
         var grid = new Grid("USES VAULT, NOT WATCHED", "TASKS", "CONTAINER", "LABEL TO ADD");
-        Groups.by(likely, task -> List.of(Text.service(task.cluster(), task.service()), task.container()))
+        Groups.by(likely, task -> List.of(Names.in(report).of(task), task.container()))
                 .forEach((key, tasks) -> {
                     List<String> labels = Groups.labelsOf(tasks);
                     grid.row(key.get(0), String.valueOf(tasks.size()), key.get(1), labels.get(0));
@@ -161,9 +157,8 @@ final class AuditTable {
     }
 
     static void gaps(Report report, Screen screen) {
-        for (Gap gap : report.gaps()) {
-            screen.line(Style.DOUBTFUL.of("Not read"), PLAIN.of(" in " + gap.cluster() + ": " + gap.detail()));
-        }
+        report.gaps()
+                .forEach(gap -> screen.line(Style.DOUBTFUL.of(Names.in(report).of(gap))));
     }
 
     private void totals() {
@@ -178,15 +173,8 @@ final class AuditTable {
         if (!Depths.secrets(coverage).parts().isEmpty()) {
             screen.line(Depths.secrets(coverage).line());
         }
-        if ("observe".equals(report.mode())
-                || report.tasks().stream().anyMatch(task -> NextStep.heldByObserveMode(task.plan()))) {
-            screen.line(
-                    Style.DOUBTFUL.of("Observe mode"),
-                    PLAIN.of(": nothing is restarted or reloaded. To let the stack act, deploy it with Mode=enforce."));
-        }
-        String where = Stream.of(report.account(), report.region(), Times.format(report.generatedAt()))
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining(", "));
+        NextStep.observing(report).ifPresent(line -> screen.line(Style.DOUBTFUL.of(line)));
+        String where = Names.in(report).read() + ", " + Times.format(report.generatedAt());
         screen.line(
                 tally(summary.stale(), "stale", Style.BAD),
                 PLAIN.of(", "),

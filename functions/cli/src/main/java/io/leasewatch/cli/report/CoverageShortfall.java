@@ -21,7 +21,7 @@ public final class CoverageShortfall {
                 "Uses Vault, and is not watched",
                 report.unwatched().stream()
                         .filter(Report.Unwatched::usesVault)
-                        .map(task -> Text.service(task.cluster(), task.service())));
+                        .map(task -> Names.in(report).of(task)));
         add(
                 lines,
                 "Uses Vault, and none of its watched secrets is from Vault",
@@ -30,7 +30,7 @@ public final class CoverageShortfall {
                                 && task.usesVault()
                                 && task.ignored().isEmpty())
                         .filter(task -> task.secrets().stream().allMatch(TaskReport.SecretReport::outsideVault))
-                        .map(task -> Text.service(task.cluster(), task.service())));
+                        .map(task -> Names.in(report).of(task)));
         add(
                 lines,
                 "Not checked against Vault",
@@ -39,9 +39,7 @@ public final class CoverageShortfall {
                                 .filter(secret -> !secret.outsideVault() && !"source".equals(secret.depth()))
                                 .map(secret -> "%s of %s (depth %s)"
                                         .formatted(
-                                                secret.name(),
-                                                Text.service(task.cluster(), task.service()),
-                                                secret.depth()))));
+                                                secret.name(), Names.in(report).of(task), secret.depth()))));
         return lines;
     }
 

@@ -27,7 +27,7 @@ public final class Explanation {
 
     /** @param everyTask false to let the most urgent of tasks that are alike speak for the rest */
     public void print(boolean everyTask) {
-        Groups.byService(report.tasks()).forEach((name, tasks) -> {
+        Groups.by(report.tasks(), Names.in(report)::of).forEach((name, tasks) -> {
             Report.Summary counts = Report.Summary.of(tasks);
             screen.line(
                     Style.BOLD.of(name),
@@ -37,21 +37,17 @@ public final class Explanation {
             (everyTask ? tasks.stream().map(List::of).toList() : Groups.alike(tasks)).forEach(this::tasks);
             screen.blank();
         });
-        Groups.by(report.unwatched(), task -> Text.service(task.cluster(), task.service()))
-                .forEach((name, tasks) -> {
-                    screen.line(
-                            Style.BOLD.of(name), PLAIN.of(": " + Text.count(tasks.size(), "task") + " not watched"));
-                    List<String> labels = Groups.labelsOf(tasks);
-                    field(
-                            "  ",
-                            "To watch",
-                            "add to container " + tasks.get(0).container()
-                                    + (labels.size() == 1 ? " the label " : " the labels ") + String.join(" ", labels));
-                    screen.blank();
-                });
-        if ("observe".equals(report.mode())) {
-            screen.line("The stack is in observe mode, so nothing is restarted or reloaded.");
-        }
+        Groups.by(report.unwatched(), Names.in(report)::of).forEach((name, tasks) -> {
+            screen.line(Style.BOLD.of(name), PLAIN.of(": " + Text.count(tasks.size(), "task") + " not watched"));
+            List<String> labels = Groups.labelsOf(tasks);
+            field(
+                    "  ",
+                    "To watch",
+                    "add to container " + tasks.get(0).container()
+                            + (labels.size() == 1 ? " the label " : " the labels ") + String.join(" ", labels));
+            screen.blank();
+        });
+        NextStep.observing(report).ifPresent(screen::line);
         LogCoverageLines.of(report).forEach(screen::line);
         AuditTable.gaps(report, screen);
     }

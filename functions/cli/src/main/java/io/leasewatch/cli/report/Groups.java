@@ -15,11 +15,10 @@ import java.util.stream.Collectors;
 
 /** Gathers tasks without changing their order, so that the most urgent still come first. */
 final class Groups {
-    private Groups() {}
+    /** The one tag that opts a service in. */
+    static final String TAG = Key.CHANGE_MODE.label("") + "=restart";
 
-    static Map<String, List<TaskReport>> byService(List<TaskReport> tasks) {
-        return by(tasks, task -> Text.service(task.cluster(), task.service()));
-    }
+    private Groups() {}
 
     /** A task that needs a person comes before one that leasewatch will fix, however near its deadline. */
     static List<TaskReport> atRiskFirst(List<TaskReport> tasks) {

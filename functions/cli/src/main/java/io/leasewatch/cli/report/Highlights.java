@@ -47,7 +47,7 @@ final class Highlights {
         List<TaskReport> troubled = Groups.atRiskFirst(report.tasks()).stream()
                 .filter(task -> task.atRisk() || !task.verdict().equals("fresh"))
                 .toList();
-        var services = Groups.byService(troubled);
+        var services = Groups.by(troubled, Names.in(report)::of);
         if (services.isEmpty()) {
             return;
         }

@@ -4,29 +4,71 @@ import com.samskivert.mustache.Mustache;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.PeriodReport.DayReport;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.text.Times;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A period's report as one page, with no script and no other file. The template escapes every value. */
 public final class PeriodPage {
+    /** @param recorded whether it is known that no sweep ran, where otherwise nothing is known */
+    record Silence(PeriodReport.Span span, boolean recorded) {}
+
     private PeriodPage() {}
 
-    /** @param stack the stack's name, or the table's */
-    public static void write(PeriodReport report, String stack, PrintWriter out) {
+    /** @param reports at least one, all of the same period */
+    public static void write(List<PeriodReport> reports, List<Place> unread, PrintWriter out) {
+        PeriodReport first = reports.get(0);
+        Map<String, Object> model = Map.of(
+                "since", first.since(),
+                "until", first.until(),
+                "generatedAt", first.generatedAt(),
+                "several", reports.size() + unread.size() > 1,
+                "places", reports.stream().map(PeriodPage::section).toList(),
+                "unread",
+                        unread.stream()
+                                .map(place -> Map.of("name", name(place), "why", String.valueOf(place.unread())))
+                                .toList());
+        // The style goes in before the template is compiled, because the formatter would put it on one line.
+        Mustache.compiler()
+                .zeroIsFalse(true)
+                .withFormatter(PeriodPage::format)
+                .compile(AuditPage.resource("period.html")
+                        .replace("{{style}}", AuditPage.resource("page.css") + AuditPage.resource("period.css")))
+                .execute(model, out);
+    }
+
+    private static String name(Place place) {
+        return "Account %s, %s, %s"
+                .formatted(
+                        Objects.requireNonNullElse(place.account(), "not known"),
+                        Objects.requireNonNullElse(place.region(), "no Region"),
+                        place.stack() != null ? "stack " + place.stack() : "table " + place.table());
+    }
+
+    private static Map<String, Object> section(PeriodReport report) {
         Map<String, Object> model = new HashMap<>();
         model.put("report", report);
-        model.put("stack", stack);
+        model.put("name", name(report.place()));
         model.put("watchedFor", watchedFor(report));
         model.put("complete", report.gaps().isEmpty() && report.notRecorded().isEmpty());
+        model.put(
+                "silences",
+                Stream.concat(
+                                report.gaps().stream().map(span -> new Silence(span, true)),
+                                report.notRecorded().stream().map(span -> new Silence(span, false)))
+                        .sorted(Comparator.comparing(silence -> silence.span().from()))
+                        .toList());
         model.put("checks", report.days().stream().mapToInt(DayReport::checks).sum());
         model.put(
                 "faulty",
@@ -36,6 +78,10 @@ public final class PeriodPage {
         model.put("missed", (int) report.deadlinesMissed().stream()
                 .filter(missed -> !missed.deadWhenFound())
                 .count());
+        int total = report.findings().openAtStart() + report.findings().opened();
+        model.put("total", total);
+        model.put("listed", report.longestStale().size());
+        model.put("cutShort", report.longestStale().size() < total);
         model.put(
                 "longest",
                 report.longestStale().stream()
@@ -58,13 +104,7 @@ public final class PeriodPage {
                 report.days().stream()
                         .skip(Math.max(0, report.days().size() - 1))
                         .toList());
-        // The style goes in before the template is compiled, because the formatter would put it on one line.
-        Mustache.compiler()
-                .zeroIsFalse(true)
-                .withFormatter(PeriodPage::format)
-                .compile(AuditPage.resource("period.html")
-                        .replace("{{style}}", AuditPage.resource("page.css") + AuditPage.resource("period.css")))
-                .execute(model, out);
+        return model;
     }
 
     private static String format(Object value) {

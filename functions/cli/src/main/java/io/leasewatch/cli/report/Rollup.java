@@ -1,6 +1,5 @@
 package io.leasewatch.cli.report;
 
-import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.text.Times;
@@ -27,22 +26,19 @@ record Rollup(String name, List<Member> members) {
 
     /** A task as its group counts it. Under a secret, the verdict and the findings are those of that secret alone. */
     record Member(
-            TaskReport task,
+            String service,
             String verdict,
             boolean atRisk,
             List<TaskReport.FindingReport> findings,
-            List<String> depths) {
-        String service() {
-            return Text.service(task.cluster(), task.service());
-        }
-    }
+            List<String> depths) {}
 
     /** Most urgent first. An owner whose Vault users are all unwatched has a group with no member. */
     static List<Rollup> byOwner(Report report) {
+        Names names = Names.in(report);
         Map<String, List<Member>> groups = new LinkedHashMap<>();
         for (TaskReport task : report.tasks()) {
             groups.computeIfAbsent(owner(task.owner()), name -> new ArrayList<>())
-                    .add(new Member(task, task.verdict(), task.atRisk(), task.findings(), List.of()));
+                    .add(new Member(names.of(task), task.verdict(), task.atRisk(), task.findings(), List.of()));
         }
         report.unwatched().stream()
                 .filter(Report.Unwatched::usesVault)
@@ -52,21 +48,22 @@ record Rollup(String name, List<Member> members) {
 
     /** Most urgent first. A task counts once in a group, even if two of its containers hold the secret. */
     static List<Rollup> bySecret(Report report) {
+        Names names = Names.in(report);
         Map<String, List<Member>> groups = new LinkedHashMap<>();
         for (TaskReport task : report.tasks()) {
             Groups.by(task.secrets(), Rollup::path)
                     .forEach((path, secrets) -> groups.computeIfAbsent(path, name -> new ArrayList<>())
-                            .add(holder(task, secrets)));
+                            .add(holder(task, secrets, names)));
         }
         return sorted(groups);
     }
 
-    private static Member holder(TaskReport task, List<TaskReport.SecretReport> secrets) {
+    private static Member holder(TaskReport task, List<TaskReport.SecretReport> secrets, Names names) {
         List<String> verdicts =
                 secrets.stream().map(TaskReport.SecretReport::verdict).toList();
         String verdict = verdicts.contains("stale") ? "stale" : verdicts.contains("unknown") ? "unknown" : "fresh";
         return new Member(
-                task,
+                names.of(task),
                 verdict,
                 task.atRisk() && verdict.equals("stale"),
                 task.findings().stream()

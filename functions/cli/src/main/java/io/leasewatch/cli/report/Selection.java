@@ -144,7 +144,8 @@ public final class Selection {
                 report.gaps(),
                 null,
                 coverage,
-                report.mode());
+                report.mode(),
+                report.places());
     }
 
     private static Set<ServiceId> services(Report report) {

@@ -4,8 +4,8 @@ import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
-import io.leasewatch.cli.account.Audits;
 import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.account.Look;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
@@ -84,7 +84,7 @@ public final class SweepCommand extends AccountCommand {
         Settings settings = settings(account, terminal);
         var results = new Results(terminal.out());
         if (dryRun) {
-            Report report = Audits.local(connections, settings, false, timeout, terminal);
+            Report report = Look.plannedWith(connections, settings, timeout, terminal);
             return results.planned(report) ? 0 : UNFINISHED;
         }
         SweepResult swept = new LockedSweep(connections.ports(), terminal).run(settings, by(account), timeout, wait);

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -49,6 +50,15 @@ public final class Text {
     public static String some(Collection<String> items, int most) {
         String first = items.stream().limit(most).collect(Collectors.joining(", "));
         return items.size() > most ? first + " and " + (items.size() - most) + " more" : first;
+    }
+
+    /** Makes a sentence of each clause. A clause that begins with a path or a name keeps its case. */
+    public static String sentences(List<String> clauses) {
+        return clauses.stream()
+                .map(clause -> clause.matches("(?s)(?!leasewatch)[a-z']+[ :].*")
+                        ? Character.toUpperCase(clause.charAt(0)) + clause.substring(1)
+                        : clause)
+                .collect(Collectors.joining(". ", "", "."));
     }
 
     /** Returns {@code CLUSTER/SERVICE}. The service is null for a standalone task. */

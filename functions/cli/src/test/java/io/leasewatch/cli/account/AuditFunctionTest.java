@@ -23,13 +23,15 @@ class AuditFunctionTest {
                 .mapToObj(i -> i % 7 == 0 ? Reports.expiring("api", "t" + i, 60 - i) : Reports.fresh("web", "t" + i))
                 .toArray(TaskReport[]::new));
         List<JsonNode> requests = new ArrayList<>();
-        var function = new AuditFunction(text -> {
-            JsonNode request = Json.tree(text).orElseThrow();
-            requests.add(request);
-            return Json.write(Pages.page(whole, request.path("after").textValue(), 8000));
-        });
+        var function = new AuditFunction(
+                text -> {
+                    JsonNode request = Json.tree(text).orElseThrow();
+                    requests.add(request);
+                    return Json.write(Pages.page(whole, request.path("after").textValue(), 8000));
+                },
+                List.of("prod"));
 
-        assertThat(function.run(List.of("prod"))).isEqualTo(whole);
+        assertThat(function.audit()).isEqualTo(whole);
         assertThat(requests)
                 .hasSizeGreaterThan(3)
                 .allMatch(request -> request.path("clusters").toString().equals("[\"prod\"]"));
@@ -39,7 +41,7 @@ class AuditFunctionTest {
     void stopsIfThePagesGoRoundInACircle() {
         String page = Json.write(Pages.page(Reports.of(Reports.fresh("a", "1"), Reports.fresh("a", "2")), null, 1));
 
-        assertThatThrownBy(() -> new AuditFunction(request -> page).run(List.of()))
+        assertThatThrownBy(() -> new AuditFunction(request -> page, List.of()).audit())
                 .hasMessageContaining("do not advance");
     }
 
@@ -53,7 +55,7 @@ class AuditFunctionTest {
                 "{\"schema\":2}|schema 2"
             })
     void refusesWhatIsNotAReportOfThisSchema(String reply, String message) {
-        assertThatThrownBy(() -> new AuditFunction(request -> reply).run(List.of()))
+        assertThatThrownBy(() -> new AuditFunction(request -> reply, List.of()).audit())
                 .hasMessageContaining(message);
     }
 }

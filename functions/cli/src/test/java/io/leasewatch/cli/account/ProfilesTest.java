@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.leasewatch.adapters.Configuration;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
@@ -77,7 +78,8 @@ class ProfilesTest {
                 Map<String, String> variables = new HashMap<>(System.getenv());
                 variables.put("AWS_PROFILE", profile);
                 try {
-                    System.out.println(profile + ": " + new Account(variables).caller());
+                    System.out.println(
+                            profile + ": " + new Login(Configuration.from(variables), null, null, null, null).caller());
                 } catch (Unavailable e) {
                     System.out.println(profile + ": " + e.getMessage());
                 }

@@ -70,7 +70,8 @@ class DepthsTest {
                 List.of(),
                 null,
                 Coverage.of(tasks, unwatched),
-                null);
+                null,
+                List.of());
     }
 
     private static String printed(Format format, Report report) {
@@ -89,7 +90,7 @@ class DepthsTest {
     @Test
     void thePageAndTheCsvSaySoToo() {
         assertThat(printed(Format.HTML, FLEET))
-                .contains("<b>2</b> fresh", "<b>1</b> not checked", "Coverage of 3 tasks", ">1 watched<");
+                .contains("<b>2</b> tasks fresh", "<b>1</b> task not checked", "Coverage of 3 tasks", ">1 watched<");
         assertThat(printed(Format.CSV, FLEET)).contains(",depth,unchecked", ",file,the rest of routes");
     }
 

@@ -54,7 +54,7 @@ class FormatTest {
 
                 Not read in test: AWS denies ecs:ListTasks
                 6 secrets: 6 checked against the source (source)
-                3 stale, 0 unknown, 3 fresh; 2 tasks not watched  (123456789012, us-east-1, 2026-03-01T12:00:00Z)
+                3 stale, 0 unknown, 3 fresh; 2 tasks not watched  (123456789012 us-east-1, 2026-03-01T12:00:00Z)
                 """);
     }
 
@@ -145,7 +145,11 @@ class FormatTest {
         String page = printed(Format.HTML, report);
 
         assertThat(page).doesNotContain("<img", "<!--");
-        assertThat(Json.MAPPER.readValue(between(page, "type=\"application/json\">", "</script>"), Report.class))
+        assertThat(Json.MAPPER.treeToValue(
+                        Json.MAPPER
+                                .readTree(between(page, "type=\"application/json\">", "</script>"))
+                                .path("report"),
+                        Report.class))
                 .isEqualTo(report);
     }
 

@@ -29,7 +29,8 @@ class LogCoverageLinesTest {
                 List.of(),
                 null,
                 Coverage.of(List.of(), tasks),
-                null);
+                null,
+                List.of());
 
         assertThat(LogCoverageLines.of(Selection.showing(report, List.of(Verdict.STALE))))
                 .satisfiesExactly(

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.period.PeriodReport;
 import io.leasewatch.core.period.Periods;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
@@ -19,6 +21,8 @@ import org.junit.jupiter.api.Test;
 /** The page for a quarter with a hole in it. */
 class PeriodPageTest {
     private static final Instant SINCE = Instant.parse("2026-01-01T00:00:00Z");
+    private static final Place PLACE = new Place("123456789012", "us-east-1", null, "prod", null, null, null);
+    private static final PeriodReport.Watched WATCHED = new PeriodReport.Watched(List.of("prod/api"), null);
     private static final String HOSTILE = "<img src=x onerror=alert(1)>";
 
     /** Deployed on the 5th of January, and dead for three days in February. */
@@ -81,7 +85,9 @@ class PeriodPageTest {
         Instant until = SINCE.plus(ofDays(90));
         var page = new StringWriter();
         PeriodPage.write(
-                new Periods(SINCE, until).report(events, List.of(), days, until, until), "prod", new PrintWriter(page));
+                List.of(new Periods(SINCE, until, PLACE, WATCHED).report(events, List.of(), days, until, until)),
+                List.of(),
+                new PrintWriter(page));
         return page.toString();
     }
 
@@ -89,11 +95,11 @@ class PeriodPageTest {
     void saysForHowLongSweepsRanAndTellsAGapFromWhatWasNotRecorded() {
         assertThat(aQuarter())
                 .contains(
-                        "id=\"watched\">92.2%",
+                        "class=\"ran\">92.2%",
                         "<td>3d<td class=\"toned stale\">No sweep ran",
                         "<td>4d<td>Not recorded",
-                        "id=\"missed\">1<",
-                        "id=\"faulty\">1<",
+                        "class=\"missed\">1<",
+                        "class=\"faulty\">1<",
                         "<time>2026-01-21 00:00:00</time><td>enforce")
                 .doesNotContain("Sweeps ran throughout");
     }
@@ -108,11 +114,11 @@ class PeriodPageTest {
         var page = new StringWriter();
 
         PeriodPage.write(
-                new Periods(SINCE, SINCE.plus(ofDays(1)))
-                        .report(List.of(), List.of(), List.of(), null, SINCE.plus(ofDays(1))),
-                "",
+                List.of(new Periods(SINCE, SINCE.plus(ofDays(1)), PLACE, WATCHED)
+                        .report(List.of(), List.of(), List.of(), null, SINCE.plus(ofDays(1)))),
+                List.of(),
                 new PrintWriter(page));
 
-        assertThat(page.toString()).contains("id=\"watched\">0.0%", "Not recorded");
+        assertThat(page.toString()).contains("class=\"ran\">0.0%", "Not recorded");
     }
 }

@@ -37,7 +37,8 @@ public final class Reports {
                 gaps,
                 null,
                 Coverage.of(tasks.stream().sorted(Audit.URGENCY).toList(), unwatched),
-                null);
+                null,
+                List.of());
     }
 
     public static TaskReport fresh(String service, String id) {
@@ -183,7 +184,8 @@ public final class Reports {
                 List.of(new Gap(text, text)),
                 null,
                 Coverage.of(List.of(task), List.of(unwatched)),
-                null);
+                null,
+                List.of());
     }
 
     public static String printed(Consumer<Screen> print) {

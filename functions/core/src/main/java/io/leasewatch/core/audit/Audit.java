@@ -113,7 +113,8 @@ public final class Audit {
                 check.gaps(),
                 null,
                 Coverage.of(tasks, unwatched),
-                mode);
+                mode,
+                List.of());
     }
 
     /** Stale before unknown before fresh, and then the nearest deadline. */

@@ -1,13 +1,17 @@
 package io.leasewatch.core.audit;
 
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.text.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,32 +57,56 @@ public final class Pages {
                 whole.gaps(),
                 next,
                 whole.coverage(),
-                whole.mode());
+                whole.mode(),
+                whole.places());
     }
 
     /** One report from all of its pages, with the summary counted again. */
     public static Report join(List<Report> pages) {
-        Report first = pages.get(0);
-        List<TaskReport> tasks = pages.stream()
-                .flatMap(page -> page.tasks().stream())
+        return join(
+                pages,
+                pages.stream().flatMap(page -> page.gaps().stream()).distinct().toList(),
+                List.of());
+    }
+
+    /**
+     * One report on several accounts and Regions. Each that could not be read is a gap.
+     *
+     * @param reports at least one
+     */
+    public static Report ofPlaces(List<Place> places, Map<Place, Report> reports) {
+        return join(List.copyOf(reports.values()), Place.gaps(places, reports, Report::gaps), places);
+    }
+
+    private static Report join(List<Report> parts, List<Gap> gaps, List<Place> places) {
+        Report first = parts.get(0);
+        List<TaskReport> tasks = parts.stream()
+                .flatMap(part -> part.tasks().stream())
                 .sorted(Audit.URGENCY)
                 .toList();
-        List<Report.Unwatched> unwatched = pages.stream()
-                .flatMap(page -> page.unwatched().stream())
+        List<Report.Unwatched> unwatched = parts.stream()
+                .flatMap(part -> part.unwatched().stream())
                 .sorted(Comparator.comparing(task -> !task.usesVault()))
                 .toList();
         return new Report(
                 first.schema(),
                 first.generatedAt(),
-                first.account(),
-                first.region(),
+                places.isEmpty() ? first.account() : common(places, Place::account),
+                places.isEmpty() ? first.region() : common(places, Place::region),
                 Report.Summary.of(tasks),
                 tasks,
                 unwatched,
-                pages.stream().flatMap(page -> page.gaps().stream()).distinct().toList(),
+                gaps,
                 null,
                 Coverage.of(tasks, unwatched),
-                first.mode());
+                places.isEmpty() ? first.mode() : common(parts, Report::mode),
+                places);
+    }
+
+    /** Null unless all have the same. */
+    private static <T> @Nullable String common(List<T> all, Function<T, @Nullable String> field) {
+        String first = field.apply(all.get(0));
+        return all.stream().allMatch(each -> Objects.equals(first, field.apply(each))) ? first : null;
     }
 
     private static long size(Object value) {

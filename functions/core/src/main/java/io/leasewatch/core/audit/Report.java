@@ -3,10 +3,12 @@ package io.leasewatch.core.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param next present if there are more pages: the value of {@code after} that gets the next one
  * @param coverage of the whole audit, like the summary
  * @param mode {@code observe} or {@code enforce}; absent if no stack was read
+ * @param places where the command line looked; empty in a reply of the stack's function
  */
 public record Report(
         int schema,
@@ -29,8 +32,13 @@ public record Report(
         List<Gap> gaps,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String next,
         Coverage coverage,
-        @Nullable String mode) {
+        @Nullable String mode,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Place> places) {
     public static final int SCHEMA = 1;
+
+    public Report {
+        places = Objects.requireNonNullElse(places, List.of());
+    }
 
     /** Each judged task is counted under one verdict. Those that are {@code atRisk} are counted there as well. */
     public record Summary(int fresh, int stale, int unknown, int atRisk) {
@@ -68,7 +76,8 @@ public record Report(
             String vaultLog,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String owner) {}
+            String owner)
+            implements Place.OfTask {}
 
     /** 0 if all is fresh, 1 if anything is stale, 3 if nothing is stale but something is unknown or nothing is watched. */
     public int exitCode() {

@@ -1,6 +1,7 @@
 package io.leasewatch.core.audit;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.leasewatch.core.scan.Place;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,8 @@ public record TaskReport(
         List<String> ignored,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String vaultLog,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String owner,
-        boolean usesVault) {
+        boolean usesVault)
+        implements Place.OfTask {
 
     public record FindingReport(
             String secret,

@@ -26,14 +26,18 @@ final class FindingTally {
     private final List<PeriodReport.Missed> missed = new ArrayList<>();
     private final Instant since;
     private final Instant until;
+    private int openAtStart;
     private int opened;
+    private int closesLost;
     private int unknownOpened;
 
     /** @param events oldest first, up to the period's end */
     FindingTally(List<Event> events, Instant since, Instant until) {
         this.since = since;
         this.until = until;
-        events.forEach(this::add);
+        events.stream().filter(event -> event.at().isBefore(since)).forEach(this::add);
+        openAtStart = open.size();
+        events.stream().filter(event -> !event.at().isBefore(since)).forEach(this::add);
         open.values().forEach(opening -> noteIfMissed(opening, null));
         missed.sort(
                 Comparator.comparing(PeriodReport.Missed::deadline).thenComparing(PeriodReport.Missed::deadWhenFound));
@@ -50,11 +54,12 @@ final class FindingTally {
         if (reason.verdict() != Verdict.STALE) {
             unknownOpened += opens && within ? 1 : 0;
         } else if (opens) {
-            open.put(key, event);
+            closesLost += open.put(key, event) != null && within ? 1 : 0;
             opened += within ? 1 : 0;
         } else {
             Event opening = open.remove(key);
             if (within) {
+                openAtStart += opening == null ? 1 : 0;
                 closed.add(event);
                 Stream.ofNullable(opening).forEach(each -> noteIfMissed(each, event.at()));
             }
@@ -125,20 +130,18 @@ final class FindingTally {
     }
 
     PeriodReport.Findings totals() {
-        List<Long> seconds = closed.stream()
-                .flatMap(event -> Stream.ofNullable(event.staleSeconds()))
-                .sorted()
-                .toList();
-        Long worst = everyStale().findFirst().map(PeriodReport.Stale::seconds).orElse(null);
+        List<Long> seconds = everyStale().map(PeriodReport.Stale::seconds).toList();
+        Long worst = seconds.isEmpty() ? null : seconds.get(0);
         Long median = seconds.isEmpty()
                 ? null
                 : (seconds.get((seconds.size() - 1) / 2) + seconds.get(seconds.size() / 2)) / 2;
         return new PeriodReport.Findings(
+                openAtStart,
                 opened,
                 count(Event.Closure.FIXED),
                 count(Event.Closure.UNWATCHED),
                 count(Event.Closure.GONE),
-                count(null),
+                count(null) + closesLost,
                 open.size(),
                 unknownOpened,
                 median,

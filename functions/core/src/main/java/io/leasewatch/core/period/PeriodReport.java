@@ -1,5 +1,6 @@
 package io.leasewatch.core.period;
 
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Day;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What happened in a period, in the shape of its public JSON. Fields are only ever added within a schema version.
  *
  * @param gaps when no scheduled sweep ran
- * @param notRecorded the times with no daily summary: before the stack or this release was deployed, or past the history's
+ * @param notRecorded the times with no daily summary: before the stack was deployed, or past the history's
  *     retention. Nothing is known about whether sweeps ran in them
  * @param longestStale the ten stale findings that were open longest
  * @param actions by action, such as {@code redeploy}
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record PeriodReport(
         int schema,
         Instant generatedAt,
+        Place place,
         Instant since,
         Instant until,
         List<DayReport> days,
@@ -30,7 +32,8 @@ public record PeriodReport(
         List<Missed> deadlinesMissed,
         Map<String, Actions> actions,
         List<Order> controls,
-        List<Mode> modeChanges) {
+        List<Mode> modeChanges,
+        Watched watched) {
     public static final int SCHEMA = 1;
 
     public record Span(Instant from, Instant until) {
@@ -53,14 +56,15 @@ public record PeriodReport(
             int faultyChecks) {}
 
     /**
-     * Stale findings. Unknown ones are only counted in {@code unknownOpened}.
+     * Stale findings. Those that were open at the start and those that opened add up to the five outcomes. Unknown ones are only counted in {@code unknownOpened}.
      *
-     * @param unstated closed by a release that recorded no outcome
+     * @param unstated closed with no recorded outcome
      * @param open at the end of the period
-     * @param medianStaleSeconds of those that closed in the period; absent if none did
-     * @param worstStaleSeconds of those, and of the open ones so far
+     * @param medianStaleSeconds of those that closed in the period, and of the open ones so far; absent if there is none
+     * @param worstStaleSeconds of the same
      */
     public record Findings(
+            int openAtStart,
             int opened,
             int fixed,
             int unwatched,
@@ -88,7 +92,15 @@ public record PeriodReport(
             boolean deadWhenFound,
             @Nullable Instant closedAt) {}
 
-    public record Actions(int taken, int verified, int failed) {}
+    /** The actions that were taken in the period, by what had come of them at its end. */
+    public record Actions(int taken, int verified, int failed, int pending) {}
+
+    /**
+     * The services that are watched when the report is made.
+     *
+     * @param problem why some may be missing
+     */
+    public record Watched(List<String> services, @Nullable String problem) {}
 
     /** An operator's order, with its reason. */
     public record Order(Instant at, String by, String detail) {}

@@ -1,21 +1,18 @@
 package io.leasewatch.core.period;
 
-import io.leasewatch.core.state.Action;
+import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
-import io.leasewatch.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,8 +25,12 @@ public final class Periods {
 
     private final Instant since;
     private final Instant until;
+    private final Place place;
+    private final PeriodReport.Watched watched;
 
-    public Periods(Instant since, Instant until) {
+    public Periods(Instant since, Instant until, Place place, PeriodReport.Watched watched) {
+        this.place = place;
+        this.watched = watched;
         this.since = since;
         this.until = until;
     }
@@ -54,6 +55,7 @@ public final class Periods {
         return new PeriodReport(
                 PeriodReport.SCHEMA,
                 seconds(now),
+                place,
                 since,
                 until,
                 days.stream()
@@ -67,7 +69,11 @@ public final class Periods {
                 findings.totals(),
                 findings.longest(),
                 findings.missed(),
-                actions(within),
+                ActionTally.of(
+                        events.stream()
+                                .filter(event -> event.at().isBefore(until))
+                                .toList(),
+                        since),
                 within.stream()
                         .filter(event -> event.type() == Event.Type.CONTROL)
                         .map(event -> new PeriodReport.Order(seconds(event.at()), event.by(), event.detail()))
@@ -76,7 +82,8 @@ public final class Periods {
                         .flatMap(day -> day.modeChanges().stream())
                         .filter(change -> contains(change.at()))
                         .map(change -> new PeriodReport.Mode(seconds(change.at()), mode(change.enforcing())))
-                        .toList());
+                        .toList(),
+                watched);
     }
 
     private List<PeriodReport.Span> gaps(List<Day> days, @Nullable Instant lastSweep, Instant now) {
@@ -110,27 +117,6 @@ public final class Periods {
         // The first sweep of a day comes a little after midnight.
         missing.removeIf(span -> span.length().compareTo(Day.SHORTEST_SILENCE) <= 0 && !known.isEmpty());
         return missing;
-    }
-
-    private static Map<String, PeriodReport.Actions> actions(List<Event> events) {
-        Map<String, List<Event.Type>> types = new TreeMap<>();
-        for (Event event : events) {
-            Action action = event.subject().action();
-            if (action != null
-                    && Set.of(Event.Type.ACTION_TAKEN, Event.Type.ACTION_VERIFIED, Event.Type.ACTION_FAILED)
-                            .contains(event.type())) {
-                types.computeIfAbsent(Words.of(action), unused -> new ArrayList<>())
-                        .add(event.type());
-            }
-        }
-        Map<String, PeriodReport.Actions> actions = new TreeMap<>();
-        types.forEach((action, all) -> actions.put(
-                action,
-                new PeriodReport.Actions(
-                        Collections.frequency(all, Event.Type.ACTION_TAKEN),
-                        Collections.frequency(all, Event.Type.ACTION_VERIFIED),
-                        Collections.frequency(all, Event.Type.ACTION_FAILED))));
-        return actions;
     }
 
     private static PeriodReport.DayReport day(Day day) {

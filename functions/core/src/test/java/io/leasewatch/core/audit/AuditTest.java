@@ -42,6 +42,7 @@ class AuditTest {
                 {"schema": 1, "generatedAt": "2026-01-07T12:00:00Z", "account": "123456789012", "region": "us-east-1",
                  "summary": {"fresh": 0, "stale": 1, "unknown": 0, "atRisk": 0}, "mode": null,
                  "tasks": [{"cluster": "prod", "service": "api", "taskArn": "arn:aws:ecs:us-east-1:123456789012:task/prod/api-1",
+                   "account": "123456789012", "region": "us-east-1",
                    "createdAt": "2026-01-07T11:00:00Z", "optedIn": true, "verdict": "stale", "atRisk": false,
                    "findings": [{"secret": "db", "reason": "lease-expiring", "evidence": "confirmed",
                      "deadline": "2026-01-07T12:02:00Z", "actBy": "2026-01-07T11:47:00Z",
