@@ -19,7 +19,6 @@ import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
-import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,12 +31,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ClusterNotFoundException;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
-import software.amazon.awssdk.services.ecs.model.GetTaskProtectionResponse;
 import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.ListTasksResponse;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
@@ -49,7 +46,7 @@ import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
 public final class EcsFleet implements Fleet {
     private static final int PAGE = 100;
     private static final int SERVICES_A_CALL = 10;
-    private static final int PROTECTIONS_A_CALL = 10;
+
     /** A role that is deleted and made again has a new id under the same name. */
     private static final Duration ROLE_ID_LIFE = Duration.ofMinutes(30);
 
@@ -232,24 +229,7 @@ public final class EcsFleet implements Fleet {
 
     @Override
     public Set<String> protectedTasks(String cluster, List<String> arns) {
-        Set<String> unprotected = ConcurrentHashMap.newKeySet();
-        workers.each(Batches.of(arns, PROTECTIONS_A_CALL), 4, batch -> {
-            GetTaskProtectionResponse reply = in(
-                    cluster,
-                    "ecs:GetTaskProtection",
-                    () -> ecs.get()
-                            .getTaskProtection(
-                                    request -> request.cluster(cluster).tasks(batch)));
-            reply.protectedTasks().stream()
-                    .filter(task -> !Boolean.TRUE.equals(task.protectionEnabled())
-                            || Times.reached(task.expirationDate(), clock.instant()))
-                    .forEach(task -> unprotected.add(task.taskArn()));
-            // ECS says so of a task that can't have protection at all.
-            reply.failures().stream()
-                    .filter(failure -> "TASK_NOT_VALID".equals(failure.reason()) && failure.arn() != null)
-                    .forEach(failure -> unprotected.add(failure.arn()));
-        });
-        return arns.stream().filter(arn -> !unprotected.contains(arn)).collect(Collectors.toSet());
+        return new Protections(ecs, workers, clock).of(cluster, arns).keySet();
     }
 
     @Override

@@ -26,7 +26,7 @@ public final class RateShare implements ExecutionInterceptor {
         add(percent, 50, 20, "ListClusters");
         add(percent, 100, 40, "StopTask", "ExecuteCommand");
         add(percent, 50, 5, "UpdateService");
-        add(percent, 200, 80, "GetTaskProtection");
+        add(percent, 200, 80, "GetTaskProtection", "UpdateTaskProtection");
     }
 
     private void add(int percent, int burst, int perSecond, String... operations) {

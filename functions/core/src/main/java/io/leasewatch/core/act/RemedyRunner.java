@@ -140,7 +140,7 @@ public final class RemedyRunner {
                                 id.cluster(),
                                 Objects.requireNonNull(call.taskArn()),
                                 "leasewatch: " + String.join(", ", claim.aim().findingKeys()));
-            case NONE, SIGNAL, SCRIPT -> throw new IllegalArgumentException(claim.action() + " is no restart");
+            case NONE, SIGNAL, SCRIPT, SURGE -> throw new IllegalArgumentException(claim.action() + " is not one call");
         };
     }
 

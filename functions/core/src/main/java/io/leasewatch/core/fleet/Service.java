@@ -1,6 +1,7 @@
 package io.leasewatch.core.fleet;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,8 @@ public record Service(
         List<Deployment> deployments,
         Strategy strategy,
         List<TargetGroup> targetGroups) {
+    /** Within this time, a target group with default settings has passed or failed a new task, and ECS has stopped one that failed. */
+    private static final Duration BALANCERS_VERDICT = Duration.ofMinutes(3);
 
     /** Task counts, and the percentages of the desired count that bound a deployment. */
     public record Counts(int desired, int running, int minimumPercent, int maximumPercent) {
@@ -37,6 +40,11 @@ public record Service(
         /** The most tasks that ECS runs during a deployment. It rounds down. */
         public int ceiling() {
             return desired * maximumPercent / 100;
+        }
+
+        /** How many tasks may be added. */
+        public int room() {
+            return ceiling() - desired;
         }
     }
 
@@ -51,6 +59,11 @@ public record Service(
         /** Also when ECS states nothing, as for other controllers. */
         COMPLETED,
         FAILED
+    }
+
+    /** Whether the task is too new for a load balancer, if there is one, to be sure to have checked it. */
+    public boolean awaitsBalancer(Task task, Instant now) {
+        return balanced && now.isBefore(task.runningSince().plus(healthGrace).plus(BALANCERS_VERDICT));
     }
 
     public Optional<Deployment> primary() {

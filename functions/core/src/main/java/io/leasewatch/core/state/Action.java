@@ -6,9 +6,10 @@ public enum Action {
     SIGNAL,
     SCRIPT,
     STOP,
-    REDEPLOY;
+    REDEPLOY,
+    SURGE;
 
     public boolean replacesTasks() {
-        return this == STOP || this == REDEPLOY;
+        return this == STOP || this == REDEPLOY || this == SURGE;
     }
 }

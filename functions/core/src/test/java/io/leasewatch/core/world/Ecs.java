@@ -20,6 +20,7 @@ import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Action;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -127,7 +128,7 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
 
     @Override
     public Set<String> protectedTasks(String cluster, List<String> arns) {
-        return arns.stream().filter(arn -> tasks.get(arn).scaleInProtected).collect(Collectors.toSet());
+        return protections(cluster, arns).keySet();
     }
 
     @Override
@@ -186,6 +187,56 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
             task.service.schedule();
         }
         return Outcome.exited(0, "");
+    }
+
+    @Override
+    public Outcome scale(ServiceId id, int count) {
+        EcsService service = services.get(id);
+        if (service.deleted()) {
+            return refusal();
+        }
+        if (count > service.spec.tasks) {
+            act(Action.SURGE, service, null);
+        }
+        world.time.note("WATCHDOG:", "scales " + service + " to " + count);
+        world.beforeScale.accept(service, count);
+        service.setCount(count);
+        world.afterScale.accept(service);
+        return Outcome.exited(0, "");
+    }
+
+    @Override
+    public Protected protect(String cluster, List<String> taskArns, Duration length) {
+        Instant end = world.time.now().plus(length);
+        setProtection(taskArns, end);
+        return new Protected(Outcome.exited(0, ""), Set.of(end));
+    }
+
+    @Override
+    public Outcome release(String cluster, List<String> taskArns) {
+        setProtection(taskArns, world.time.now());
+        return Outcome.exited(0, "");
+    }
+
+    private void setProtection(List<String> taskArns, Instant end) {
+        List<EcsTask> named = taskArns.stream().map(tasks::get).toList();
+        world.time.note("WATCHDOG:", (world.time.reached(end) ? "releases " : "protects ") + named);
+        for (EcsTask task : named) {
+            world.beforeProtection.accept(task);
+            task.scaleInProtected = false;
+            task.protectedUntil = end;
+        }
+        world.time.after(Duration.between(world.time.now(), end), named.get(0).service::schedule);
+    }
+
+    @Override
+    public Map<String, Instant> protections(String cluster, List<String> taskArns) {
+        return taskArns.stream()
+                .map(tasks::get)
+                .filter(EcsTask::isProtected)
+                .collect(Collectors.toMap(
+                        task -> task.arn,
+                        task -> task.scaleInProtected ? task.createdAt.plus(Duration.ofDays(2)) : task.protectedUntil));
     }
 
     @Override

@@ -7,6 +7,8 @@ import io.leasewatch.core.fleet.TaskDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,9 @@ public final class EcsService {
 
     /** Whether ListTasks leaves out its tasks. */
     public boolean hiddenFromListings;
+
+    /** The most tasks that its cluster has room for. */
+    public int capacity = Integer.MAX_VALUE;
 
     public final Map<String, String> tags;
 
@@ -101,8 +106,14 @@ public final class EcsService {
         schedule();
     }
 
+    /** As its owner or auto scaling would. */
     public void scale(int count) {
         world.time.note(this, "is scaled to " + count);
+        world.beforeOwnerScales.accept(this, count);
+        setCount(count);
+    }
+
+    void setCount(int count) {
         earlierCounts.merge(world.time.now(), spec.tasks, Math::min);
         spec.tasks = count;
         schedule();
@@ -147,14 +158,24 @@ public final class EcsService {
         boolean overlapping = keepsOldTasks();
         for (EcsTask task : tasks()) {
             boolean spare = (!task.serving() || serving() > floor) && !overlapping;
-            if (!task.deployment.equals(primary) && spare && !task.scaleInProtected) {
+            if (!task.deployment.equals(primary) && spare && !task.isProtected()) {
                 task.stop("a deployment replaces it");
             }
         }
-        List<EcsTask> current =
-                tasks().stream().filter(task -> task.deployment.equals(primary)).toList();
-        current.stream().skip(spec.tasks).forEach(task -> task.stop("scaled in"));
-        int room = spec.tasks * spec.maximumPercent / 100 - tasks().size();
+        List<EcsTask> current = new ArrayList<>(
+                tasks().stream().filter(task -> task.deployment.equals(primary)).toList());
+        // A scale-in goes by zone alone, and so may take a task that serves and leave one that is starting.
+        for (int extra = current.size() - spec.tasks; extra > 0; extra--) {
+            current.stream()
+                    .filter(task -> !task.isProtected())
+                    .max(Comparator.comparing((EcsTask task) -> tasksIn(task.zone))
+                            .thenComparing(task -> task.zone))
+                    .ifPresent(task -> {
+                        task.stop("scaled in");
+                        current.remove(task);
+                    });
+        }
+        int room = Math.min(capacity, spec.tasks * spec.maximumPercent / 100) - tasks().size();
         for (int i = 0; i < Math.min(room, spec.tasks - current.size()); i++) {
             launch();
         }
@@ -180,6 +201,14 @@ public final class EcsService {
             world.time.after(ofSeconds(30), this::schedule);
         }
         return keeps;
+    }
+
+    int emptiestZone() {
+        return Collections.min(List.of(0, 1, 2), Comparator.comparing(this::tasksIn));
+    }
+
+    private long tasksIn(int zone) {
+        return tasks().stream().filter(task -> task.zone == zone).count();
     }
 
     private void launch() {

@@ -21,7 +21,12 @@ public final class EcsTask {
     public final Instant createdAt;
     public final String digest;
     public final List<SecretFile> files = new ArrayList<>();
+    /** Whether the app has protected it. */
     public boolean scaleInProtected;
+
+    /** When the watchdog's protection ends. */
+    public Instant protectedUntil = Instant.MIN;
+
     public boolean takesCommands = true;
     public boolean stoppedByWatchdog;
     public int reloads;
@@ -30,6 +35,8 @@ public final class EcsTask {
     public long sequence;
 
     public final String deployment;
+
+    final int zone;
     private final World world;
     private final Timeline time;
     private final Duration skew;
@@ -48,6 +55,7 @@ public final class EcsTask {
         this.id = id;
         this.arn = "task/" + id;
         this.deployment = deployment;
+        this.zone = service.emptiestZone();
         this.digest = world.ecs.registry.resolve(service, deployment);
         this.createdAt = time.now();
         this.skew = world.skew.get();
@@ -80,6 +88,10 @@ public final class EcsTask {
                 service.schedule();
             });
         }
+    }
+
+    public boolean isProtected() {
+        return scaleInProtected || !time.reached(protectedUntil);
     }
 
     public boolean stopped() {

@@ -104,7 +104,7 @@ public final class Run {
         if (fault == Fault.CRASH_BEFORE || world.time.reached(end)) {
             throw kill();
         }
-        boolean remedy = method.getReturnType() == Outcome.class;
+        boolean remedy = List.of(Outcome.class, Restarter.Protected.class).contains(method.getReturnType());
         Object answer = switch (fault) {
             case ERROR, THROTTLED, LOST_REQUEST -> null;
             case LANDS_LATE -> {
@@ -184,12 +184,14 @@ public final class Run {
     /** Each port fails in the way that its contract gives. */
     private static Object failure(String call, Fault fault, Object[] arguments) {
         return switch (call) {
-            case "Restarter.redeploy", "Restarter.stop", "ReloadSender.send" ->
+            case "Restarter.redeploy", "Restarter.stop", "Restarter.scale", "Restarter.release", "ReloadSender.send" ->
                 switch (fault) {
                     case ERROR -> Ecs.refusal();
                     case THROTTLED -> Outcome.neverStarted("throttled");
                     default -> Outcome.unknown("no reply came");
                 };
+            case "Restarter.protect" ->
+                new Restarter.Protected((Outcome) failure("Restarter.release", fault, arguments), Set.of());
             case "ReloadSender.collect" -> Outcome.pending((String) arguments[1]);
             case "Reader.ask" -> Answer.Unreachable.byFault("Vault did not answer");
             case "Reader.expect" -> null;

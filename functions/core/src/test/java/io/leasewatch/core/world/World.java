@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
 /** Everything that the watchdog can see and touch, and the places where a test can interfere. */
@@ -37,6 +38,15 @@ public final class World {
 
     public Runnable beforeSweep = () -> {};
     public Consumer<Act> beforeAct = act -> {};
+    /** Before and after the watchdog sets a desired count. */
+    public ObjIntConsumer<EcsService> beforeScale = (service, count) -> {};
+
+    public Consumer<EcsService> afterScale = service -> {};
+    public ObjIntConsumer<EcsService> beforeOwnerScales = (service, count) -> {};
+
+    /** Before the watchdog sets or lifts a task's protection. */
+    public Consumer<EcsTask> beforeProtection = task -> {};
+
     public Consumer<EcsTask> beforeStop = task -> {};
     public Consumer<EcsService> afterScheduling = service -> {};
 
