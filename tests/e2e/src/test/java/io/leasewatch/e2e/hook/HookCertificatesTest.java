@@ -7,10 +7,12 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.leasewatch.core.receipt.FileCertificate;
 import io.leasewatch.core.receipt.Render;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.crypto.spec.SecretKeySpec;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
@@ -136,6 +139,41 @@ class HookCertificatesTest extends InATask {
         assertThat(file.rendered().certificates())
                 .map(certificate -> certificate.notAfter().toString().substring(0, 4))
                 .containsExactly("2040", "2041", "2042", "2043", "2044", "2045", "2046", "2047");
+    }
+
+    @Test
+    void readsDerAndJavaKeyStoresAndSaysWhichStoreItCannotRead() throws Exception {
+        var root = roots().get(0);
+        var key = KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate();
+        char[] password = "changeit".toCharArray();
+        for (var type : List.of("JKS", "JCEKS", "PKCS12")) {
+            var store = KeyStore.getInstance(type);
+            store.load(null, null);
+            store.setKeyEntry("server", key, password, new Certificate[] {read(LEAF)});
+            store.setCertificateEntry("root", root);
+            if (type.equals("JCEKS")) {
+                store.setKeyEntry("secret", new SecretKeySpec(new byte[16], "AES"), password, null);
+            }
+            var bytes = new ByteArrayOutputStream();
+            store.store(bytes, password);
+            replace(type, bytes.toByteArray());
+        }
+        replace("der", read(LEAF).getEncoded());
+        replace("der-key", key.getEncoded());
+        render("pem-key", pem("PRIVATE KEY", key.getEncoded()));
+        startReporter();
+
+        assertThat(reported("PKCS12").at("/rendered/store").asText()).isEqualTo("pkcs12");
+        assertThat(lastReceipt().findValues("store"))
+                .as("one render, which is also the first")
+                .hasSize(2);
+        assertThat(rendered("der").certificates()).containsExactly(expected(read(LEAF)));
+        for (var store : List.of("JKS", "JCEKS")) {
+            assertThat(rendered(store).certificates()).as(store).containsExactly(expected(read(LEAF)), expected(root));
+        }
+        assertThat(reported("der-key").get("rendered").has("certificates")).isFalse();
+        assertThat(reported("pem-key").at("/rendered/key").asBoolean()).isTrue();
+        assertThat(reported("der").get("rendered").has("key")).isFalse();
     }
 
     private Render rendered(String name) {

@@ -45,13 +45,15 @@ class HookExecTest extends InATask {
                 D=a=b"
                 E=
                 F= pässword\s
+                H="s3cret word"\s\t
+                I="open\s
                 G=last""");
 
         var result = hook("exec", "--env-file", file.toString(), "--", "env");
 
         assertThat(result.out().lines())
                 .contains("A=$(touch ran) `touch ran`; $HOME \\n *", "B=two words", "C=it's", "D=a=b\"")
-                .contains("E=", "F= pässword ", "G=last");
+                .contains("E=", "F= pässword ", "G=last", "H=s3cret word", "I=\"open ");
         assertThat(result.err()).isEmpty();
         assertThat(root.resolve("ran")).doesNotExist();
     }
