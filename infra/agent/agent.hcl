@@ -1,4 +1,5 @@
 # Vault Agent as an ECS sidecar. It takes Vault's address from VAULT_ADDR, and logs in as the task's role.
+# Set AGENT_ROLE=auth/aws/role/app too, which tells the templates whose token their leases end with.
 auto_auth {
   method "aws" {
     config = {

@@ -53,8 +53,8 @@ public final class AdoptCommand implements Callable<Integer> {
             names = "--follow-token",
             negatable = true,
             description =
-                    "Also track the Agent's token, because its leases end when it does. Every template of the Agent then"
-                            + " runs every few minutes. Default: as in the last run, or off.")
+                    "Always, or never, have the Agent look up its own token. Default: as in the last run, or else only if"
+                            + " the configuration names no role and the lookup is safe.")
     private @Nullable Boolean followToken;
 
     @Mixin
@@ -110,7 +110,8 @@ public final class AdoptCommand implements Callable<Integer> {
     }
 
     private Adoption plan() {
-        var adoption = new Adoption(undo, followToken);
+        var adoption =
+                new Adoption(undo, followToken == null ? null : followToken ? TokenLookup.ALWAYS : TokenLookup.NEVER);
         if (destination == null) {
             if (perms != null || !delimiters.isEmpty()) {
                 throw new UserError(
@@ -135,6 +136,7 @@ public final class AdoptCommand implements Callable<Integer> {
     private String state(RenderedFile file) {
         return switch (file.sources()) {
             case ADOPTED -> "adopted already";
+            case OUTDATED -> write ? "brought up to date" : "adopted, but not up to date";
             case OWN -> "left alone, since its template writes a sources file itself";
             case NONE -> "left alone, since its template reads no secret from Vault";
             case NEEDS_ADOPTING -> write ? "adopted" : "needs adopting";

@@ -10,25 +10,36 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what adopting, or undoing, would change. It writes nothing, and goes on past a refusal to find them all. */
 public final class Adoption {
+    private record Configuration(TextFile file, Hcl.Block root) {
+        boolean logsIn() {
+            return root.blocks("auto_auth").findAny().isPresent();
+        }
+    }
+
+    /** A template, the stanzas that render it, and what takes its new text. */
+    private record Rewrite(List<Use> uses, Consumer<String> save) {}
+
     private final boolean undo;
-    private final @Nullable Boolean followToken;
-    private final Map<Path, Change> changes = new LinkedHashMap<>();
-    private final Map<Path, String> wanted = new HashMap<>();
+    private final @Nullable TokenLookup lookup;
+    private final List<Rewrite> rewrites = new ArrayList<>();
+    private final Map<Path, Rewrite> templateFiles = new HashMap<>();
+    private final List<Change> changes = new ArrayList<>();
     private final List<RenderedFile> files = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> refusals = new ArrayList<>();
 
-    /** @param followToken null to keep what an earlier run chose */
-    Adoption(boolean undo, @Nullable Boolean followToken) {
+    /** @param lookup null to keep what the user chose in an earlier run, or else to work it out */
+    Adoption(boolean undo, @Nullable TokenLookup lookup) {
         this.undo = undo;
-        this.followToken = followToken;
+        this.lookup = lookup;
     }
 
     /** The files that one Agent renders, from its configuration's files or folders. */
@@ -41,11 +52,29 @@ public final class Adoption {
         return adoption.files;
     }
 
+    /** The files are one Agent's, unless several of them log in. Then each is an Agent of its own. */
     void addConfigurations(List<Path> paths, SourceMap sources) {
+        List<Configuration> all = new ArrayList<>();
         paths.stream().flatMap(Adoption::expand).distinct().forEach(path -> {
             TextFile file = TextFile.configuration(path);
-            noteRefusal(path::toString, () -> addConfiguration(file, sources));
+            noteRefusal(path.toString(), () -> all.add(new Configuration(file, HclReader.read(file.text()))));
         });
+        boolean several = all.stream().filter(Configuration::logsIn).count() > 1;
+        Map<TextFile, Edits> inline = new LinkedHashMap<>();
+        for (List<Configuration> own : several ? all.stream().map(List::of).toList() : List.of(all)) {
+            var agent = new Agent(
+                    AgentSettings.of(own.stream().map(Configuration::root).toList()));
+            for (Configuration each : own) {
+                Edits edits = inline.computeIfAbsent(each.file(), file -> new Edits(file.text()));
+                noteRefusal(
+                        each.file().path().toString(),
+                        () -> Stanza.allIn(each.root())
+                                .forEach(stanza -> addStanza(stanza, each.file(), edits, agent, sources)));
+            }
+            warnings.addAll(undo ? List.of() : agent.splitPairs());
+        }
+        rewriteAll();
+        inline.forEach((file, edits) -> noteRefusal(file.path().toString(), () -> save(file, edits.apply())));
         if (files.isEmpty() && refusals.isEmpty()) {
             throw new UserError("there is no template stanza in " + paths.get(0) + "; give the Agent's configuration,"
                     + " or adopt one template with: leasewatch adopt TEMPLATE --destination FILE");
@@ -54,13 +83,16 @@ public final class Adoption {
 
     void addTemplate(Path path, Target target) {
         TextFile file = TextFile.template(path);
-        noteRefusal(
-                path::toString,
-                () -> want(file, rewrite(file.text(), target.destination(), target.delimiters(), () -> target)));
+        noteRefusal(path.toString(), () -> {
+            Template template = Template.read(file.text(), target.delimiters());
+            var agent = new Agent(AgentSettings.UNKNOWN);
+            add(new Use(path.toString(), file.text(), template, target.destination(), () -> target, agent), of(file));
+        });
+        rewriteAll();
     }
 
     List<Change> changes() {
-        return List.copyOf(changes.values());
+        return changes;
     }
 
     List<RenderedFile> files() {
@@ -75,69 +107,148 @@ public final class Adoption {
         return refusals;
     }
 
-    private void addConfiguration(TextFile file, SourceMap sources) {
-        var edits = new Edits(file.text());
-        for (Stanza stanza : Stanza.allIn(file.text())) {
-            noteRefusal(
-                    () -> file.path() + ":"
-                            + Edits.lineAt(file.text(), stanza.block().start())
-                            + stanza.source().map(source -> " (" + source + ")").orElse(""),
-                    () -> addStanza(stanza, file, edits, sources));
-        }
-        want(file, edits.apply());
+    private void addStanza(Stanza stanza, TextFile configuration, Edits edits, Agent agent, SourceMap sources) {
+        String place = configuration.path() + ":"
+                + Edits.lineAt(configuration.text(), stanza.block().start())
+                + stanza.source().map(source -> " (" + source + ")").orElse("");
+        noteRefusal(place, () -> {
+            Hcl.Scalar old = stanza.contents().orElse(null);
+            String saved;
+            Rewrite rewrite;
+            if (old == null) {
+                TextFile file = TextFile.template(sources.find(stanza.source().orElseThrow(), configuration.path()));
+                saved = file.text();
+                rewrite = of(file);
+            } else {
+                saved = old.text();
+                rewrite = new Rewrite(new ArrayList<>(), text -> {
+                    boolean adopted =
+                            !Template.read(text, stanza.delimiters()).text().equals(text);
+                    edits.replace(
+                            old.start(), old.end(), HclStrings.replacement(configuration.text(), old, text, adopted));
+                });
+            }
+            Template template = Template.read(saved, stanza.delimiters());
+            add(new Use(place, saved, template, stanza.destination(), stanza::target, agent), rewrite);
+        });
     }
 
-    private void addStanza(Stanza stanza, TextFile configuration, Edits edits, SourceMap sources) {
-        Optional<Hcl.Scalar> inline = stanza.contents();
-        if (inline.isEmpty()) {
-            TextFile file = TextFile.template(sources.find(stanza.source().orElseThrow(), configuration.path()));
-            want(file, rewrite(file.text(), stanza.destination(), stanza.delimiters(), stanza::target));
-            return;
+    private Rewrite of(TextFile file) {
+        return templateFiles.computeIfAbsent(
+                file.real(), unused -> new Rewrite(new ArrayList<>(), text -> save(file, text)));
+    }
+
+    private void add(Use use, Rewrite rewrite) {
+        if (rewrite.uses().isEmpty()) {
+            rewrites.add(rewrite);
         }
-        Hcl.Scalar old = inline.get();
-        String text = rewrite(old.text(), stanza.destination(), stanza.delimiters(), stanza::target);
-        if (!text.equals(old.text())) {
-            boolean adopted = !Template.read(text, stanza.delimiters()).text().equals(text);
-            edits.replace(old.start(), old.end(), HclStrings.replacement(configuration.text(), old, text, adopted));
+        rewrite.uses().add(use);
+        use.agent().add(use);
+    }
+
+    private void rewriteAll() {
+        for (Rewrite rewrite : rewrites) {
+            List<Use> uses = rewrite.uses();
+            noteRefusal(uses.get(uses.size() - 1).place(), () -> {
+                String text = rewritten(uses);
+                if (!text.equals(uses.get(0).saved())) {
+                    rewrite.save().accept(text);
+                }
+            });
         }
     }
 
-    /** Gives the saved text itself if nothing needs to change. The target is asked for only if it is needed. */
-    private String rewrite(String saved, String destination, Delimiters delimiters, Supplier<Target> target) {
-        Template template = Template.read(saved, delimiters);
+    /** Gives the saved text itself if nothing needs to change. */
+    private String rewritten(List<Use> uses) {
+        Template template = uses.get(0).template();
+        String saved = uses.get(0).saved();
+        List<String> destinations =
+                uses.stream().map(Use::destination).distinct().toList();
         if (undo || !template.readsVault() || template.writesSources()) {
-            Sources sources = template.writesSources() ? Sources.OWN : Sources.NONE;
-            files.add(new RenderedFile(destination, template.text().equals(saved) ? sources : Sources.NEEDS_ADOPTING));
+            Sources own = template.writesSources() ? Sources.OWN : Sources.NONE;
+            Sources sources = template.text().equals(saved) ? own : Sources.NEEDS_ADOPTING;
+            destinations.forEach(destination -> files.add(new RenderedFile(destination, sources)));
             return template.text();
         }
-        String adopted = template.adopted(target.get(), followToken == null ? template.followedToken() : followToken);
+        AgentSettings settings = uses.stream()
+                .map(use -> use.agent().settings())
+                .reduce(AgentSettings::sharedWith)
+                .orElseThrow();
+        TokenLookup chosen = lookup(uses, settings);
+        List<Target> targets = targets(uses);
+        String footer = Footer.write(targets, settings, chosen);
+        String adopted = template.adopted(footer);
         // The footer trims the white space after it, and Git or an editor may have changed its line ends.
         boolean same = comparable(adopted).equals(comparable(saved));
-        files.add(new RenderedFile(destination, same ? Sources.ADOPTED : Sources.NEEDS_ADOPTING));
-        template.warnings().forEach(warning -> warnings.add(destination + ": " + warning));
+        boolean works = comparable(saved).startsWith(comparable(adopted).replace(comparable(footer), ""))
+                && targets.stream().map(Footer::writeTo).allMatch(saved::contains);
+        Sources sources = same ? Sources.ADOPTED : works ? Sources.OUTDATED : Sources.NEEDS_ADOPTING;
+        for (String destination : destinations) {
+            files.add(new RenderedFile(destination, sources));
+            template.warnings().forEach(warning -> warnings.add(destination + ": " + warning));
+            if (chosen == TokenLookup.LEFT_OUT && settings.role() == null) {
+                warnings.add(destination + ": if it has a lease, the end of the Agent's token is unknown. The"
+                        + " configuration names no role, and a template may change a file each time it runs."
+                        + " If it may run every few minutes, add --follow-token");
+            }
+        }
         return same ? saved : adopted;
+    }
+
+    /** The role tells the token's end with no call to Vault, so the lookup is only for an Agent that names none. */
+    private TokenLookup lookup(List<Use> uses, AgentSettings settings) {
+        TokenLookup earlier = uses.get(0).template().lookup();
+        if (lookup != null || earlier.chosen()) {
+            return Objects.requireNonNullElse(lookup, earlier);
+        }
+        return settings.role() == null
+                        && uses.stream().allMatch(use -> use.agent().mayRunTemplatesAgain())
+                ? TokenLookup.IF_ALLOWED
+                : TokenLookup.LEFT_OUT;
+    }
+
+    /** A template can't tell which stanza runs it, so each run writes the sources file of every destination. */
+    private static List<Target> targets(List<Use> uses) {
+        List<Target> targets =
+                uses.stream().map(use -> use.target().get()).distinct().toList();
+        boolean sameForEachAgent = uses.stream()
+                .collect(Collectors.groupingBy(
+                        Use::agent, Collectors.mapping(use -> use.target().get(), Collectors.toSet())))
+                .values()
+                .stream()
+                .allMatch(own -> own.size() == targets.size());
+        if (!sameForEachAgent) {
+            throw needsCopies("two Agents render it differently");
+        }
+        if (targets.stream().map(Target::delimiters).distinct().count() > 1) {
+            throw needsCopies("it is rendered with two kinds of delimiters");
+        }
+        if (targets.size() > 1 && uses.get(0).template().issuesCertificates()) {
+            throw needsCopies("pkiCert gives each of its destinations another certificate");
+        }
+        return targets;
+    }
+
+    private static UserError needsCopies(String why) {
+        return new UserError(why + ", so one template can't write the right sources file for each; give each"
+                + " destination its own copy");
     }
 
     private static String comparable(String text) {
         return text.stripTrailing().replace("\r\n", "\n");
     }
 
-    private void want(TextFile file, String text) {
-        String other = wanted.putIfAbsent(file.real(), text);
-        if (other != null && !other.equals(text)) {
-            throw new UserError(file.path() + " is rendered to two destinations, and a template can write the sources"
-                    + " file of only one; give each destination its own copy");
-        }
+    private void save(TextFile file, String text) {
         if (!text.equals(file.text())) {
-            changes.put(file.real(), new Change(file, text));
+            changes.add(new Change(file, text));
         }
     }
 
-    private void noteRefusal(Supplier<String> place, Runnable step) {
+    private void noteRefusal(String place, Runnable step) {
         try {
             step.run();
         } catch (UserError e) {
-            refusals.add(place.get() + ": " + e.getMessage());
+            refusals.add(place + ": " + e.getMessage());
         }
     }
 

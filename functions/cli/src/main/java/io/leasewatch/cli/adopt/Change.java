@@ -3,6 +3,9 @@ package io.leasewatch.cli.adopt;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
 import io.leasewatch.core.UserError;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,12 +13,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The new text of one file. */
 record Change(TextFile file, String text) {
     private static final int CONTEXT = 2;
     private static final int LONG_FILE = 1000;
+    private static final int MANY_CHANGES = 2000;
 
     Change {
         if (text.getBytes(file.charset()).length > TextFile.MOST_BYTES) {
@@ -26,12 +32,24 @@ record Change(TextFile file, String text) {
     /** A unified diff, for people to read. */
     List<String> diff() {
         List<String> before = lines(file.text());
-        // The usual algorithm reads better, but its memory grows with the square of the lines that change.
-        var patch = before.size() < LONG_FILE
-                ? DiffUtils.diff(before, lines(text))
-                : DiffUtils.diff(before, lines(text), new MyersDiffWithLinearSpace<>());
         String name = file.path().toString();
-        return UnifiedDiffUtils.generateUnifiedDiff(name, name, before, patch, CONTEXT);
+        return UnifiedDiffUtils.generateUnifiedDiff(name, name, before, patch(before, lines(text)), CONTEXT);
+    }
+
+    /** Finding the shortest diff takes the square of the lines that change, so many are shown as one replacement. */
+    private static Patch<String> patch(List<String> before, List<String> after) {
+        Map<String, Integer> surplus = new HashMap<>();
+        before.forEach(line -> surplus.merge(line, 1, Integer::sum));
+        after.forEach(line -> surplus.merge(line, -1, Integer::sum));
+        if (surplus.values().stream().mapToInt(Math::abs).sum() > MANY_CHANGES) {
+            var whole = new Patch<String>();
+            whole.addDelta(new ChangeDelta<>(new Chunk<>(0, before), new Chunk<>(0, after)));
+            return whole;
+        }
+        // The usual algorithm reads better, but takes more memory.
+        return before.size() < LONG_FILE
+                ? DiffUtils.diff(before, after)
+                : DiffUtils.diff(before, after, new MyersDiffWithLinearSpace<>());
     }
 
     /** Writes every new text beside its file first, so that a full disk or a closed folder leaves all as they were. */

@@ -5,6 +5,7 @@ import io.leasewatch.core.UserError;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 
 /**
@@ -12,23 +13,51 @@ import java.util.zip.CRC32;
  * last line holds a checksum, so that any release can remove the footer of any other without losing someone's edit.
  */
 final class Footer {
-    private static final String TOKEN_PATH = "\"auth/token/lookup-self\"";
+    private static final String NO_LOOKUP = "      {{- /* --no-follow-token */ -}}\n";
+    private static final String LOGIN = "      {{- scratch.MapSet \"leasewatch.lines\" \"login\" %s -}}\n";
+    private static final String WRITE = "  {{- printf \"%%ssha256 %%s\\n\" $lines (sha256Hex $content) | %s -}}\n";
 
     private Footer() {}
 
-    /** It is ASCII, prints only the body, and ends in a trim marker and a line break. */
-    static String write(Target target, boolean followToken) {
-        String actions = resource("footer").replace("      @TOKEN@\n", followToken ? resource("token") : "");
-        // A failed write restarts the Agent's templates, which take new leases, so the owner must be able to write.
-        String text = target.delimiters()
-                .respell(actions)
-                .replace("@MODE@", "\"0%o\"".formatted(target.mode() | 0600))
-                .replace("@FILE@", quote(target.destination() + ".sources"));
-        return text + lastLine(text, target.delimiters()) + "\n";
+    /**
+     * It is ASCII, prints only the body, and ends in a trim marker and a line break.
+     *
+     * @param targets the stanzas that render the template, all with the same delimiters
+     */
+    static String write(List<Target> targets, AgentSettings agent, TokenLookup lookup) {
+        Delimiters delimiters = targets.get(0).delimiters();
+        String writes =
+                targets.stream().map(target -> WRITE.formatted(writeTo(target))).collect(Collectors.joining());
+        String text = delimiters.respell(resource("footer")
+                .replace("@LOGIN@\n", agent.role() == null ? "" : LOGIN.formatted(quote("login " + agent.role())))
+                .replace("@TOKEN@\n", actions(lookup))
+                .replace("@AGENT@", agent.renders() == null ? "\"\"" : "\"agent " + agent.renders() + "\\n\"")
+                .replace("@WRITES@\n", writes));
+        return text + lastLine(text, delimiters) + "\n";
     }
 
-    static boolean followsToken(String footer) {
-        return footer.contains(TOKEN_PATH);
+    /** A failed write restarts the Agent's templates, which take new leases, so the owner must be able to write. */
+    static String writeTo(Target target) {
+        return "writeToFile %s \"\" \"\" \"0%o\""
+                .formatted(quote(target.destination() + ".sources"), target.mode() | 0600);
+    }
+
+    static TokenLookup lookupIn(String footer) {
+        if (footer.contains("\"auth/token/lookup-self\"")) {
+            return footer.contains("\"sys/internal/ui/mounts\"") ? TokenLookup.IF_ALLOWED : TokenLookup.ALWAYS;
+        }
+        return footer.contains("/* --no-follow-token */") ? TokenLookup.NEVER : TokenLookup.LEFT_OUT;
+    }
+
+    private static String actions(TokenLookup lookup) {
+        return switch (lookup) {
+            case ALWAYS -> resource("token");
+            case IF_ALLOWED ->
+                resource("default-policy")
+                        .replace("@TOKEN@\n", resource("token").indent(2));
+            case NEVER -> NO_LOOKUP;
+            case LEFT_OUT -> "";
+        };
     }
 
     /** Refuses a footer that is not as some release wrote it, apart from white space. */
@@ -48,11 +77,11 @@ final class Footer {
                 "{{- /* End of leasewatch adopt " + HexFormat.of().toHexDigits((int) checksum.getValue()) + " */ -}}");
     }
 
-    /** A Go string in ASCII, which reads the same in a template of any encoding. */
+    /** A Go string in ASCII, which reads the same in a template of any encoding and with any delimiters. */
     private static String quote(String text) {
         var quoted = new StringBuilder("\"");
         for (byte next : text.getBytes(StandardCharsets.UTF_8)) {
-            boolean plain = next >= ' ' && next <= '~' && next != '"' && next != '\\';
+            boolean plain = next >= ' ' && next <= '~' && next != '"' && next != '\\' && next != '{' && next != '}';
             quoted.append(
                     plain ? Character.toString(next) : "\\x" + HexFormat.of().toHexDigits(next));
         }

@@ -3,6 +3,7 @@ package io.leasewatch.cli.adopt;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A value in an Agent's configuration. Keys match in any letter case, as they do for the Agent. */
 sealed interface Hcl {
@@ -18,10 +19,11 @@ sealed interface Hcl {
 
     record Sequence(List<Hcl> members) implements Hcl {}
 
-    /** A setting or a stanza. Only the first of a stanza's labels is its key. */
+    /** A setting or a stanza. */
     record Item(int start, String key, Hcl value) {}
 
-    record Block(int start, List<Item> items) implements Hcl {
+    /** @param label the word between a stanza's name and its brace, as in {@code method "aws"} */
+    record Block(int start, @Nullable String label, List<Item> items) implements Hcl {
         Stream<Hcl> all(String key) {
             return items.stream()
                     .filter(item -> item.key().equalsIgnoreCase(key))

@@ -57,15 +57,20 @@ final class HclReader {
         List<Hcl.Item> items = new ArrayList<>();
         while (more() && !next('}')) {
             Hcl.Scalar key = word();
+            String label = null;
             if (!take(json ? ':' : '=')) {
                 while (more() && !next('{')) {
-                    word();
+                    label = word().text();
                 }
             }
-            items.add(new Hcl.Item(key.start(), key.text(), value(depth)));
+            Hcl value = value(depth);
+            items.add(new Hcl.Item(
+                    key.start(),
+                    key.text(),
+                    value instanceof Hcl.Block block ? new Hcl.Block(block.start(), label, block.items()) : value));
             take(',');
         }
-        return new Hcl.Block(start, items);
+        return new Hcl.Block(start, null, items);
     }
 
     private Hcl value(int depth) {

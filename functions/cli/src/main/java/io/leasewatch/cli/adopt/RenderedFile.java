@@ -9,6 +9,8 @@ public record RenderedFile(String destination, Sources sources) {
     /** What its template does about the sources file. */
     public enum Sources {
         ADOPTED,
+        /** It names all its sources, but adopt would now write the part at its end differently. */
+        OUTDATED,
         /** It writes one by its own means. */
         OWN,
         /** It reads nothing from Vault. */

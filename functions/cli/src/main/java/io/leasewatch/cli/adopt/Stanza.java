@@ -10,8 +10,7 @@ record Stanza(Hcl.Block block) {
     private static final List<String> NEEDED = List.of(
             "writeToFile", "executeTemplate", "scratch", "sha256Hex", "base64Encode", "regexMatch", "regexReplaceAll");
 
-    static List<Stanza> allIn(String configuration) {
-        Hcl.Block root = HclReader.read(configuration);
+    static List<Stanza> allIn(Hcl.Block root) {
         if (root.all("env_template").findAny().isPresent()) {
             throw new UserError("env_template renders no file, so there is nothing to adopt. In this mode the Agent"
                     + " restarts the app itself; to have a KV secret or a static role watched too, tag the service"

@@ -3,14 +3,18 @@ package io.leasewatch.cli.adopt;
 import io.leasewatch.core.UserError;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * A template as its team wrote it, with whatever an earlier run of adopt added taken out again.
  *
- * @param followedToken whether that run was told to follow the token
+ * @param lookup what that run did about the Agent's token
  */
-record Template(String text, Delimiters delimiters, List<Action> actions, boolean followedToken) {
+record Template(String text, Delimiters delimiters, List<Action> actions, TokenLookup lookup) {
     private static final String BODY = "\"leasewatch.body\"";
+    private static final Pattern UNREPEATABLE = Pattern.compile(
+            "timestamp|plugin|sprig_(now|ago|rand|uuid|gen|bcrypt|htpasswd|encrypt|shuffle|keys|values).*");
 
     static Template read(String saved, Delimiters delimiters) {
         if (saved.indexOf('\0') >= 0) {
@@ -36,7 +40,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
         tapped.forEach(action -> Taps.remove(action, edits));
         Defines.restore(tapped, edits);
         String text = edits.apply();
-        return new Template(text, delimiters, TemplateLexer.actions(text, delimiters), Footer.followsToken(footer));
+        return new Template(text, delimiters, TemplateLexer.actions(text, delimiters), Footer.lookupIn(footer));
     }
 
     boolean readsVault() {
@@ -45,20 +49,32 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
 
     /** Whether it writes a sources file by itself, as the templates of infra/agent do. */
     boolean writesSources() {
-        return calls("writeToFile")
-                && actions.stream()
-                        .flatMap(action -> action.tokens().stream())
-                        .anyMatch(token -> token.text().matches("(?s).*\\.sources[\"`]"));
+        return calls("writeToFile") && hasWord(word -> word.matches("(?s).*\\.sources[\"`]"));
+    }
+
+    /** Whether running it again with the same secrets changes nothing. */
+    boolean isRepeatable() {
+        return !hasWord(UNREPEATABLE.asMatchPredicate()) && (writesSources() || !calls("writeToFile"));
+    }
+
+    /** Whether it calls {@code pkiCert}, which issues a certificate of its own for each destination. */
+    boolean issuesCertificates() {
+        return calls("pkiCert");
+    }
+
+    /** Whether it uses this field of an answer, as in {@code .Key} or {@code $issued.Data.Key}. */
+    boolean usesField(String name) {
+        return hasWord(word -> word.endsWith("." + name));
     }
 
     /** The text that renders the same bytes, and writes the sources file first. */
-    String adopted(Target target, boolean followToken) {
+    String adopted(String footer) {
         var edits = new Edits(text);
         actions.forEach(action -> Taps.add(action, edits));
         Defines.toBlocks(actions, delimiters, edits);
         // Without white space between them, a brace at the end of the text would join the delimiter.
         String end = withoutTrailingSpace(text).equals(text) ? "\n{{- end -}}\n" : "{{ end -}}\n";
-        String tail = delimiters.respell(end) + Footer.write(target, followToken);
+        String tail = delimiters.respell(end) + footer;
         String adopted = delimiters.respell("{{ define " + BODY + " }}")
                 + edits.apply()
                 + (text.contains("\r\n") ? tail.replace("\n", "\r\n") : tail);
@@ -96,9 +112,11 @@ record Template(String text, Delimiters delimiters, List<Action> actions, boolea
     }
 
     private boolean calls(String function) {
-        return actions.stream()
-                .flatMap(action -> action.tokens().stream())
-                .anyMatch(token -> token.text().equals(function));
+        return hasWord(function::equals);
+    }
+
+    private boolean hasWord(Predicate<String> test) {
+        return actions.stream().flatMap(action -> action.tokens().stream()).anyMatch(token -> test.test(token.text()));
     }
 
     private static String withoutTrailingSpace(String text) {

@@ -8,6 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,8 @@ class AdoptTest {
               destination = "/secrets/app.conf"
             }
             """;
+
+    private static final String AWS = "auto_auth { method \"aws\" { config = { role = \"shop\" } } }\n";
 
     @TempDir
     Path checkout;
@@ -72,16 +77,95 @@ class AdoptTest {
     }
 
     @Test
-    void followsTheTokenOnlyWhenAskedAndRemembersThat() {
-        adopt("--write");
-        assertThat(template).content().doesNotContain("lookup-self");
+    void remembersWhatWasChosenForTheToken() throws IOException {
+        Files.writeString(config, AWS + STANZA);
 
         adopt("--write", "--follow-token");
         adopt("--write");
-        assertThat(template).content().contains("lookup-self");
+        assertThat(template).content().contains("lookup-self").doesNotContain("sys/internal/ui/mounts");
 
+        Files.writeString(config, STANZA);
         adopt("--write", "--no-follow-token");
+        adopt("--write");
         assertThat(template).content().doesNotContain("lookup-self");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
+            method "aws" { config = { type = "iam", role = "shop" } }            | auth/aws/role/shop
+            method { type = "aws" mount_path = "auth/prod/" config = { role = "a" } } | auth/prod/role/a
+            method "aws" { config = { type = "iam" } }                           | auth/aws/role/-
+            method = { cert = { config = { name = "web" } } }                    | auth/cert/certs/web
+            """)
+    void takesTheTokensRoleFromTheConfigurationAndAsksVaultNothing(String method, String role) throws IOException {
+        Files.writeString(config, "auto_auth { " + method + " }\n" + STANZA);
+
+        assertThat(adopt("--write").err()).doesNotContain("warning");
+        assertThat(template)
+                .content()
+                .contains("\"login " + role + "\"", "\"agent every 300\\n\"")
+                .doesNotContain("lookup-self");
+    }
+
+    @Test
+    void looksUpATokenWithNoNamedRoleUnlessThatWouldRenderAnotherFileAgain() throws IOException {
+        Files.writeString(config, AWS.replace("shop", "${ROLE}") + STANZA);
+        adopt("--write");
+        assertThat(template).content().contains("lookup-self").doesNotContain("login auth");
+
+        Files.writeString(config, STANZA + "template { contents = \"{{ timestamp }}\" destination = \"/b\" }");
+
+        assertThat(adopt("--write").err()).contains("--follow-token").doesNotContain("cache");
+        assertThat(template).content().doesNotContain("lookup-self");
+    }
+
+    @Test
+    void saysOfATemplateThatTwoAgentsShareOnlyWhatHoldsForBoth() throws IOException {
+        Files.writeString(config, AWS + STANZA);
+        Path init = Files.writeString(checkout.resolve("init.hcl"), "exit_after_auth = true\n" + AWS + STANZA);
+
+        adopt(init.toString(), "--write");
+
+        assertThat(template).content().contains("login auth/aws/role/shop").doesNotContain("\"agent ");
+        assertThat(Adoption.filesOf(List.of(config), new SourceMap()))
+                .containsExactly(new RenderedFile("/secrets/app.conf", RenderedFile.Sources.OUTDATED));
+
+        Files.writeString(init, AWS + STANZA.replace("app.conf", "other.conf"));
+        assertThat(adopt(init.toString()).err()).contains("two Agents", "its own copy");
+    }
+
+    @Test
+    void writesASourcesFileBesideEachDestinationOfOneTemplate() throws IOException {
+        Files.writeString(config, STANZA + STANZA.replace("app.conf", "other.conf"));
+
+        assertThat(adopt("--write").status()).isZero();
+        assertThat(template).content().contains("/secrets/app.conf.sources", "/secrets/other.conf.sources");
+        assertThat(adopt("--check").status()).isZero();
+
+        Files.writeString(template, "{{ pkiCert \"pki/issue/a\" }}");
+        assertThat(adopt("--write").err()).contains("another certificate", "its own copy");
+    }
+
+    @Test
+    void saysThatAKeyAndACertificateFromTwoCallsOfPkiCertCannotMatch() throws IOException {
+        String stanza =
+                "template { destination = \"/s/%s\" contents = \"{{ with pkiCert `pki/issue/a` }}%s{{ end }}\" }\n";
+        String certificate = stanza.formatted("site.crt", "{{ .Cert }}");
+
+        Files.writeString(config, certificate + stanza.formatted("site.key", "{{ .Key }}"));
+        assertThat(adopt().err()).contains("warning: /s/site.key and /s/site.crt come from two pkiCert calls");
+
+        Files.writeString(config, certificate + stanza.formatted("both.pem", "{{ .Cert }}{{ .Key }}"));
+        assertThat(adopt().err()).doesNotContain("warning");
+    }
+
+    @Test
+    void showsThousandsOfChangedLinesAsOneReplacement() throws IOException {
+        String lines = IntStream.range(0, 3000).mapToObj(i -> "k" + i + "\\n").collect(Collectors.joining());
+        Files.writeString(
+                config, "template {\ndestination = \"/a\"\ncontents = \"{{ secret `a/b` }}" + lines + "\"\n}\n");
+
+        assertThat(adopt().out()).contains("\n-template {\n", "\n+k2999\n");
     }
 
     @Test
@@ -147,7 +231,6 @@ class AdoptTest {
     @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
             env_template "A" { contents = "x" }                                 | renders no file
             template { source = "app.ctmpl" destination = "/b" }                | --map
-            template { source = "templates/app.ctmpl" destination = "/b" }      | its own copy
             template { contents = "CALL" destination = "${DIR}/b" }             | --destination FILE
             template { contents = "CALL" destination = "/dev/stdout" }          | is not a file
             template { contents = "CALL" }                                      | no destination

@@ -12,7 +12,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 class LexerPropertiesTest {
-    private static final Target TARGET = new Target("/secrets/f", 0644, Delimiters.USUAL);
+    private static final String FOOTER = Footer.write(
+            List.of(new Target("/secrets/f", 0644, Delimiters.USUAL)), AgentSettings.UNKNOWN, TokenLookup.IF_ALLOWED);
 
     /** In these templates each real call reads the path {@code "@"}, so the calls can be counted without a lexer. */
     @Provide
@@ -59,11 +60,10 @@ class LexerPropertiesTest {
 
     @Property(seed = "1", tries = 400)
     void everyCallIsTappedAndUndoingGivesTheTemplateBack(@ForAll("templates") String text) {
-        String adopted = Template.read(text, Delimiters.USUAL).adopted(TARGET, false);
-        String footer = Footer.write(TARGET, false);
+        String adopted = Template.read(text, Delimiters.USUAL).adopted(FOOTER);
 
         for (String helper : List.of("\"leasewatch.path\"", "\"leasewatch.note\"")) {
-            assertThat(count(adopted, helper) - count(footer, helper)).isEqualTo(count(text, "\"@\""));
+            assertThat(count(adopted, helper) - count(FOOTER, helper)).isEqualTo(count(text, "\"@\""));
         }
         assertThat(Template.read(adopted, Delimiters.USUAL).text()).isEqualTo(text);
     }
@@ -138,7 +138,7 @@ class LexerPropertiesTest {
     void anyTextIsReadOrRefusedWithItsLine(@ForAll("scraps") String text) {
         List<Runnable> readers = List.of(
                 () -> HclReader.read(text),
-                () -> Template.read("{{ " + text + " }}", Delimiters.USUAL).adopted(TARGET, true));
+                () -> Template.read("{{ " + text + " }}", Delimiters.USUAL).adopted(FOOTER));
         for (Runnable reader : readers) {
             try {
                 reader.run();

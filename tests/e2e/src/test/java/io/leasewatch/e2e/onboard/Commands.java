@@ -8,11 +8,11 @@ import java.util.List;
 import picocli.CommandLine;
 
 /** Runs the offline commands in this JVM. */
-final class Commands {
+public final class Commands {
     private Commands() {}
 
     /** Gives what it prints, and fails unless it succeeds. */
-    static String run(Object command, List<String> arguments) {
+    public static String run(Object command, List<String> arguments) {
         var printed = new StringWriter();
         var notes = new StringWriter();
         int status = new CommandLine(command)
