@@ -37,14 +37,14 @@ record Template(String text, Delimiters delimiters, List<Action> actions, TokenL
         }
         List<Action> tapped = TemplateLexer.actions(body, delimiters);
         var edits = new Edits(body);
-        tapped.forEach(action -> Taps.remove(action, edits));
+        tapped.forEach(action -> SecretCallRewriter.remove(action, edits));
         Defines.restore(tapped, edits);
         String text = edits.apply();
         return new Template(text, delimiters, TemplateLexer.actions(text, delimiters), Footer.lookupIn(footer));
     }
 
     boolean readsVault() {
-        return Taps.readsVault(actions);
+        return SecretCallRewriter.readsVault(actions);
     }
 
     /** Whether it writes a sources file by itself, as the templates of infra/agent do. */
@@ -70,7 +70,7 @@ record Template(String text, Delimiters delimiters, List<Action> actions, TokenL
     /** The text that renders the same bytes, and writes the sources file first. */
     String adopted(String footer) {
         var edits = new Edits(text);
-        actions.forEach(action -> Taps.add(action, edits));
+        actions.forEach(action -> SecretCallRewriter.add(action, edits));
         Defines.toBlocks(actions, delimiters, edits);
         // Without white space between them, a brace at the end of the text would join the delimiter.
         String end = withoutTrailingSpace(text).equals(text) ? "\n{{- end -}}\n" : "{{ end -}}\n";

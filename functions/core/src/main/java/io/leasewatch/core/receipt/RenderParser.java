@@ -8,12 +8,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a receipt says went into one render. A fault here stays with that render, and never spoils the receipt. */
 final class RenderParser {
     /** The hook sends this one line in place of a sources file that has too many. */
     private static final String TOO_MANY = "too-many-lines";
+
+    /** These lines name no secret. */
+    private static final Pattern ABOUT_THE_AGENT = Pattern.compile("(agent|login) .*");
 
     private RenderParser() {}
 
@@ -36,7 +40,7 @@ final class RenderParser {
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             try {
-                if (!line.isBlank()) {
+                if (!line.isBlank() && !ABOUT_THE_AGENT.matcher(line).matches()) {
                     SourcesLineParser.unleased(line)
                             .ifPresentOrElse(unleased::add, () -> origins.add(SourcesLineParser.parse(line)));
                 }

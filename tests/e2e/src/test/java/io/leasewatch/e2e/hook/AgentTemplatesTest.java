@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.leasewatch.core.receipt.SourcesLineParser;
 import io.leasewatch.sandbox.Checkout;
-import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Tools;
@@ -142,7 +141,7 @@ class AgentTemplatesTest {
                     .formatted(Checkout.file("infra/agent/" + template + ".ctmpl"), file));
         }
 
-        runAgent(Files.writeString(directory.resolve("agent.hcl"), configuration), environment);
+        AgentProcess.runOnce(Files.writeString(directory.resolve("agent.hcl"), configuration), environment);
 
         var softly = new SoftAssertions();
         var lease = "lease database/creds/cached-agent/\\w+ -\n";
@@ -172,23 +171,6 @@ class AgentTemplatesTest {
                                 .get(0))
                         .path())
                 .isEqualTo("secret/data/cached caf\u00e9+%20");
-    }
-
-    private void runAgent(Path configuration, Map<String, String> environment) throws IOException {
-        var log = directory.resolve("log");
-        var builder = new ProcessBuilder(Tools.get().program("vault").toString(), "agent", "-config=" + configuration)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
-        builder.environment().put("HOME", directory.toString());
-        var agent = builder.start();
-        try {
-            Wait.until(() -> "the Agent to render and exit: " + Directories.read(log), () -> !agent.isAlive());
-            assertThat(agent.exitValue()).as(Directories.read(log)).isZero();
-        } finally {
-            agent.destroyForcibly();
-        }
     }
 
     @Test

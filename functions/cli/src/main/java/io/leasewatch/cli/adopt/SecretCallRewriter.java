@@ -11,12 +11,12 @@ import java.util.List;
  * P | secret    P | executeTemplate "leasewatch.path" | secret | executeTemplate "leasewatch.note" | scratch.Get
  * </pre>
  */
-final class Taps {
+final class SecretCallRewriter {
     private static final String CALL = "executeTemplate";
     private static final String PATH = "\"leasewatch.path\"";
     private static final String[] NOTE = {"|", CALL, "\"leasewatch.note\"", "|", "scratch.Get"};
 
-    private Taps() {}
+    private SecretCallRewriter() {}
 
     static boolean readsVault(List<Action> actions) {
         for (Action action : actions) {
