@@ -56,6 +56,7 @@ class StartableTasksTest extends WithTheCommands {
             agent-runs-the-app | /family="a" | ADD | runs Vault Agent or consul-template itself
             envconsul | /family="a" | ADD | from envconsul
             azure-key-vault | /APP/environment=[{"name":"SPRING_CONFIG_IMPORT","value":"vault://"}] | ADD | infra/examples/spring
+            server-without-command | /family="a" | | no container looks like Vault Agent
             app-beside-vault-server | /family="a" | | no container looks like Vault Agent
             """)
     void refusesATaskThatCouldNotStartOrBeWatched(String sample, String edits, String options, String why)

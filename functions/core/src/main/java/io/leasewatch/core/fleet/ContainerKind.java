@@ -77,6 +77,9 @@ public record ContainerKind(Role role, VaultUse vaultUse) {
 
     private static final Pattern VAULT_IMAGE =
             Pattern.compile("vault|vault-agent|vault-enterprise|openbao|consul-template");
+    private static final Pattern MAKERS_IMAGE =
+            Pattern.compile("((.*/)?(hashicorp|library|openbao)/)?(vault|vault-enterprise|openbao)");
+    private static final Pattern SERVER_VARIABLE = Pattern.compile("(VAULT|BAO)_(DEV_.*|API_ADDR|CLUSTER_ADDR)");
     private static final Pattern NAMED_FOR_VAULT = Pattern.compile("vault|bao|consul-template|secret");
     private static final Pattern CONSUL_TEMPLATE = program("consul-template");
     private static final Pattern ENVCONSUL = program("envconsul");
@@ -127,7 +130,7 @@ public record ContainerKind(Role role, VaultUse vaultUse) {
                     ? new ContainerKind(role(clues, repository), VaultUse.AGENT_IN_APP)
                     : new ContainerKind(Role.AGENT, VaultUse.SIDECAR);
         }
-        if (SERVER.matcher(command).find()) {
+        if (SERVER.matcher(command).find() || (vaultImage && command.isBlank() && servesByDefault(clues, repository))) {
             return new ContainerKind(Role.VAULT_SERVER, VaultUse.NONE);
         }
         if (PROXY.matcher(command).find()) {
@@ -137,6 +140,13 @@ public record ContainerKind(Role role, VaultUse vaultUse) {
             return new ContainerKind(Role.AGENT, VaultUse.SIDECAR);
         }
         return new ContainerKind(role(clues, repository), ownUse(clues, command));
+    }
+
+    /** With no command, Vault's own image runs a server. A team's image of the same name may run an Agent. */
+    private static boolean servesByDefault(Clues clues, String repository) {
+        return !clues.name().contains("agent")
+                && (MAKERS_IMAGE.matcher(repository).matches()
+                        || clues.environment().keySet().stream().anyMatch(SERVER_VARIABLE.asMatchPredicate()));
     }
 
     private static Role role(Clues clues, String repository) {

@@ -19,6 +19,8 @@ class ContainerKindTest {
             tools | example/tools:1           | false | sh -c exec /bin/vault agent -config=a | AGENT        | SIDECAR
             safe  | hashicorp/vault:2.0.2     | true  | agent -config=/a.hcl                  | AGENT        | SIDECAR
             safe  | hashicorp/vault:2.0.2     | true  | server -config=/etc/safe.hcl          | VAULT_SERVER | NONE
+            vault | hashicorp/vault:1.18.0    | true  | ''                                    | VAULT_SERVER | NONE
+            vault | example/vault:1           | true  | ''                                    | AGENT        | SIDECAR
             safe  | example/safe:1            | true  | /usr/bin/bao server -dev              | VAULT_SERVER | NONE
             safe  | hashicorp/vault@sha256:ab | false | proxy -config=/p.hcl                  | VAULT_PROXY  | SIDECAR
             app   | example/app:1             | true  | vault agent -config=/exec-mode.hcl    | APP          | AGENT_IN_APP
