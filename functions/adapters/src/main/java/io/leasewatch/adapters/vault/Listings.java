@@ -57,6 +57,10 @@ final class Listings {
             leftAlone.put(path, true);
             return Optional.empty();
         }
+        if (reply.status() == 500) {
+            // Such as a list that is too long for an audit device. Each try would make Vault log an error.
+            leftAlone.put(path, true);
+        }
         if (!reply.ok() && reply.status() != 404) {
             throw reply.refusal("list", folder);
         }

@@ -57,8 +57,17 @@ class ListingsTest {
     }
 
     @Test
+    void aListThatFailsAtOnceIsNotTriedAtEachPulse() {
+        vault.answers(FOLDER, 500, "{'errors': ['internal error']}");
+
+        assertThatThrownBy(() -> sources.open().leasesFrom(ROLE)).isInstanceOf(Unavailable.class);
+        assertThat(sources.open().leasesFrom(ROLE)).isEmpty();
+        assertThat(vault.asked).containsOnlyOnce(FOLDER);
+    }
+
+    @Test
     void aListThatIsTooSlowIsNotTriedAtEachSweep() {
-        vault.answers(FOLDER, 500, "{'errors': ['context deadline exceeded']}");
+        vault.answers(FOLDER, 503, "{'errors': ['context deadline exceeded']}");
         InstantSource fiveSecondsACall = () -> Instant.EPOCH.plusSeconds(5L * vault.asked.size());
         var listings =
                 new Listings(vault.connections().vault().orElseThrow(), fiveSecondsACall.withZone(ZoneOffset.UTC));
