@@ -26,7 +26,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <micronaut.core.version>4.10.15</micronaut.core.version>
+    <!-- The platform's own. It stays for the annotation processor and micronaut-function, which have no advisory. -->
+    <micronaut.platform.core.version>4.10.15</micronaut.platform.core.version>
     <!-- A comment says only what the code can't, and often that is one parameter: hence no MissingSummary. -->
     <errorprone.checks>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.checks>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
@@ -59,12 +60,25 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The platform's own core has CVE-2026-44241 and GHSA-43w5-mmxv-cpvh. -->
+      <dependency>
+        <groupId>io.micronaut</groupId>
+        <artifactId>micronaut-core-bom</artifactId>
+        <version>4.10.26</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>io.micronaut.platform</groupId>
         <artifactId>micronaut-platform</artifactId>
         <version>4.10.8</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.micronaut</groupId>
+        <artifactId>micronaut-function</artifactId>
+        <version>${micronaut.platform.core.version}</version>
       </dependency>
       <dependency>
         <groupId>com.amazonaws</groupId>
@@ -219,6 +233,28 @@
       <properties>
         <sandbox.phase>test</sandbox.phase>
       </properties>
+    </profile>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.1</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution><phase>package</phase><goals><goal>makeAggregateBom</goal></goals></execution>
+            </executions>
+            <configuration>
+              <projectType>application</projectType>
+              <outputFormat>json</outputFormat>
+              <includeProvidedScope>false</includeProvidedScope>
+              <excludeArtifactId>leasewatch-sandbox,leasewatch-e2e,leasewatch-example-spring</excludeArtifactId>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- The linters run in every build but `-Dquick`, which the launcher uses. -->
     <profile>

@@ -54,7 +54,7 @@
             <path>
               <groupId>io.micronaut</groupId>
               <artifactId>micronaut-inject-java</artifactId>
-              <version>${micronaut.core.version}</version>
+              <version>${micronaut.platform.core.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

@@ -51,7 +51,7 @@ final class Failures {
             return Words.quote(word) + " is one argument too many; put quotes around words that belong together, or "
                     + help;
         }
-        if (word.equals("demo") || word.equals("bench")) {
+        if (Set.of("demo", "bench", "release").contains(word)) {
             return word + " needs a checkout of the source; there, run: ./leasewatch " + word;
         }
         String nearest = Words.nearest(word, valid);

@@ -2,6 +2,7 @@ package io.leasewatch.sandbox.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.aws.Account;
 import io.leasewatch.sandbox.aws.AwsError;
@@ -14,6 +15,8 @@ import io.leasewatch.sandbox.lambda.Invocation;
 import io.leasewatch.sandbox.lambda.LambdaFunction;
 import io.leasewatch.sandbox.lambda.Runtimes;
 import io.leasewatch.sandbox.process.Processes;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -22,23 +25,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The account's stacks. It answers {@code cloudformation:DescribeStacks} and {@code lambda:Invoke}. */
+/** The account's stacks. It answers {@code cloudformation:CreateStack}, {@code DescribeStacks} and {@code lambda:Invoke}. */
 public final class Stacks {
     private final Processes processes;
     private final Gateway aws;
     private final Runtimes runtimes;
     private final Map<String, Stack> stacks = new ConcurrentHashMap<>();
-    private final Map<String, Path> checkouts = new ConcurrentHashMap<>();
+    private final Map<String, Source> sources = new ConcurrentHashMap<>();
+    private final Map<String, Path> buckets = new ConcurrentHashMap<>();
+
+    /** A stack's template, and where the file is that a function's {@code Code} names. */
+    private record Source(JsonNode template, Function<JsonNode, Path> code) {}
 
     public Stacks(Processes processes, Gateway aws) {
         this.processes = processes;
         this.aws = aws;
         runtimes = new Runtimes(processes);
         aws.handle("cloudformation:DescribeStacks", this::describe);
+        aws.handle("cloudformation:CreateStack", this::create);
         aws.handle("lambda:Invoke", this::invoke);
     }
 
@@ -66,7 +75,67 @@ public final class Stacks {
 
     /** The stack of this name will have the template and the packaged functions of another checkout. */
     public void takeFrom(String name, Path checkout) {
-        checkouts.put(name, checkout);
+        sources.put(name, sam(checkout.resolve("template.yaml")));
+    }
+
+    /** Deploys another of the checkout's templates. */
+    public Stack deploy(String name, Path template, Map<String, String> parameters) {
+        sources.put(name, sam(template));
+        return deploy(name, parameters);
+    }
+
+    /** Lets a directory stand for a bucket in this Region, from which {@code CreateStack} takes templates and code. */
+    public void bucket(String name, Path directory) {
+        buckets.put(name, directory);
+    }
+
+    private Source sam(Path template) {
+        return new Source(
+                Template.expand(processes, template),
+                code -> template.resolveSibling(code.path("S3Key").asText()));
+    }
+
+    private Path object(String bucket, String key) {
+        return Optional.ofNullable(buckets.get(bucket))
+                .map(directory -> directory.resolve(key))
+                .filter(Files::isRegularFile)
+                .orElseThrow(() -> new AwsError("ValidationError", "S3 error: there is no " + key + " in " + bucket));
+    }
+
+    /** As a StackSet creates its stacks: from a URL, and with no macro. */
+    private Reply create(Request request) {
+        URI url = URI.create(request.text("TemplateURL"));
+        JsonNode template = Json.parse(Directories.read(object(
+                url.getHost().replaceFirst("\\.s3\\..*", ""), url.getPath().substring(1))));
+        if (template.has("Transform") || template.findValue("Fn::Transform") != null) {
+            throw new AwsError("ValidationError", "Templates with transforms are not supported");
+        }
+        if (template.findValue("RoleName") != null && !request.body().contains("CAPABILITY_NAMED_IAM")) {
+            throw new AwsError("InsufficientCapabilitiesException", "Requires capabilities : [CAPABILITY_NAMED_IAM]");
+        }
+        Map<String, String> parameters = new HashMap<>();
+        for (int i = 1;
+                !request.text("Parameters.member." + i + ".ParameterKey").isEmpty();
+                i++) {
+            parameters.put(
+                    request.text("Parameters.member." + i + ".ParameterKey"),
+                    request.text("Parameters.member." + i + ".ParameterValue"));
+        }
+        String name = request.text("StackName");
+        sources.put(
+                name,
+                new Source(
+                        template,
+                        code -> object(
+                                code.path("S3Bucket").asText(),
+                                code.path("S3Key").asText())));
+        deploy(name, parameters);
+        return new Reply(
+                200,
+                Map.of("content-type", "text/xml"),
+                "<CreateStackResponse><CreateStackResult><StackId>"
+                        + aws.place().arn("cloudformation", "stack/" + name + "/0")
+                        + "</StackId></CreateStackResult></CreateStackResponse>");
     }
 
     public Optional<Stack> find(String name) {
@@ -74,17 +143,13 @@ public final class Stacks {
     }
 
     private Stack provision(String name, Map<String, String> parameters, @Nullable Stack before) {
-        Path checkout = checkouts.getOrDefault(name, Checkout.root());
-        JsonNode template = Template.expand(processes, checkout.resolve("template.yaml"));
-        Stack stack = new Stack(processes, aws, runtimes, template, name, parameters, before);
-        if (!checkout.equals(Checkout.root())) {
-            stack.ofType("AWS::Lambda::Function")
-                    .forEach((id, properties) -> stack.function(id)
-                            .code(
-                                    checkout.resolve(
-                                            properties.at("/Code/S3Key").asText()),
-                                    properties.path("Handler").asText()));
-        }
+        Source source = sources.computeIfAbsent(name, unused -> sam(Checkout.file("template.yaml")));
+        Stack stack = new Stack(processes, aws, runtimes, source.template(), name, parameters, before);
+        stack.ofType("AWS::Lambda::Function")
+                .forEach((id, properties) -> stack.function(id)
+                        .code(
+                                source.code().apply(properties.path("Code")),
+                                properties.path("Handler").asText()));
         String bus = stack.parameters().getOrDefault("EventBusName", "default");
         if (!aws.admin("events:ListEventBuses", Json.object())
                 .json()

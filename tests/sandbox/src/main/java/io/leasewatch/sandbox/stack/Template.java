@@ -17,11 +17,11 @@ import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 
 /** A SAM template, as the real translator expands it. */
-final class Template {
+public final class Template {
     private Template() {}
 
     /** The CloudFormation JSON. It is cached by content, as the translator takes a second or two to load. */
-    static synchronized JsonNode expand(Processes processes, Path template) {
+    public static synchronized JsonNode expand(Processes processes, Path template) {
         String script = Resources.text(Template.class, "expand.py");
         String key = Tools.get().bin() + script + Directories.read(template);
         Path cached =
