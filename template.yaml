@@ -79,6 +79,11 @@ Parameters:
     Default: ""
     AllowedPattern: '^[A-Za-z0-9._/#-]{0,512}$'
     Description: The CloudWatch Logs group, in this account and Region, that gets Vault's audit log. Tasks are then judged with no hook.
+  VaultLogTableArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:dynamodb:[a-z0-9-]+:\d{12}:table/[A-Za-z0-9_.-]+)?$'
+    Description: In place of VaultAuditLogGroup, when the log is in another account or Region. The output of infra/stacks/vault-log.yaml there.
   EnableKv1:
     Type: String
     Default: "false"
@@ -185,6 +190,11 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref VaultCredentialArn, ""]]
         AssertDescription: VaultAuth approle and token need VaultCredentialArn.
+  OneVaultLog:
+    RuleCondition: !Not [!Equals [!Ref VaultLogTableArn, ""]]
+    Assertions:
+      - Assert: !Equals [!Ref VaultAuditLogGroup, ""]
+        AssertDescription: Set VaultAuditLogGroup or VaultLogTableArn, and not both.
   SubnetsHaveSecurityGroups:
     RuleCondition: !Not [!Contains [!Ref SubnetIds, ""]]
     Assertions:
@@ -199,6 +209,8 @@ Conditions:
   HasVaultCredential: !Not [!Equals [!Ref VaultCredentialArn, ""]]
   HasVaultCa: !Not [!Equals [!Ref VaultCaArn, ""]]
   HasVaultLog: !Not [!Equals [!Ref VaultAuditLogGroup, ""]]
+  SharesVaultLog: !Not [!Equals [!Ref VaultLogTableArn, ""]]
+  ReadsVaultLog: !Or [!Condition HasVaultLog, !Condition SharesVaultLog]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasNotifySecret: !Not [!Equals [!Ref NotifySecretArn, ""]]
   HasBoundary: !Not [!Equals [!Ref PermissionsBoundaryArn, ""]]
@@ -235,6 +247,7 @@ Globals:
         LEASEWATCH_TARGET_HEALTH: !Ref EnableTargetHealth
         LEASEWATCH_KV1_KEY_ARN: !If [UsesKv1, !Ref Kv1Key, ""]
         LEASEWATCH_VAULT_LOG_GROUP: !Ref VaultAuditLogGroup
+        LEASEWATCH_VAULT_LOG_TABLE_ARN: !Ref VaultLogTableArn
         VAULT_ADDR: !Ref VaultAddress
         VAULT_NAMESPACE: !Ref VaultNamespace
         LEASEWATCH_VAULT_AUTH: !Ref VaultAuth
@@ -477,7 +490,7 @@ Resources:
     Type: AWS::Serverless::Function
     Condition: HasVaultLog
     Properties:
-      Description: Stores the first and latest reads that Vault's audit log shows of each task.
+      Description: Stores what Vault's audit log shows of each task.
       Handler: io.leasewatch.lambda.VaultLogHandler
       Role: !GetAtt VaultLogRole.Arn
       MemorySize: 512
@@ -495,7 +508,8 @@ Resources:
       SourceArn: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${VaultAuditLogGroup}:*
 
   # The pattern matches text, and not JSON fields, so that it works on lines that a shipper has wrapped.
-  # It leaves out requests, lookups, renewals, and every entry that has the name of one of our own roles.
+  # It leaves out requests, lookups, renewals of leases, and our own entries. Those have our User-Agent or, where Vault
+  # does not log that header, the name of one of our roles.
   VaultLogSubscription:
     Type: AWS::Logs::SubscriptionFilter
     Condition: HasVaultLog
@@ -504,7 +518,7 @@ Resources:
       LogGroupName: !Ref VaultAuditLogGroup
       DestinationArn: !GetAtt VaultLogFunction.Arn
       FilterPattern: !Sub
-        - 'response -"sys/leases/" -"auth/token/lookup" -"auth/token/renew" -"${SweepRole}" -"${AuditRole}" -"${Pulse}"'
+        - 'response -"sys/leases/lookup" -"sys/leases/renew" -"auth/token/lookup" -"sys/internal/ui/" -"leasewatch-client/" -"${SweepRole}" -"${AuditRole}" -"${Pulse}"'
         - Pulse: !If [Pulsing, !Ref PulseRole, !Ref SweepRole]
 
   Logs:
@@ -699,6 +713,15 @@ Resources:
             Action: [dynamodb:BatchGetItem, dynamodb:Query]
             Resource: !GetAtt Table.Arn
           - !If
+            - SharesVaultLog
+            - Effect: Allow
+              Action: dynamodb:BatchGetItem
+              Resource: !Ref VaultLogTableArn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: [!Sub "vault-log#account#${AWS::AccountId}#*", "vault-log#kv#*", "vault-log#group", "vault-log#activity"]
+            - !Ref AWS::NoValue
+          - !If
             - UsesKv1
             - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref Kv1Key}
             - !Ref AWS::NoValue
@@ -861,6 +884,15 @@ Resources:
                 Action: [sqs:SendMessage, sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
                 Resource: !GetAtt PulseQueue.Arn
               - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt WakeQueue.Arn}
+              - !If
+                - ReadsVaultLog
+                - Effect: Allow
+                  Action: dynamodb:BatchGetItem
+                  Resource: !If [SharesVaultLog, !Ref VaultLogTableArn, !GetAtt Table.Arn]
+                  Condition:
+                    ForAllValues:StringEquals:
+                      dynamodb:LeadingKeys: ["vault-log#activity"]
+                - !Ref AWS::NoValue
 
   AuditRole:
     Type: AWS::IAM::Role
@@ -1062,6 +1094,41 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  VaultLogDeliveryAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasVaultLog
+    Properties:
+      AlarmDescription: CloudWatch Logs could not deliver entries of Vault's audit log. See "VaultLogDeliveryAlarm" in the runbook.
+      Namespace: AWS/Logs
+      MetricName: DeliveryErrors
+      Dimensions:
+        - {Name: LogGroupName, Value: !Ref VaultAuditLogGroup}
+        - {Name: DestinationType, Value: Lambda}
+        - {Name: FilterName, Value: !Ref VaultLogSubscription}
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  VaultLogUnreadableAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasVaultLog
+    Properties:
+      AlarmDescription: Entries of Vault's audit log arrived cut or damaged. See "VaultLogUnreadableAlarm" in the runbook.
+      Namespace: leasewatch
+      MetricName: UnreadableEntries
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
     Condition: HasDashboard
@@ -1122,6 +1189,10 @@ Outputs:
     Condition: UsesKv1
     Description: For LEASEWATCH_KV1_KEY_ARN, when the command line is to judge KV v1 secrets too.
     Value: !Ref Kv1Key
+  VaultLogSubscription:
+    Condition: HasVaultLog
+    Description: The name of the subscription filter on the log group.
+    Value: !Ref VaultLogSubscription
   AlarmTopicArn:
     Description: Subscribe your pager to it.
     Value: !Ref AlarmTopic

@@ -20,6 +20,7 @@ import io.leasewatch.adapters.targets.TargetGroups;
 import io.leasewatch.adapters.vault.VaultClient;
 import io.leasewatch.adapters.vault.VaultSetup;
 import io.leasewatch.adapters.vault.VaultSources;
+import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.call.Workers;
@@ -73,6 +74,7 @@ public final class Connections {
     private final Lazy<Optional<VaultClient>> vault;
     private final Lazy<Sources> vaultSources;
     private final Lazy<Sources> sources;
+    private final Lazy<Optional<DynamoVaultLog>> vaultLog = new Lazy<>(this::storedLog);
 
     public Connections(Configuration configuration) {
         this(configuration, new AwsClients(configuration), null);
@@ -144,11 +146,26 @@ public final class Connections {
         return new DynamoReceipts(table(), clock);
     }
 
-    /** What the stack has stored of Vault's audit log. Empty unless it has a log group. */
+    /** What is stored of Vault's audit log. Empty unless the stack has a log group, or a shared table. */
     public Optional<DynamoVaultLog> vaultLog() {
+        return vaultLog.get();
+    }
+
+    private Optional<DynamoVaultLog> storedLog() {
         return configuration
-                .get("LEASEWATCH_VAULT_LOG_GROUP")
-                .map(group -> new DynamoVaultLog(table(), group, workers, clock));
+                .get("LEASEWATCH_VAULT_LOG_TABLE_ARN")
+                .map(arn -> DynamoVaultLog.shared(sharedTable(arn), workers, clock))
+                .or(() -> configuration
+                        .get("LEASEWATCH_VAULT_LOG_GROUP")
+                        .map(group -> DynamoVaultLog.own(table(), group, workers, clock)));
+    }
+
+    private Table sharedTable(String arn) {
+        if (!arn.matches("arn:[a-z-]+:dynamodb:[a-z0-9-]+:\\d{12}:table/[\\w.-]+")) {
+            throw new UserError(
+                    "LEASEWATCH_VAULT_LOG_TABLE_ARN is not a table's ARN; set it to the output VaultLogTableArn");
+        }
+        return new Table(aws.build(DynamoDbClient.builder(), arn.split(":", -1)[3]), arn);
     }
 
     public DynamoControls controls() {

@@ -27,8 +27,12 @@ final class PulseFunction implements Invocable<SQSEvent> {
     PulseFunction(Pulse pulse, Connections connections, Log log) {
         this.pulse = pulse;
         this.ticks = connections.queue("LEASEWATCH_PULSE_QUEUE");
-        this.seconds = connections.configuration().number("LEASEWATCH_PULSE_SECONDS", 10, 1, MINUTE);
+        this.seconds = seconds(connections);
         this.log = log;
+    }
+
+    static int seconds(Connections connections) {
+        return connections.configuration().number("LEASEWATCH_PULSE_SECONDS", 10, 1, MINUTE);
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores what a batch of Vault's audit log shows. It wakes no sweep, so a sweep's own entries can never start another.
+ * Stores what a batch of Vault's audit log shows. The pulse of each stack reads there what has changed.
  * If the table fails, so does the invocation, and Lambda sends the batch again.
  */
 @Singleton
@@ -46,14 +46,14 @@ final class VaultLogFunction implements Invocable<VaultLogFunction.Event> {
                 .orElseThrow(() -> new UserError("LEASEWATCH_VAULT_LOG_GROUP is not set; the stack sets it"));
         var batch = new LogReducer(
                 connections.configuration().get("VAULT_NAMESPACE").orElse(""));
-        if (event.logs() != null && event.logs().getData() != null) {
-            SubscriptionBatch.read(event.logs().getData(), batch);
-        }
+        String data = event.logs() == null ? null : event.logs().getData();
+        String subscription = data == null ? "" : SubscriptionBatch.read(data, batch);
         VaultLog.Excerpt excerpt = batch.whole();
-        stored.add(excerpt);
+        stored.add(subscription, excerpt, batch.activity(connections.clock().instant()));
         if (batch.skipped() > 0) {
             log.warn(
                     "skipped " + batch.skipped() + " lines of the log group that are not entries of Vault's audit log");
+            log.metrics(Map.of("UnreadableEntries", batch.skipped()));
         }
         return Map.of(
                 "entries",

@@ -2,12 +2,14 @@ package io.leasewatch.lambda;
 
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
+import io.leasewatch.adapters.dynamodb.DynamoVaultLog;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.WakeQueue;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Sweep;
+import io.leasewatch.core.vaultlog.LogActivity;
 import io.leasewatch.core.wake.Pulse;
 import io.leasewatch.core.wake.ReceiptReceiver;
 import io.micronaut.context.annotation.Factory;
@@ -16,6 +18,8 @@ import io.micronaut.function.aws.DefaultLambdaContextFactory;
 import io.micronaut.function.aws.LambdaContextFactory;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * What the functions are made of. A bean is built only for the function that needs it. The adapters come from {@link
@@ -77,6 +81,14 @@ final class Wiring {
 
     @Singleton
     Pulse pulse(Connections connections, WakeQueue waker) {
-        return new Pulse(connections.store(), connections.sources(), waker, connections.workers(), connections.clock());
+        Optional<DynamoVaultLog> log = connections.vaultLog();
+        return new Pulse(
+                connections.store(),
+                () -> log.map(DynamoVaultLog::activity).orElse(LogActivity.NONE),
+                Duration.ofSeconds(PulseFunction.seconds(connections)),
+                connections.sources(),
+                waker,
+                connections.workers(),
+                connections.clock());
     }
 }

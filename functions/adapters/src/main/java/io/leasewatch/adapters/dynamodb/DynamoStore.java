@@ -1,5 +1,6 @@
 package io.leasewatch.adapters.dynamodb;
 
+import io.leasewatch.adapters.Version;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.source.ChangeRecord;
@@ -191,7 +192,14 @@ public final class DynamoStore implements Store {
 
     @Override
     public void remember(StackState memory) {
-        table.put(Item.of(MEMORY, Item.ONLY, memory));
+        table.put(Item.of(MEMORY, Item.ONLY, memory).with("release", Version.CURRENT));
+    }
+
+    /** The version of leasewatch that swept last. 0.1.0 did not note it. */
+    public Optional<String> release() {
+        return table.query(MEMORY).stream()
+                .findFirst()
+                .map(item -> Objects.requireNonNullElse(item.text("release"), "0.1.0"));
     }
 
     @Override

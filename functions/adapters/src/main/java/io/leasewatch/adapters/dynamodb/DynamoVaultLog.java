@@ -4,10 +4,11 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.KvHistory;
+import io.leasewatch.core.vaultlog.LogActivity;
+import io.leasewatch.core.vaultlog.Session;
 import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.TaskLog;
 import io.leasewatch.core.vaultlog.VaultLog;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,122 +17,147 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What Vault's audit log has shown, in the table. Entries arrive late, twice and out of order, and several functions
- * store them at once, so each write merges with the stored item, on the condition that it has not changed meanwhile.
- */
+/** What Vault's audit log has shown, in a stack's own table or in one that accounts share. Entries arrive late, twice and out of order. */
 public final class DynamoVaultLog implements VaultLog {
-    private static final String TASK = "vault-log#task#";
     private static final String SECRET = "vault-log#kv#";
     private static final String GROUP = "vault-log#group";
+    private static final Item ACTIVITY = Item.key("vault-log#activity", Item.ONLY);
 
     /** From an item's last change. A task that is older than this is not covered, since its first reads may be gone. */
     private static final Duration LIFE = Duration.ofDays(400);
 
-    /** DynamoDB's limit on an item is 400 KB. */
-    private static final int LARGEST_DOC = 350_000;
+    /** The newest entry's time is written no more often than this, unless something has changed. */
+    private static final Duration HEARTBEAT = LogActivity.PROMPT.dividedBy(4);
 
-    private static final int MOST_ATTEMPTS = 10;
+    /**
+     * When the subscription's entries begin.
+     *
+     * @param subscription its name, which is new each time that it is made; absent in what 0.1.0 stored
+     * @param gapEnds present if an earlier subscription ended, so that no backfill vouches for an earlier time
+     */
+    private record Beginning(
+            Instant at,
+            @Nullable String subscription,
+            @Nullable Instant gapEnds) {
+        Beginning and(Beginning batch) {
+            if (subscription == null || subscription.equals(batch.subscription)) {
+                return new Beginning(Times.min(at, batch.at), batch.subscription, gapEnds);
+            }
+            // Lambda may still be retrying a batch of the subscription before.
+            return batch.at.isAfter(at) ? new Beginning(batch.at, batch.subscription, batch.at) : this;
+        }
 
-    private record Beginning(Instant at) {}
+        Beginning backfilledFrom(Instant time) {
+            return gapEnds == null ? this : new Beginning(at, subscription, Times.min(gapEnds, time));
+        }
 
-    private final Table table;
+        TaskLog limit(TaskLog log) {
+            Instant vouched = Times.earliest(log.sessions(), Session::logBegins);
+            return gapEnds != null && vouched != null && vouched.isBefore(gapEnds) ? log.readFrom(gapEnds) : log;
+        }
+    }
+
+    private final MergedItems items;
     private final Item groupKey;
-    private final Workers workers;
+    private final boolean shared;
     private final Clock clock;
 
-    /** @param group the log group's name. Another group has a beginning of its own */
-    public DynamoVaultLog(Table table, String group, Workers workers, Clock clock) {
-        this.table = table;
+    private DynamoVaultLog(Table table, String group, boolean shared, Workers workers, Clock clock) {
+        this.items = new MergedItems(table, workers, clock);
         this.groupKey = Item.key(GROUP, group);
-        this.workers = workers;
+        this.shared = shared;
         this.clock = clock;
+    }
+
+    /** @param group the log group's name. Another group has a beginning of its own */
+    public static DynamoVaultLog own(Table table, String group, Workers workers, Clock clock) {
+        return new DynamoVaultLog(table, group, false, workers, clock);
+    }
+
+    public static DynamoVaultLog shared(Table table, Workers workers, Clock clock) {
+        return new DynamoVaultLog(table, Item.ONLY, true, workers, clock);
     }
 
     /** When the earliest entry that the subscription delivered was written. */
     public Optional<Instant> begins() {
-        return table.get(List.of(groupKey), true).stream()
-                .findFirst()
-                .map(item -> item.content(Beginning.class).at());
+        return beginning().map(Beginning::at);
     }
 
-    /** Stores a batch from the subscription. Its beginning goes last, so that it never vouches for what is not stored. */
-    public void add(Excerpt batch) {
-        addReads(batch.tasks(), batch.secrets());
+    private Optional<Beginning> beginning() {
+        return Optional.ofNullable(read(List.of(groupKey), true).get(groupKey))
+                .map(item -> item.content(Beginning.class));
+    }
+
+    public LogActivity activity() {
+        return MergedItems.readable(read(List.of(ACTIVITY), true).get(ACTIVITY), LogActivity.class)
+                .orElse(LogActivity.NONE);
+    }
+
+    /** Stores a batch from a subscription. Its beginning goes last, so that it never vouches for what is not stored. */
+    public void add(String subscription, Excerpt batch, LogActivity activity) {
         Instant begins = batch.begins();
+        addReads(batch.tasks(), batch.secrets());
         if (begins != null) {
-            merge(
-                    Map.of(groupKey, new Beginning(begins)),
-                    Beginning.class,
-                    (stored, next) -> new Beginning(Times.min(stored.at(), next.at())));
+            items.merge(
+                    Map.of(groupKey, new Beginning(begins, subscription, null)), Beginning.class, Beginning::and, null);
+            items.merge(Map.of(ACTIVITY, activity), LogActivity.class, DynamoVaultLog::worthWriting, null);
         }
     }
 
-    /** Stores reads without moving the log's beginning. */
-    public void addReads(Map<TaskKey, TaskLog> tasks, Map<String, KvHistory> secrets) {
+    private static LogActivity worthWriting(LogActivity stored, LogActivity batch) {
+        boolean nothingNew = batch.revokedAt() == null
+                && batch.written().isEmpty()
+                && stored.newest() != null
+                && Objects.requireNonNullElse(batch.newest(), Instant.MIN)
+                        .isBefore(stored.newest().plus(HEARTBEAT));
+        return nothingNew ? stored : stored.and(batch);
+    }
+
+    /** Stores the reads of an older part of the log, which began at this time and reaches as far as the subscription. */
+    public void backfill(Instant begins, Map<TaskKey, TaskLog> tasks, Map<String, KvHistory> secrets) {
+        Map<TaskKey, TaskLog> vouched = new HashMap<>(tasks);
+        vouched.replaceAll((task, log) -> log.readFrom(begins));
+        addReads(vouched, secrets);
+        beginning()
+                .ifPresent(before -> items.merge(
+                        Map.of(groupKey, before),
+                        Beginning.class,
+                        (stored, unused) -> stored.backfilledFrom(begins),
+                        null));
+    }
+
+    private void addReads(Map<TaskKey, TaskLog> tasks, Map<String, KvHistory> secrets) {
+        Instant expires = clock.instant().plus(LIFE);
         Map<Item, KvHistory> histories = new HashMap<>();
         secrets.forEach((path, history) -> histories.put(secretKey(path), history));
-        merge(histories, KvHistory.class, KvHistory::and);
+        items.merge(histories, KvHistory.class, KvHistory::and, expires);
         Map<Item, TaskLog> logs = new HashMap<>();
         tasks.forEach((task, log) -> logs.put(taskKey(task), log));
-        merge(logs, TaskLog.class, TaskLog::and);
-    }
-
-    private <T> void merge(Map<Item, T> additions, Class<T> type, BinaryOperator<T> and) {
-        Map<Item, Item> stored = byKey(additions.keySet(), true);
-        workers.each(List.copyOf(additions.entrySet()), 8, addition -> {
-            Item key = addition.getKey();
-            Item before = stored.get(key);
-            for (int attempt = 1; !merged(key, before, addition.getValue(), type, and); attempt++) {
-                if (attempt == MOST_ATTEMPTS) {
-                    throw new Unavailable("the table's item " + key + " keeps changing; try again");
-                }
-                before = byKey(List.of(key), true).get(key);
-            }
-        });
-    }
-
-    /** An item that can't be read is left as it is: to start it again would make a later read look like the first. */
-    private <T> boolean merged(Item key, @Nullable Item before, T addition, Class<T> type, BinaryOperator<T> and) {
-        T stored = before == null ? null : readable(before, type).orElse(null);
-        if (before != null && stored == null) {
-            return true;
-        }
-        T next = stored == null ? addition : and.apply(stored, addition);
-        if (next.equals(stored)) {
-            return true;
-        }
-        long revision = before == null ? 0 : before.number("revision");
-        Item item = Item.of(key.pk(), key.sk(), next).with("revision", revision + 1);
-        if (String.valueOf(item.text("doc")).getBytes(StandardCharsets.UTF_8).length > LARGEST_DOC) {
-            item = item.with("doc", "null");
-        }
-        return table.put(
-                key.equals(groupKey) ? item : item.expiring(clock.instant().plus(LIFE)),
-                Table.Guard.of("attribute_not_exists(revision) OR revision = :revision")
-                        .with(":revision", revision));
+        items.merge(logs, TaskLog.class, TaskLog::and, expires);
     }
 
     @Override
     public Excerpt about(Collection<TaskKey> tasks) {
-        Map<Item, Item> items = byKey(
-                Stream.concat(Stream.of(groupKey), tasks.stream().map(DynamoVaultLog::taskKey))
+        Map<Item, Item> found = read(
+                Stream.concat(Stream.of(groupKey), tasks.stream().map(this::taskKey))
                         .distinct()
                         .toList(),
                 false);
+        Optional<Beginning> beginning = MergedItems.readable(found.get(groupKey), Beginning.class);
         Map<TaskKey, TaskLog> logs = new HashMap<>();
         Set<TaskKey> unreadable = new HashSet<>();
         for (TaskKey task : tasks) {
-            Item item = items.get(taskKey(task));
+            Item item = found.get(taskKey(task));
             if (item != null) {
-                readable(item, TaskLog.class).ifPresentOrElse(log -> logs.put(task, log), () -> unreadable.add(task));
+                MergedItems.readable(item, TaskLog.class)
+                        .map(log -> beginning.map(known -> known.limit(log)).orElse(log))
+                        .ifPresentOrElse(log -> logs.put(task, log), () -> unreadable.add(task));
             }
         }
         List<Item> paths = logs.values().stream()
@@ -140,31 +166,35 @@ public final class DynamoVaultLog implements VaultLog {
                 .map(DynamoVaultLog::secretKey)
                 .toList();
         Map<String, KvHistory> secrets = new HashMap<>();
-        table.get(paths, false)
-                .forEach(item -> readable(item, KvHistory.class)
+        read(paths, false)
+                .values()
+                .forEach(item -> MergedItems.readable(item, KvHistory.class)
                         .ifPresent(history -> secrets.put(item.pk().substring(SECRET.length()), history)));
-        Instant begins = Optional.ofNullable(items.get(groupKey))
-                .flatMap(item -> readable(item, Beginning.class))
-                .map(beginning -> Times.max(beginning.at(), clock.instant().minus(LIFE)))
+        Instant begins = beginning
+                .map(known -> Times.max(known.at(), clock.instant().minus(LIFE)))
                 .orElse(null);
         return new Excerpt(begins, null, logs, secrets, unreadable);
     }
 
-    private Map<Item, Item> byKey(Collection<Item> keys, boolean consistent) {
-        return table.get(keys, consistent).stream()
-                .collect(Collectors.toMap(item -> Item.key(item.pk(), item.sk()), item -> item));
-    }
-
-    private static <T> Optional<T> readable(Item item, Class<T> type) {
+    private Map<Item, Item> read(List<Item> keys, boolean consistent) {
         try {
-            return Optional.of(item.content(type));
+            return items.byKey(keys, consistent);
         } catch (Unavailable e) {
-            return Optional.empty();
+            if (!shared) {
+                throw e;
+            }
+            throw new Unavailable(
+                    "the shared table of Vault's log can't be read; check VaultLogTableArn, the OrganizationId"
+                            + " of its stack, and the route to its Region ("
+                            + e.why().split(";", 2)[0] + ")");
         }
     }
 
-    private static Item taskKey(TaskKey task) {
-        return Item.key(TASK + task.taskId(), task.account());
+    /** IAM can limit a reader only by the partition key, so in a shared table that starts with the account. */
+    private Item taskKey(TaskKey task) {
+        return shared
+                ? Item.key("vault-log#account#" + task.account() + "#" + task.taskId(), Item.ONLY)
+                : Item.key("vault-log#task#" + task.taskId(), task.account());
     }
 
     private static Item secretKey(String path) {

@@ -30,6 +30,9 @@ import javax.net.ssl.SSLParameters;
 final class Exchange extends HttpClient {
     private static final ExecutorService THREADS = DaemonThreads.pool("leasewatch-vault");
 
+    /** Vault logs it, so that a subscription or a shipper can leave out our entries, however we logged in. */
+    private static final String USER_AGENT = "leasewatch-client/" + io.leasewatch.adapters.Version.CURRENT;
+
     private final HttpClient shared;
     private final Duration limit;
     private Duration retryAfter = Duration.ZERO;
@@ -47,7 +50,10 @@ final class Exchange extends HttpClient {
     /** It does not use {@code sendAsync}, which starts a new thread for each reply on a machine with two cores. */
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> body) throws IOException, InterruptedException {
-        Future<HttpResponse<T>> pending = THREADS.submit(() -> shared.send(request, body));
+        HttpRequest named = HttpRequest.newBuilder(request, (name, value) -> true)
+                .setHeader("User-Agent", USER_AGENT)
+                .build();
+        Future<HttpResponse<T>> pending = THREADS.submit(() -> shared.send(named, body));
         try {
             HttpResponse<T> response = pending.get(limit.toNanos(), TimeUnit.NANOSECONDS);
             retryAfter = response.headers()

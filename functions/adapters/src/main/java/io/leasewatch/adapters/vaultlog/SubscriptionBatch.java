@@ -13,8 +13,8 @@ import java.util.zip.GZIPInputStream;
 public final class SubscriptionBatch {
     private SubscriptionBatch() {}
 
-    /** Adds the batch's lines. A control message, with which CloudWatch tests a destination, has none. */
-    public static void read(String data, LogReducer reducer) {
+    /** Adds the batch's lines, and returns the subscription's name. A control message, with which CloudWatch tests a destination, has none. */
+    public static String read(String data, LogReducer reducer) {
         JsonNode batch;
         try (var input =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(data)))) {
@@ -27,5 +27,6 @@ public final class SubscriptionBatch {
             batch.path("logEvents")
                     .forEach(event -> reducer.add(event.path("message").asText()));
         }
+        return batch.at("/subscriptionFilters/0").asText();
     }
 }

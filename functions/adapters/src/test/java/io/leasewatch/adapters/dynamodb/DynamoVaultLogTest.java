@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Json;
+import io.leasewatch.core.vaultlog.LogActivity;
 import io.leasewatch.core.vaultlog.LogReducer;
 import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.VaultLog;
@@ -47,13 +48,30 @@ class DynamoVaultLogTest {
     }
 
     private static DynamoVaultLog over(DynamoDbClient client) {
-        return new DynamoVaultLog(new Table(client, "table"), "/vault/audit", Workers.SERIAL, CLOCK);
+        return DynamoVaultLog.own(new Table(client, "table"), "/vault/audit", Workers.SERIAL, CLOCK);
     }
 
     private static VaultLog.Excerpt batch(List<String> some) {
         var reducer = new LogReducer("");
         some.forEach(reducer::add);
         return reducer.whole();
+    }
+
+    private void add(VaultLog.Excerpt batch) {
+        stored.add("first", batch, LogActivity.NONE);
+    }
+
+    private static VaultLog.Excerpt nothingFrom(Instant time) {
+        return new VaultLog.Excerpt(time, time, Map.of(), Map.of(), Set.of());
+    }
+
+    private Instant vouchedFrom() {
+        return stored.about(List.of(REFETCHED))
+                .tasks()
+                .get(REFETCHED)
+                .sessions()
+                .get(0)
+                .logBegins();
     }
 
     private void assertHasTheWholeLog(DynamoVaultLog log) {
@@ -65,9 +83,9 @@ class DynamoVaultLogTest {
     void entriesThatComeOneByOneInAnyOrderGiveTheWholeLogAndRepeatsWriteNothing() {
         List<String> shuffled = new ArrayList<>(lines);
         Collections.shuffle(shuffled, new Random(1));
-        shuffled.forEach(line -> stored.add(batch(List.of(line))));
+        shuffled.forEach(line -> add(batch(List.of(line))));
         int writes = dynamo.writes;
-        stored.add(whole);
+        add(whole);
 
         assertHasTheWholeLog(stored);
         assertThat(dynamo.writes).isEqualTo(writes);
@@ -75,27 +93,102 @@ class DynamoVaultLogTest {
 
     @Test
     void losesNothingWhenAnotherFunctionWritesBetweenItsReadAndItsWrite() {
-        dynamo.beforeTaskWrite = () -> stored.add(batch(lines.subList(0, lines.size() - 4)));
+        dynamo.beforeTaskWrite = () -> add(batch(lines.subList(0, lines.size() - 4)));
 
-        stored.add(batch(lines.subList(lines.size() - 4, lines.size())));
+        add(batch(lines.subList(lines.size() - 4, lines.size())));
 
         assertHasTheWholeLog(stored);
     }
 
     @Test
     void aDamagedItemIsNeverStartedAgainAndHidesNoOtherTask() {
-        stored.add(whole);
+        add(whole);
         dynamo.items.forEach((key, item) -> {
             if (key.pk().endsWith(REFETCHED.taskId())) {
                 item.put("doc", AttributeValue.fromS("{"));
             }
         });
-        stored.add(whole);
+        add(whole);
 
         VaultLog.Excerpt read = stored.about(whole.tasks().keySet());
 
         assertThat(read.unreadable()).containsExactly(REFETCHED);
         assertThat(read.tasks()).hasSize(whole.tasks().size() - 1);
+    }
+
+    @Test
+    void aWarmFunctionMakesNoCallForEntriesThatItHasStored() {
+        add(whole);
+        dynamo.reads = 0;
+
+        add(whole);
+
+        assertThat(dynamo.reads).isZero();
+    }
+
+    @Test
+    void aNewSubscriptionBeginsAnewAndALateBatchOfTheOldOneDoesNotUndoThat() {
+        add(whole);
+
+        stored.add("second", nothingFrom(CLOCK.instant()), LogActivity.NONE);
+        over(dynamo).add("first", whole, LogActivity.NONE);
+
+        assertThat(stored.about(List.of()).begins()).isEqualTo(CLOCK.instant());
+    }
+
+    @Test
+    void aBackfillDoesNotVouchForTheGapBeforeALaterSubscription() {
+        stored.backfill(whole.begins(), whole.tasks(), whole.secrets());
+        add(nothingFrom(whole.ends()));
+        assertThat(vouchedFrom()).isEqualTo(whole.begins());
+
+        stored.add("second", nothingFrom(CLOCK.instant()), LogActivity.NONE);
+        assertThat(vouchedFrom()).isEqualTo(CLOCK.instant());
+
+        stored.backfill(whole.begins(), whole.tasks(), whole.secrets());
+        assertThat(vouchedFrom()).isEqualTo(whole.begins());
+    }
+
+    @Test
+    void aBeginningThatNamesNoSubscriptionIsKept() {
+        var table = new SampleTable(Format1Test.sample("vault-log.json"));
+
+        over(table).add("first", nothingFrom(CLOCK.instant()), LogActivity.NONE);
+
+        assertThat(table.written.get(0).path("doc").toString())
+                .contains(whole.begins().toString(), "first");
+    }
+
+    @Test
+    void theNewestEntrysTimeIsWrittenNowAndThenAndAChangeAtOnce() {
+        Instant start = CLOCK.instant();
+        for (int second = 0; second < 60; second++) {
+            stored.add("first", nothingFrom(start), new LogActivity(start.plusSeconds(second), null, Map.of()));
+        }
+        assertThat(dynamo.writes).isLessThan(10);
+        assertThat(stored.activity().mayHaveRevoked(start, start.plusSeconds(75)))
+                .isFalse();
+
+        stored.add("first", nothingFrom(start), new LogActivity(start, start.plusSeconds(60), Map.of()));
+
+        assertThat(stored.activity().mayHaveRevoked(start, start.plusSeconds(75)))
+                .isTrue();
+    }
+
+    @Test
+    void readsTheSampleOfASharedTableWhole() throws IOException {
+        var table = new SampleTable(Json.MAPPER.readTree(getClass().getResourceAsStream("/shared-log-1/items.json")));
+        DynamoVaultLog shared = DynamoVaultLog.shared(new Table(table, "table"), Workers.SERIAL, CLOCK);
+
+        VaultLog.Excerpt read = shared.about(List.of(REFETCHED));
+
+        assertThat(read.begins()).isEqualTo(Instant.parse("2026-12-25T17:00:00Z"));
+        assertThat(read.tasks()).containsOnlyKeys(REFETCHED);
+        assertThat(shared.activity())
+                .isEqualTo(new LogActivity(
+                        CLOCK.instant(),
+                        CLOCK.instant().minusSeconds(60),
+                        Map.of("5f3a9c01", CLOCK.instant().minusSeconds(10))));
     }
 
     /** The samples never change; every later build must read them whole. */
@@ -107,7 +200,7 @@ class DynamoVaultLogTest {
     @Test
     void whatIsStoredOfTasksAndSecretsExpires() {
         var table = new SampleTable(Json.MAPPER.createArrayNode());
-        over(table).addReads(whole.tasks(), whole.secrets());
+        over(table).backfill(whole.begins(), whole.tasks(), whole.secrets());
 
         assertThat(table.written).isNotEmpty().allSatisfy(item -> {
             assertThat(item.path("expiresAt").asLong())
@@ -121,9 +214,11 @@ class DynamoVaultLogTest {
         final Map<Item, Map<String, AttributeValue>> items = new HashMap<>();
         Runnable beforeTaskWrite = () -> {};
         int writes;
+        int reads;
 
         @Override
         public BatchGetItemResponse batchGetItem(BatchGetItemRequest request) {
+            reads++;
             var found = request.requestItems().get("table").keys().stream()
                     .map(key -> items.get(new Item(key)))
                     .filter(Objects::nonNull)

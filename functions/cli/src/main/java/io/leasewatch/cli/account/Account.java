@@ -102,7 +102,7 @@ public final class Account {
     }
 
     /** Those of these clusters that it has and watches. */
-    List<String> clustersAmong(List<String> names) {
+    public List<String> clustersAmong(List<String> names) {
         List<String> watched = connections().configuration().settings().clusters();
         List<String> existing = connections().fleet().clusters();
         return names.stream()

@@ -13,6 +13,7 @@ import software.amazon.awssdk.services.cloudformation.model.CloudFormationExcept
 
 /** A deployed stack, as CloudFormation describes it. */
 public record Stack(String name, String status, Map<String, String> parameters, Map<String, String> outputs) {
+    private static final String LOG_TABLE = "LEASEWATCH_VAULT_LOG_TABLE_ARN";
     private static final String DOCUMENT = "LEASEWATCH_RUN_COMMAND_DOCUMENT";
 
     /** The parameters that a command follows, unless its own environment says otherwise. */
@@ -68,9 +69,20 @@ public record Stack(String name, String status, Map<String, String> parameters, 
         return value;
     }
 
+    /** Whether it is the stack that keeps a shared table of Vault's log, and watches no task. */
+    public boolean keepsOnlyVaultsLog() {
+        return outputs.containsKey("VaultLogTableArn");
+    }
+
     /** Vault's address is never taken from the stack: the operator's token goes only where the operator points it. */
     Configuration configure(Configuration given) {
+        if (keepsOnlyVaultsLog()) {
+            return given.with(LOG_TABLE, output("VaultLogTableArn"));
+        }
         Configuration result = given.with(Account.TABLE, output("TableName"));
+        if (given.get(LOG_TABLE).isEmpty()) {
+            result = result.with(LOG_TABLE, parameters.getOrDefault("VaultLogTableArn", ""));
+        }
         for (var pair : VARIABLES.entrySet()) {
             if (given.get(pair.getValue()).isEmpty()) {
                 result = result.with(pair.getValue(), parameters.getOrDefault(pair.getKey(), ""));

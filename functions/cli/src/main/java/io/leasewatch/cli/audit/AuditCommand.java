@@ -102,7 +102,7 @@ public final class AuditCommand extends PlacesCommand {
     protected int run(Places places, Terminal terminal) {
         check();
         Report whole = new Looks(
-                        places, clusters.holding(services), logs.given() ? logs.read(places.own(), terminal) : null)
+                        places, clusters.holding(services), logs.readFor(places, clusters.holding(services), terminal))
                 .audit(terminal);
         Report report = Selection.ofOwners(Selection.ofServices(whole, services), owners);
         write(Selection.showing(atRisk ? Selection.atRisk(report) : report, verdicts), terminal.out());

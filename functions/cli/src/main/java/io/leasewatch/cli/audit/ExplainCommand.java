@@ -48,8 +48,7 @@ public final class ExplainCommand extends PlacesCommand {
         Matcher named = CLUSTER.matcher(subject);
         List<String> where = clusters.names().isEmpty() && named.matches() ? List.of(named.group(1)) : clusters.names();
         Report report = Selection.ofServiceOrTask(
-                new Looks(places, where, logs.given() ? logs.read(places.own(), terminal) : null).audit(terminal),
-                subject);
+                new Looks(places, where, logs.readFor(places, where, terminal)).audit(terminal), subject);
         new Explanation(report, terminal.out()).print(all);
         return report.exitCode();
     }

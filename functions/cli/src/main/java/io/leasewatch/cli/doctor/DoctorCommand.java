@@ -3,6 +3,7 @@ package io.leasewatch.cli.doctor;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.account.Clusters;
+import io.leasewatch.cli.account.Stack;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import java.util.stream.Stream;
@@ -35,7 +36,9 @@ public final class DoctorCommand extends AccountCommand {
             return Check.ok("credentials", account.caller() + " in " + region);
         });
         if (aws && new StackChecks(account, list).run()) {
-            list.several("rights", trial::run);
+            if (account.stack().filter(Stack::keepsOnlyVaultsLog).isEmpty()) {
+                list.several("rights", trial::run);
+            }
         } else {
             list.add(Check.skip("rights", "fix the failure above first"));
         }

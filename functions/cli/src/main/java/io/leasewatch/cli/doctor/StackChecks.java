@@ -1,5 +1,6 @@
 package io.leasewatch.cli.doctor;
 
+import io.leasewatch.adapters.Version;
 import io.leasewatch.adapters.aws.AwsErrors;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.Stack;
@@ -27,11 +28,17 @@ record StackChecks(Account account, Checklist list) {
         if (account.stackName().isPresent() && !list.one("stack", this::stack)) {
             return false;
         }
+        if (account.stack().filter(Stack::keepsOnlyVaultsLog).isPresent()) {
+            new VaultLogChecks(account, list).run();
+            return true;
+        }
         boolean usable = true;
         if (!account.connections().hasTable()) {
             list.add(Check.skip("table", "none is named; pass --stack, or set LEASEWATCH_TABLE"));
         } else if (list.one("table", this::table)) {
             list.one("last sweep", () -> lastSweep(account.store().memory(), Instant.now()));
+            account.connections().store().release().ifPresent(release -> list.add(versions(release, Version.CURRENT)));
+            new VaultLogChecks(account, list).run();
             list.one("actions", this::actions);
             list.one("pauses", this::pauses);
         } else {
@@ -66,7 +73,9 @@ record StackChecks(Account account, Checklist list) {
 
     private Check stack() {
         Stack stack = account.stack().orElseThrow();
-        stack.output("TableName");
+        if (!stack.keepsOnlyVaultsLog()) {
+            stack.output("TableName");
+        }
         String state = stack.name() + " is " + stack.status();
         return stack.status().matches("(CREATE|UPDATE|IMPORT)_COMPLETE")
                 ? Check.ok("stack", state)
@@ -102,6 +111,15 @@ record StackChecks(Account account, Checklist list) {
         return Check.ok(
                 "last sweep",
                 Text.relative(last, now) + ", in " + (settings.enforcing() ? "enforce" : "observe") + " mode");
+    }
+
+    static Check versions(String stack, String commandLine) {
+        return stack.equals(commandLine)
+                ? Check.ok("version", "the stack and the command line are both " + stack)
+                : Check.warn(
+                        "version",
+                        "the stack is %s, and the command line is %s; upgrade the older one"
+                                .formatted(stack, commandLine));
     }
 
     /** The rights to act can't be tried without acting, so this goes by what came of using them. */

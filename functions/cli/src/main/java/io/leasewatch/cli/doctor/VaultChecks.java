@@ -27,7 +27,7 @@ record VaultChecks(Account account, Checklist list) {
                             "VAULT_ADDR is not set; to check the policy, set it, and VAULT_TOKEN to a token that has that policy"));
             return;
         }
-        if (list.one("vault", this::health) && list.one("vault login", this::login)) {
+        if (list.several("vault", () -> health(vault().health().body())) && list.one("vault login", this::login)) {
             list.several(POLICY, () -> policy(new VaultRights(vault()), sources, kv1));
             list.several(LISTS, () -> lists(new VaultRights(vault()).leaseLists()));
         }
@@ -37,11 +37,20 @@ record VaultChecks(Account account, Checklist list) {
         return account.plain().vault().orElseThrow();
     }
 
-    private Check health() {
-        JsonNode health = vault().health().body();
-        return health.has("sealed")
-                ? Check.ok("vault", "version " + health.path("version").asText() + " answers, and is unsealed")
-                : Check.fail("vault", "what answers at VAULT_ADDR is not Vault; correct the address");
+    static List<Check> health(JsonNode health) {
+        if (!health.has("sealed")) {
+            return List.of(Check.fail("vault", "what answers at VAULT_ADDR is not Vault; correct the address"));
+        }
+        Check answers = Check.ok("vault", "version " + health.path("version").asText() + " answers, and is unsealed");
+        String mode = health.path("replication_performance_mode").asText();
+        return Set.of("primary", "secondary").contains(mode)
+                ? List.of(
+                        answers,
+                        Check.warn(
+                                "replication",
+                                "this is a performance " + mode
+                                        + ", which knows only its own leases and tokens; give each stack the VaultAddress of the cluster that its tasks use"))
+                : List.of(answers);
     }
 
     /** A token is not checked until it is used. Any live one may list the mounts that it has rights under. */

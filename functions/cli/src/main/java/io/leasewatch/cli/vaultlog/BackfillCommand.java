@@ -7,8 +7,6 @@ import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.fleet.Fleet;
-import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.KvHistory;
 import io.leasewatch.core.vaultlog.LogReducer;
@@ -16,12 +14,11 @@ import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.TaskLog;
 import io.leasewatch.core.vaultlog.VaultLog;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -44,45 +41,56 @@ public final class BackfillCommand extends AccountCommand {
                 .vaultLog()
                 .orElseThrow(() -> new UserError(
                         "backfill needs a stack that was deployed with VaultAuditLogGroup; name it with --stack"));
+        boolean shared = connections
+                .configuration()
+                .get("LEASEWATCH_VAULT_LOG_TABLE_ARN")
+                .isPresent();
+        if (shared && connections.hasTable()) {
+            throw new UserError(
+                    "this stack only reads a shared table; in the log's account, run backfill with the --stack that keeps it");
+        }
+        // The tasks of other accounts can't be listed from here, so a shared table gets every task in the log.
+        RunningTasks running = shared
+                ? null
+                : terminal.during(
+                        () -> "Listing tasks", () -> RunningTasks.in(connections.fleet(), account.watchedClusters()));
         // Asked before the log is read: an entry that arrives later than that can't be in what was read.
         Optional<Instant> subscribed = stored.begins();
-        LogReducer log = logs.read(connections, terminal);
-        List<Task> running = terminal.during(() -> "Listing tasks", () -> running(connections.fleet(), account));
-        VaultLog.Excerpt excerpt = log.about(running.stream().map(TaskKey::of).toList());
+        LogReducer log = logs.read(connections, terminal, () -> {
+            if (running == null) {
+                throw new UserError(
+                        "add --vault-log-since with the age of the oldest task in any account, such as 30d");
+            }
+            return running.oldest();
+        });
+        VaultLog.Excerpt excerpt = running == null
+                ? log.whole()
+                : log.about(running.tasks().stream().map(TaskKey::of).toList());
         Instant begins = Objects.requireNonNull(excerpt.begins());
         Instant ends = Objects.requireNonNull(excerpt.ends());
         if (subscribed.filter(ends::isBefore).isPresent()) {
             throw new UserError("the log ends at %s, and the stack's entries begin at %s; add the files in between"
                     .formatted(Times.format(ends), Times.format(subscribed.get())));
         }
-        Map<TaskKey, TaskLog> tasks = new HashMap<>();
-        Map<String, KvHistory> secrets = new HashMap<>();
-        excerpt.tasks().forEach((task, entries) -> {
-            tasks.put(task, entries.readFrom(begins));
-            entries.kv2Paths()
-                    .filter(excerpt.secrets()::containsKey)
-                    .forEach(path -> secrets.put(path, excerpt.secrets().get(path)));
-        });
+        Map<String, KvHistory> secrets = new HashMap<>(excerpt.secrets());
+        secrets.keySet()
+                .retainAll(excerpt.tasks().values().stream()
+                        .flatMap(TaskLog::kv2Paths)
+                        .collect(Collectors.toSet()));
         terminal.during(() -> "Storing", () -> {
-            stored.addReads(tasks, secrets);
-            return tasks;
+            stored.backfill(begins, excerpt.tasks(), secrets);
+            return secrets;
         });
+        int count = excerpt.tasks().size();
         terminal.out()
-                .line("Stored the entries of %d of %s. To see which are now covered, run: leasewatch audit"
-                        .formatted(tasks.size(), Text.count(running.size(), "running task")));
+                .line(
+                        running == null
+                                ? "Stored the entries of %s. To see which are now covered, run in each account: leasewatch audit"
+                                        .formatted(Text.count(count, "task"))
+                                : "Stored the entries of %d of %s. To see which are now covered, run: leasewatch audit"
+                                        .formatted(
+                                                count,
+                                                Text.count(running.tasks().size(), "running task")));
         return 0;
-    }
-
-    private static List<Task> running(Fleet fleet, Account account) {
-        List<String> watched = account.watchedClusters();
-        List<Task> tasks = new ArrayList<>();
-        for (String cluster : watched.isEmpty() ? fleet.clusters() : watched) {
-            for (List<String> page : fleet.taskPages(cluster, null)) {
-                if (!page.isEmpty()) {
-                    tasks.addAll(fleet.tasks(cluster, page));
-                }
-            }
-        }
-        return tasks;
     }
 }

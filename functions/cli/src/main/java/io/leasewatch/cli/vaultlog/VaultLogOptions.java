@@ -3,6 +3,7 @@ package io.leasewatch.cli.vaultlog;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.vaultlog.LogFiles;
 import io.leasewatch.adapters.vaultlog.LogGroup;
+import io.leasewatch.cli.account.Places;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
@@ -12,12 +13,14 @@ import io.leasewatch.core.vaultlog.LogReducer;
 import io.leasewatch.core.vaultlog.VaultLog;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -25,6 +28,9 @@ import picocli.CommandLine.Option;
 /** The options that name Vault's audit log. A command adds them with {@code @Mixin}. */
 public final class VaultLogOptions {
     private static final String STANDARD_INPUT = "-";
+
+    /** For clocks that differ, and for the writes of the versions that a deployment then read. */
+    private static final Duration BEFORE_A_TASK = Duration.ofHours(1);
 
     @Option(
             names = "--vault-log",
@@ -44,7 +50,7 @@ public final class VaultLogOptions {
             names = "--vault-log-since",
             paramLabel = "DURATION",
             description =
-                    "Read only this far back in the log group, such as 14d. Tasks that started earlier can't then be checked by the log.")
+                    "Read only this far back in the log group, such as 14d, and not to the oldest running task. Tasks that started earlier can't then be checked by the log.")
     private @Nullable String since;
 
     public boolean given() {
@@ -53,6 +59,21 @@ public final class VaultLogOptions {
 
     /** Reads the whole log, with progress, and says what it had. */
     public LogReducer read(Connections connections, Terminal terminal) {
+        return read(connections, terminal, () -> null);
+    }
+
+    /** The log of the running tasks in these clusters, or null if none was given. */
+    public @Nullable VaultLog readFor(Places places, List<String> clusters, Terminal terminal) {
+        return given()
+                ? read(
+                        places.own(),
+                        terminal,
+                        () -> terminal.during(() -> "Listing tasks", () -> RunningTasks.oldest(places, clusters)))
+                : null;
+    }
+
+    /** @param oldestTask when the oldest task that matters was created, if that is known. A group is read only back to it */
+    LogReducer read(Connections connections, Terminal terminal, Supplier<@Nullable Instant> oldestTask) {
         if (since != null && groups.isEmpty()) {
             throw new UserError("--vault-log-since limits a log group; add --vault-log-group, or leave it out");
         }
@@ -62,7 +83,10 @@ public final class VaultLogOptions {
         if (Stream.concat(files.stream(), groups.stream()).anyMatch(String::isBlank)) {
             throw new UserError("--vault-log or --vault-log-group is empty; give it a value, or leave it out");
         }
-        Instant from = since == null ? null : connections.clock().instant().minus(Times.parse(since));
+        Instant oldest = since != null || groups.isEmpty() ? null : oldestTask.get();
+        Instant from = since != null
+                ? connections.clock().instant().minus(Times.parse(since))
+                : oldest == null ? null : oldest.minus(BEFORE_A_TASK);
         var log = new LogReducer(
                 connections.configuration().get("VAULT_NAMESPACE").orElse(""));
         var fromFiles = new LogFiles(log);
@@ -76,7 +100,7 @@ public final class VaultLogOptions {
                     return empty;
                 });
         String skipped = skipped(log.skipped(), fromFiles.tooLong());
-        if (log.entries() == 0) {
+        if (log.about(List.of()).begins() == null) {
             throw new UserError("found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
                     + "; expected one JSON object a line, in UTF-8, with the fields type, time and request");
         }

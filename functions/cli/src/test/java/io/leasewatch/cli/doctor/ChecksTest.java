@@ -8,6 +8,7 @@ import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.state.StackState;
+import io.leasewatch.core.text.Json;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -48,5 +49,31 @@ class ChecksTest {
         assertThat(TrialAudit.checks(Reports.of(), "you"))
                 .extracting(Check::status)
                 .containsExactly(Check.Status.OK, Check.Status.WARN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40,OK,40s ago", "3600,WARN,check the audit device", ",WARN,no entry has arrived"})
+    void judgesTheAgeOfVaultsLog(Integer secondsAgo, Check.Status status, String detail) {
+        Check check = VaultLogChecks.newest(secondsAgo == null ? null : NOW.minusSeconds(secondsAgo), NOW);
+
+        assertThat(check.status()).isEqualTo(status);
+        assertThat(check.detail()).contains(detail);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"disabled,0", "unknown,0", "primary,1", "secondary,1"})
+    void warnsOfPerformanceReplication(String mode, int warnings) {
+        var health = Json.MAPPER.createObjectNode().put("sealed", false).put("replication_performance_mode", mode);
+
+        assertThat(VaultChecks.health(health))
+                .filteredOn(check -> check.status() == Check.Status.WARN)
+                .hasSize(warnings);
+    }
+
+    @Test
+    void warnsOfAStackOfAnotherVersion() {
+        assertThat(StackChecks.versions("0.1.0", "0.2.0"))
+                .isEqualTo(Check.warn(
+                        "version", "the stack is 0.1.0, and the command line is 0.2.0; upgrade the older one"));
     }
 }

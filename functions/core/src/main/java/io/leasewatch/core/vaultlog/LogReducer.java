@@ -26,6 +26,7 @@ public final class LogReducer implements VaultLog {
     private final Map<TaskKey, TaskLog> tasks = new HashMap<>();
     private final Map<String, KvHistory> secrets = new HashMap<>();
     private final Map<String, String> mountOfVaultRole = new HashMap<>();
+    private final LoggedChanges changes = new LoggedChanges();
     private @Nullable Instant begins;
     private @Nullable Instant ends;
     private long entries;
@@ -61,11 +62,15 @@ public final class LogReducer implements VaultLog {
         entries++;
         begins = Session.earlier(begins, at);
         ends = ends == null ? at : Times.max(ends, at);
-        if (!entry.type.equals("response") || entry.failed) {
+        if (!entry.type.equals("response")) {
             return;
         }
         String path =
                 entry.path.startsWith(entry.namespace) ? entry.path.substring(entry.namespace.length()) : entry.path;
+        changes.add(entry, path);
+        if (entry.failed) {
+            return;
+        }
         if (entry.mountType.equals("aws") && entry.issuesToken && path.startsWith("auth/") && path.endsWith("/login")) {
             addLogin(entry, path, at);
             return;
@@ -127,6 +132,17 @@ public final class LogReducer implements VaultLog {
                         : new Session(
                                 s.name(), s.vaultRole(), mountOfVaultRole.get(s.vaultRole()), null, null, s.paths()))
                 .toList());
+    }
+
+    /** Notes that the log has older entries than were added, and that every one since this time was. */
+    public void wholeSince(Instant time) {
+        begins = Session.earlier(begins, time);
+        ends = ends == null ? time : Times.max(ends, time);
+    }
+
+    /** What these entries changed, if they have arrived at this time. */
+    public LogActivity activity(Instant arrived) {
+        return changes.activity(ends, arrived);
     }
 
     /** How many entries there were, requests and responses alike. */

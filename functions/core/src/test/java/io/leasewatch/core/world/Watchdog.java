@@ -24,6 +24,7 @@ import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
 import io.leasewatch.core.sweep.SweepResult;
+import io.leasewatch.core.vaultlog.LogActivity;
 import io.leasewatch.core.wake.Pulse;
 import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.WakeUp;
@@ -111,11 +112,20 @@ public final class Watchdog {
         });
     }
 
+    /** What the table has of Vault's log. */
+    public Supplier<LogActivity> logActivity = () -> LogActivity.NONE;
+
     /** Returns the services that it woke. */
     public Set<ServiceId> pulse() {
         if (pulse == null) {
             pulse = new Pulse(
-                    port(Store.class, store), sources(), port(Waker.class, this::send), Workers.SERIAL, clock());
+                    port(Store.class, store),
+                    () -> logActivity.get(),
+                    Duration.ofSeconds(10),
+                    sources(),
+                    port(Waker.class, this::send),
+                    Workers.SERIAL,
+                    clock());
         }
         return new Run(world, "the pulse", timeout).execute(pulse::beat).orElse(Set.of());
     }

@@ -118,7 +118,7 @@ class TemplateTest {
     void auditCanWriteNothing() {
         assertThat(actions(everything, "AuditFunction"))
                 .isNotEmpty()
-                .allMatch(action -> action.matches("\\w+:(List|Describe|Get|BatchGet|Query).*"));
+                .allMatch(action -> action.matches("[\\w-]+:(List|Describe|Get|BatchGet|Query).*"));
     }
 
     @Test

@@ -42,6 +42,7 @@ public final class Gateway {
     private final Route toMoto;
     private final String url;
     private final Queues queues;
+    private final Tables tables;
 
     public Gateway(Processes processes) {
         this(processes, Place.FIRST, null);
@@ -67,6 +68,8 @@ public final class Gateway {
         queues = new Queues(moto, url, place.account());
         handle("sts:AssumeRole", request -> identities.assumeRole(request, moto));
         handle("sqs", queues::handle);
+        tables = new Tables(this, moto);
+        handle("dynamodb", tables);
         handle("secretsmanager:ListSecretVersionIds", request -> SecretVersions.list(request, moto, this));
         handle("events:PutEvents", request -> {
             Reply reply = moto.handle(request);
@@ -86,6 +89,10 @@ public final class Gateway {
 
     public Identities identities() {
         return identities;
+    }
+
+    public Tables tables() {
+        return tables;
     }
 
     public Queues queues() {

@@ -48,10 +48,14 @@ public record Statement(String role, String policy, int index, JsonNode body) {
                 operator.replaceFirst("^For(AllValues|AnyValue):", "").replaceFirst("IfExists$", "");
         BiPredicate<String, String> same = switch (comparison) {
             case "StringEquals", "Bool" -> String::equals;
+            case "StringNotEquals" -> (unwanted, value) -> !unwanted.equals(value);
             case "StringLike", "ArnLike", "ArnEquals" -> Statement::like;
             default -> throw new IllegalArgumentException("The sandbox can't evaluate the operator " + operator);
         };
         return keys.propertyStream().allMatch(key -> {
+            if (comparison.equals("StringNotEquals") && key.getValue().isArray()) {
+                throw new IllegalArgumentException("The sandbox can't evaluate StringNotEquals with a list");
+            }
             List<String> given = access.context().getOrDefault(key.getKey(), List.of());
             Predicate<String> wanted =
                     value -> Json.strings(key.getValue()).stream().anyMatch(pattern -> same.test(pattern, value));

@@ -1,24 +1,17 @@
 package io.leasewatch.sandbox.logs;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.aws.Gateway;
-import io.leasewatch.sandbox.lambda.LambdaFunction;
+import io.leasewatch.sandbox.aws.Reply;
 import io.leasewatch.sandbox.stack.Stack;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * later part is sent again.
  */
 public final class LogShipper implements AutoCloseable {
-    private static final String STREAM = "vault";
-
-    private record Subscription(LambdaFunction function, FilterPattern pattern) {}
+    static final String STREAM = "vault";
 
     private final Gateway aws;
     private final Path file;
@@ -53,30 +44,19 @@ public final class LogShipper implements AutoCloseable {
         });
     }
 
-    /** Starts the stack's subscription to this group. The stack must let CloudWatch Logs invoke its function. */
+    /** Starts the stack's subscription to this group. */
     public synchronized void subscribe(Stack stack) {
         flush();
-        JsonNode filter = stack.ofType("AWS::Logs::SubscriptionFilter").values().stream()
-                .filter(each -> each.path("LogGroupName").asText().equals(group))
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException(stack.name() + " has no subscription to " + group));
-        LambdaFunction function = stack.functions().stream()
-                .filter(each -> filter.path("DestinationArn").asText().endsWith(":" + each.name()))
-                .findFirst()
-                .orElseThrow();
-        if (stack.ofType("AWS::Lambda::Permission").values().stream().noneMatch(each -> permits(each, function))) {
-            throw new IllegalStateException("CloudWatch Logs may not invoke " + function.name());
-        }
-        subscription = new Subscription(
-                function, FilterPattern.parse(filter.path("FilterPattern").asText()));
-        function.invoke(event("CONTROL_MESSAGE", List.of("CWL CONTROL MESSAGE: Checking health of destination")))
-                .json();
+        subscription = new Subscription(aws, stack, group);
+        aws.handle("logs:DescribeSubscriptionFilters", request -> describe(request.text("logGroupName")));
     }
 
-    private boolean permits(JsonNode permission, LambdaFunction function) {
-        return permission.path("Principal").asText().equals("logs.amazonaws.com")
-                && permission.path("FunctionName").asText().endsWith(function.name())
-                && permission.path("SourceArn").asText().equals(aws.place().arn("logs", "log-group:" + group + ":*"));
+    private synchronized Reply describe(String name) {
+        return Reply.ok(Json.object(
+                "subscriptionFilters",
+                subscription == null || !name.equals(group)
+                        ? List.of()
+                        : List.of(Json.object("filterName", subscription.name(), "logGroupName", group))));
     }
 
     /** Ships what the file has now, and returns when the function has had it. */
@@ -92,13 +72,9 @@ public final class LogShipper implements AutoCloseable {
                 "logs:PutLogEvents",
                 Json.object("logGroupName", group, "logStreamName", STREAM, "logEvents", events(lines)));
         if (subscription != null) {
-            List<String> passed = lines.stream().filter(subscription.pattern()).toList();
+            List<String> passed = lines.stream().filter(subscription::passes).toList();
             List<String> later = passed.subList(passed.size() / 2, passed.size());
-            for (List<String> part : List.of(later, passed.subList(0, passed.size() / 2), later)) {
-                if (!part.isEmpty()) {
-                    subscription.function().invoke(event("DATA_MESSAGE", part));
-                }
-            }
+            List.of(later, passed.subList(0, passed.size() / 2), later).forEach(subscription::deliver);
             delivered.addAll(passed);
         }
     }
@@ -115,31 +91,9 @@ public final class LogShipper implements AutoCloseable {
         thread.interrupt();
     }
 
-    private static List<ObjectNode> events(List<String> lines) {
+    static List<ObjectNode> events(List<String> lines) {
         return lines.stream()
                 .map(line -> Json.object("timestamp", System.currentTimeMillis(), "message", line))
                 .toList();
-    }
-
-    private String event(String type, List<String> lines) {
-        JsonNode batch = Json.object(
-                "messageType",
-                type,
-                "owner",
-                aws.place().account(),
-                "logGroup",
-                group,
-                "logStream",
-                STREAM,
-                "logEvents",
-                events(lines));
-        var bytes = new ByteArrayOutputStream();
-        try (var gzip = new GZIPOutputStream(bytes)) {
-            gzip.write(batch.toString().getBytes(StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Json.object("awslogs", Json.object("data", Base64.getEncoder().encodeToString(bytes.toByteArray())))
-                .toString();
     }
 }

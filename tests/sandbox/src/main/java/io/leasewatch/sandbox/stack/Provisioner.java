@@ -113,14 +113,7 @@ final class Provisioner {
                         aws.admin("sns:CreateTopic", Json.object("Name", name)).element("TopicArn"),
                         "TopicName",
                         name);
-            case "AWS::IAM::Role" ->
-                Map.of(
-                        "",
-                        name,
-                        "Arn",
-                        aws.place().roleArn(name),
-                        "RoleId",
-                        aws.identities().roleId(name));
+            case "AWS::IAM::Role" -> role(properties(id).path("RoleName").asText(name));
             case "AWS::IAM::ManagedPolicy" ->
                 Map.of("", "arn:aws:iam::" + aws.place().account() + ":policy/" + name);
             case "AWS::Logs::LogGroup" -> Map.of("", name, "Arn", aws.place().arn("logs", "log-group:" + name + ":*"));
@@ -131,9 +124,30 @@ final class Provisioner {
         };
     }
 
+    private Map<String, String> role(String name) {
+        return Map.of(
+                "",
+                name,
+                "Arn",
+                aws.place().roleArn(name),
+                "RoleId",
+                aws.identities().roleId(name));
+    }
+
+    /** The logical id of the resource that has this name or ARN. */
+    synchronized String logicalId(String nameOrArn) {
+        return created.entrySet().stream()
+                .filter(resource -> nameOrArn.equals(resource.getValue().get(""))
+                        || nameOrArn.equals(resource.getValue().get("Arn")))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(stackName + " has no resource " + nameOrArn))
+                .getKey();
+    }
+
     private Map<String, String> table(String name, JsonNode properties) {
         ObjectNode input = properties.<ObjectNode>deepCopy().retain("BillingMode", "AttributeDefinitions", "KeySchema");
         aws.admin("dynamodb:CreateTable", input.put("TableName", name));
+        aws.tables().created(name, properties);
         if (properties.has("TimeToLiveSpecification")) {
             aws.admin(
                     "dynamodb:UpdateTimeToLive",

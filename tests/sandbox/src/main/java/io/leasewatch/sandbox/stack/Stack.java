@@ -59,7 +59,8 @@ public final class Stack implements AutoCloseable {
             }
         });
         ofType("AWS::Lambda::Function").forEach((id, properties) -> {
-            Rights rights = provisioner.rights(logicalId(properties.path("Role").asText()));
+            Rights rights = provisioner.rights(
+                    provisioner.logicalId(properties.path("Role").asText()));
             functions.put(id, new LambdaFunction(runtimes, aws, ref(id), properties, rights));
         });
         ofType("AWS::Lambda::EventSourceMapping").values().forEach(this::addTrigger);
@@ -181,15 +182,16 @@ public final class Stack implements AutoCloseable {
 
     private void addTrigger(JsonNode mapping) {
         LambdaFunction function =
-                function(logicalId(mapping.path("FunctionName").asText()));
+                function(provisioner.logicalId(mapping.path("FunctionName").asText()));
         triggers.put(
-                logicalId(mapping.path("EventSourceArn").asText()), new SqsTrigger(processes, aws, function, mapping));
+                provisioner.logicalId(mapping.path("EventSourceArn").asText()),
+                new SqsTrigger(processes, aws, function, mapping));
     }
 
     private void addSchedules(String ruleId, JsonNode rule) {
         if (rule.has("ScheduleExpression")) {
             for (JsonNode target : rule.path("Targets")) {
-                String id = logicalId(target.path("Arn").asText());
+                String id = provisioner.logicalId(target.path("Arn").asText());
                 schedules.put(id, new Schedule(processes, function(id), provisioner.attribute(ruleId, "Arn"), target));
             }
         }
@@ -197,16 +199,12 @@ public final class Stack implements AutoCloseable {
 
     private void addRule(String ruleId, JsonNode rule) {
         if (rule.has("EventPattern")) {
-            String id = logicalId(rule.at("/Targets/0/Arn").asText());
+            String id = provisioner.logicalId(rule.at("/Targets/0/Arn").asText());
             String deadLetters = find(resources, id, "resource")
                     .at("/Properties/DeadLetterConfig/TargetArn")
                     .asText();
             rules.put(ruleId, new EventRule(aws, function(id), rule, deadLetters));
         }
-    }
-
-    private String logicalId(String nameOrArn) {
-        return nameOrArn.substring(nameOrArn.lastIndexOf(name + "-") + name.length() + 1);
     }
 
     private boolean isOwn(Caller caller) {
