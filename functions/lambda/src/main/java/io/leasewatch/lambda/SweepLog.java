@@ -27,7 +27,10 @@ final class SweepLog {
                         Map.of(
                                 "service", service.toString(),
                                 "action", Words.of(claim.action()),
-                                "findings", claim.aim().findingKeys(),
+                                "findings",
+                                        claim.goal().findingKeys().stream()
+                                                .map(String::valueOf)
+                                                .toList(),
                                 "outcomes",
                                         claim.calls().stream()
                                                 .map(call -> String.valueOf(call.outcome()))

@@ -4,6 +4,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
+import io.leasewatch.adapters.dynamodb.StoredCopy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.sweep.Metrics;
 import io.leasewatch.core.sweep.SweepResult;
@@ -52,6 +53,9 @@ final class History {
 
     private void play(Dice dice) {
         Watchdog watchdog = world.watchdog;
+        if (seed % 10 == 0) {
+            world.table.stored = StoredCopy::of;
+        }
         watchdog.settings =
                 new Settings(List.of(), true, dice.between(1, 3), watchdog.settings.routes(), List.of(), null);
         world.time.note("the budget", "is " + watchdog.settings.budget());

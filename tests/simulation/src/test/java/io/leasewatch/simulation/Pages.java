@@ -49,7 +49,7 @@ final class Pages {
     private static boolean well(World world, EcsService service) {
         ServiceState state = world.table.stateOf(service);
         // One that a bad secret keeps crashing looks well between its crashes.
-        boolean harmed = state.notes().trials().values().stream().anyMatch(trial -> trial.failure() != null);
+        boolean harmed = state.trials().values().stream().anyMatch(trial -> trial.failure() != null);
         return service.deleted()
                 || (service.steady() && service.current() && state.findings().isEmpty() && !harmed);
     }

@@ -67,7 +67,7 @@ final class Staleness {
         for (EcsService service : world.ecs.all()) {
             if (service.spec.secrets.contains(Secret.DB)) {
 
-                Duration timed = world.table.stateOf(service).learned().rollout();
+                Duration timed = world.table.stateOf(service).restarts().rollout();
                 Duration rollout = longest.merge(
                         service,
                         timed == null || timed.compareTo(USUAL_ROLLOUT) < 0 ? USUAL_ROLLOUT : timed,

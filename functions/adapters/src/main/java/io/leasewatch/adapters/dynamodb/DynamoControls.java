@@ -3,10 +3,10 @@ package io.leasewatch.adapters.dynamodb;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.text.Words;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The operator's orders, one for each kind and target. Sweeps only read them. */
@@ -21,26 +21,33 @@ public final class DynamoControls {
         this.table = table;
     }
 
-    /** Those that have run out are among them until DynamoDB removes them. */
+    /**
+     * Those that have run out are among them until DynamoDB removes them. One of a kind that this build does not know is left out, so that a
+     * newer command line can't stop the sweeps.
+     */
     public List<Control> all() {
-        return all(unknown -> {});
+        return table.query(CONTROL).stream().flatMap(this::read).toList();
     }
 
-    /**
-     * Leaves out a control of a kind that this build does not know, whatever its format. One of a known kind that can't be
-     * read is an error, since it may be a pause.
-     */
-    List<Control> all(Consumer<String> unknown) {
-        List<Control> controls = new ArrayList<>();
-        for (Item item : table.query(CONTROL)) {
-            String kind = item.sk().split("#", 2)[0];
-            if (Stream.of(Control.Kind.values()).map(Words::of).anyMatch(kind::equals)) {
-                controls.add(item.content(Control.class));
-            } else {
-                unknown.accept(item.unknownWord(kind));
-            }
+    private Stream<Control> read(Item item) {
+        String[] key = item.sk().split("#", 2);
+        if (Stream.of(Control.Kind.values()).map(Words::of).noneMatch(key[0]::equals)) {
+            table.skipped("the table's item " + item
+                    + " is a control that this leasewatch does not know and ignores; upgrade it");
+            return Stream.empty();
         }
-        return controls;
+        Optional<Control> control = table.readable(item, Control.class).findFirst();
+        if (control.isEmpty() && key[0].equals(Words.of(Control.Kind.PAUSE))) {
+            // Its key still says what it covers. It lasts until it is resumed or deleted.
+            return Stream.of(new Control(
+                    Control.Kind.PAUSE,
+                    key[key.length - 1],
+                    Instant.EPOCH,
+                    null,
+                    "an operator",
+                    "the table's item " + item + " can't be read"));
+        }
+        return control.stream();
     }
 
     public void put(Control control) {

@@ -18,7 +18,7 @@ record DynamoDays(Table table, Duration kept) {
     List<Day> from(LocalDate date, Instant unexpiredAt) {
         return table.query(DAY, date.toString(), Long.MAX_VALUE, true).stream()
                 .filter(item -> item.number("expiresAt") > unexpiredAt.getEpochSecond())
-                .map(item -> item.content(Day.class))
+                .flatMap(item -> table.readable(item, Day.class))
                 .toList();
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** The history, in a partition for each month, and the events that wait to be published. */
 public final class DynamoEventStore implements EventStore {
     private static final String HISTORY = "history#";
-    /** The first release can't read a partition that has an event of a type that it does not know. */
+    /** 0.1.0 kept the events about risks apart. One that it had yet to publish is in both partitions. */
     private static final String RISKS = "history#risks#";
 
     private static final String OUTBOX = "outbox";
@@ -37,8 +37,8 @@ public final class DynamoEventStore implements EventStore {
 
     @Override
     public void keep(Event event) {
-        boolean ofRisk = event.type() == Event.Type.AT_RISK || event.type() == Event.Type.AT_RISK_ENDED;
-        table.put(Item.of((ofRisk ? RISKS : HISTORY) + month(event.at()), sortKey(event), event)
+
+        table.put(Item.of(HISTORY + month(event.at()), sortKey(event), event)
                 .expiring(event.at().plus(kept)));
     }
 
@@ -50,7 +50,8 @@ public final class DynamoEventStore implements EventStore {
                 .flatMap(month -> Stream.of(HISTORY + month, RISKS + month))
                 .flatMap(partition -> table.query(partition, SORTABLE.format(since), Long.MAX_VALUE, true).stream())
                 .filter(item -> item.number("expiresAt") > now.getEpochSecond())
-                .flatMap(UnknownWords::eventToShow)
+                .flatMap(item -> table.readable(item, Event.class))
+                .distinct()
                 .sorted(Comparator.comparing(Event::at).thenComparing(Event::type))
                 .toList();
     }
@@ -63,7 +64,7 @@ public final class DynamoEventStore implements EventStore {
     @Override
     public List<Event> deferred() {
         return table.query(OUTBOX, null, DEFERRED_A_SWEEP, true).stream()
-                .flatMap(UnknownWords::eventToPublish)
+                .flatMap(item -> table.readable(item, Event.class))
                 .toList();
     }
 

@@ -99,7 +99,7 @@ public final class DynamoReceipts implements Receipts {
             var sender = new Sender(item.sk(), item.pk().substring(RECEIPT.length()));
             ReceiptStatus receiptStatus = receiptStatus(item);
             receiptStatuses.put(sender, receiptStatus);
-            // The first release notes no changes, and may still be receiving while a stack is updated.
+            // A receipt that was stored without its digest came with no note of a change, so it can't be cached.
             if (digest(String.valueOf(item.text("receipt"))).equals(item.text("digest"))) {
                 cache.keep(sender, receiptStatus, now);
             }
@@ -109,7 +109,7 @@ public final class DynamoReceipts implements Receipts {
 
     private static ReceiptStatus receiptStatus(Item item) {
         try {
-            item.checkFormat();
+            item.checkFormat(Item.FORMAT);
         } catch (Unavailable e) {
             return new ReceiptStatus.Unread(e.why());
         }
@@ -136,7 +136,9 @@ public final class DynamoReceipts implements Receipts {
                 .stream()
                 .collect(Collectors.toMap(
                         item -> item.pk().substring(DELIVERY.length()),
-                        item -> item.content(Deliveries.class).deliveries()));
+                        item -> table.readable(item, Deliveries.class)
+                                .flatMap(all -> all.deliveries().stream())
+                                .toList()));
     }
 
     /** Only the lock's holder delivers, so nothing writes between this read and this write. */

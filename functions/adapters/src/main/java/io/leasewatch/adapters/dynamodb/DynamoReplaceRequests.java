@@ -1,14 +1,9 @@
 package io.leasewatch.adapters.dynamodb;
 
-import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.leak.SecretPath;
 import io.leasewatch.core.state.ReplaceRequest;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The operators' requests to replace, one for each path. Sweeps only read them. */
 public final class DynamoReplaceRequests {
@@ -20,21 +15,12 @@ public final class DynamoReplaceRequests {
         this.table = table;
     }
 
-    /**
-     * Those that have run out are among them until DynamoDB removes them.
-     *
-     * @param unreadable is told of each one that is left out, so that it can't keep a sweep from its other work
-     */
-    public List<ReplaceRequest> all(Consumer<String> unreadable) {
-        List<ReplaceRequest> requests = new ArrayList<>();
-        for (Item item : table.query(REPLACE)) {
-            try {
-                requests.add(checked(item.content(ReplaceRequest.class), item));
-            } catch (Unavailable e) {
-                unreadable.accept(e.why());
-            }
-        }
-        return requests;
+    /** Those that have run out are among them until DynamoDB removes them. */
+    public List<ReplaceRequest> all() {
+        return table.query(REPLACE).stream()
+                .flatMap(
+                        item -> table.readable(item, ReplaceRequest.class).filter(request -> namesAPath(request, item)))
+                .toList();
     }
 
     public void put(ReplaceRequest request) {
@@ -45,16 +31,13 @@ public final class DynamoReplaceRequests {
         table.delete(Item.key(REPLACE, request.path()), Table.Guard.NONE);
     }
 
-    private static ReplaceRequest checked(ReplaceRequest request, Item item) {
-        var damaged = new Unavailable("the table's item " + item + " is damaged; delete it, and run replace again");
-        if (Stream.of(request.path(), request.at(), request.until()).anyMatch(Objects::isNull)) {
-            throw damaged;
-        }
+    private boolean namesAPath(ReplaceRequest request, Item item) {
         try {
             var unused = SecretPath.parse(request.path());
+            return true;
         } catch (UserError e) {
-            throw damaged;
+            table.skipped(item.damaged().why());
+            return false;
         }
-        return request;
     }
 }

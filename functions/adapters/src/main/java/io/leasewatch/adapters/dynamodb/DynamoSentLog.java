@@ -46,8 +46,8 @@ public final class DynamoSentLog implements SentLog {
     public Map<String, Instant> sent(String service) {
         return table.query(PARTITION + service).stream()
                 .filter(item -> !item.sk().equals(LOCK))
-                .collect(Collectors.toMap(
-                        Item::sk, item -> item.content(Sent.class).eventAt()));
+                .flatMap(item -> table.readable(item, Sent.class).map(sent -> Map.entry(item.sk(), sent.eventAt())))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override

@@ -1,35 +1,28 @@
 package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.adapters.Version;
-import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.LeaseWatch;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.state.Watch;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What sweeps keep. All services share one partition, so that one query reads them all for the price of their size. */
+/** What sweeps keep. A damaged item is left out and named. One that sweeps can work out again is then written anew. */
 public final class DynamoStore implements Store {
     private static final String LOCK = "lock";
-    private static final String SERVICE = "service";
-    private static final String NOTES = "notes";
+
     private static final String MEMORY = "memory";
     private static final String BOOKMARK = "bookmark";
     private static final String SIGHTING = "sighting";
@@ -63,24 +56,19 @@ public final class DynamoStore implements Store {
 
     @Override
     public Contents contents() {
-        List<String> unknown = new ArrayList<>();
-        return new Contents(
-                services(unknown::add),
-                new DynamoControls(table).all(unknown::add),
-                memory(unknown::add),
-                unknown,
-                bookmark(),
-                new DynamoReplaceRequests(table).all(unknown::add));
+        return new Contents(services(), controls(), memory(), bookmark(), new DynamoReplaceRequests(table).all());
     }
 
-    /** One that can't be read counts as none: that costs only the place in the round. */
+    @Override
+    public List<String> takeDamaged() {
+        return table.takeDamaged();
+    }
+
     private @Nullable Bookmark bookmark() {
-        List<Item> items = table.query(BOOKMARK);
-        try {
-            return items.isEmpty() ? null : items.get(0).content(Bookmark.class);
-        } catch (Unavailable e) {
-            return null;
-        }
+        return table.query(BOOKMARK).stream()
+                .flatMap(item -> table.readable(item, Bookmark.class))
+                .findFirst()
+                .orElse(null);
     }
 
     @Override
@@ -94,83 +82,12 @@ public final class DynamoStore implements Store {
 
     @Override
     public List<Stored> services() {
-        return services(unknown -> {});
+        return new ServiceItems(table).all();
     }
 
-    private List<Stored> services(Consumer<String> unknown) {
-        Map<String, Stored> services = new TreeMap<>();
-        table.query(SERVICE).forEach(item -> services.put(item.sk(), stored(item, unknown)));
-        for (Item item : table.query(NOTES)) {
-            services.compute(
-                    item.sk(),
-                    (key, stored) -> withNotes(stored == null ? Stored.nothing(idOf(item)) : stored, item, unknown));
-        }
-        return List.copyOf(services.values());
-    }
-
-    private static Stored withNotes(Stored stored, Item notes, Consumer<String> unknown) {
-        try {
-            return new Stored(
-                    stored.state().withNotes(notes.read(Notes.class, unknown).value()),
-                    stored.revision(),
-                    stored.problem());
-        } catch (Unavailable e) {
-            return new Stored(stored.state(), stored.revision(), e.why());
-        }
-    }
-
-    private static ServiceId idOf(Item item) {
-        String[] id = item.sk().split("/", 2);
-        return new ServiceId(id[0], id[id.length - 1]);
-    }
-
-    private static Stored stored(Item item, Consumer<String> unknown) {
-        try {
-            return new Stored(UnknownWords.serviceState(item, unknown), item.text("rev"), null);
-        } catch (Unavailable e) {
-            return new Stored(ServiceState.empty(idOf(item)), item.text("rev"), e.why());
-        }
-    }
-
-    /**
-     * The notes are written second, and only if they have changed. If that fails, no call of a new claim is made, and the
-     * next sweep works the notes out again.
-     */
     @Override
     public Optional<Stored> save(Stored prior, ServiceState next) {
-        ServiceState own = next.withNotes(Notes.NONE);
-        boolean notesChanged = !next.notes().equals(prior.state().notes());
-        Optional<Stored> saved = notesChanged && own.equals(prior.state().withNotes(Notes.NONE))
-                ? Optional.of(prior)
-                : saveOwnItem(prior, own);
-        if (saved.isPresent() && notesChanged) {
-            if (next.notes().equals(Notes.NONE)) {
-                table.delete(Item.key(NOTES, next.id().toString()), Table.Guard.NONE);
-            } else {
-                table.put(Item.of(NOTES, next.id().toString(), next.notes()));
-            }
-        }
-        return saved.map(stored -> new Stored(next, stored.revision(), null));
-    }
-
-    /** Each write has a revision of its own, so that the SDK's retry of one whose reply was lost still succeeds. */
-    private Optional<Stored> saveOwnItem(Stored prior, ServiceState next) {
-        String sk = next.id().toString();
-        String before = Objects.requireNonNullElse(prior.revision(), "none");
-        if (next.equals(ServiceState.empty(next.id()))) {
-            Table.Guard guard =
-                    Table.Guard.of("attribute_not_exists(pk) OR rev = :prior").with(":prior", before);
-            return table.delete(Item.key(SERVICE, sk), guard)
-                    ? Optional.of(Stored.nothing(next.id()))
-                    : Optional.empty();
-        }
-        String revision = UUID.randomUUID().toString();
-        Table.Guard guard = prior.revision() == null
-                ? Table.Guard.of("attribute_not_exists(pk) OR rev = :next")
-                : Table.Guard.of("rev = :prior OR rev = :next").with(":prior", before);
-        return table.put(Item.of(SERVICE, sk, next).with("rev", revision), guard.with(":next", revision))
-                ? Optional.of(new Stored(next, revision, null))
-                : Optional.empty();
+        return new ServiceItems(table).save(prior, next);
     }
 
     @Override
@@ -180,14 +97,16 @@ public final class DynamoStore implements Store {
 
     @Override
     public StackState memory() {
-        return memory(unknown -> {});
-    }
-
-    private StackState memory(Consumer<String> unknown) {
-        return table.query(MEMORY).stream()
-                .map(item -> UnknownWords.memory(item, unknown))
-                .findFirst()
-                .orElse(StackState.BLANK);
+        for (Item item : table.query(MEMORY)) {
+            StackState read = table.readable(item, StackState.class).findFirst().orElse(null);
+            // Each of its parts may be absent, but no sweep stores one with none.
+            if (StackState.BLANK.equals(read)) {
+                table.skipped(item.damaged().why());
+            } else if (read != null) {
+                return read;
+            }
+        }
+        return StackState.BLANK;
     }
 
     @Override
@@ -205,7 +124,7 @@ public final class DynamoStore implements Store {
     @Override
     public Map<String, ChangeRecord> changeRecords() {
         return table.query(SIGHTING).stream()
-                .map(item -> item.content(ChangeRecord.class))
+                .flatMap(item -> table.readable(item, ChangeRecord.class))
                 .collect(Collectors.toMap(changeRecord -> changeRecord.current().name(), changeRecord -> changeRecord));
     }
 
@@ -223,7 +142,7 @@ public final class DynamoStore implements Store {
     @Override
     public List<Watch> watches() {
         return table.query(WATCH, null, Long.MAX_VALUE, false).stream()
-                .map(item -> item.content(Watch.class))
+                .flatMap(item -> table.readable(item, Watch.class))
                 .toList();
     }
 
@@ -241,7 +160,7 @@ public final class DynamoStore implements Store {
     @Override
     public List<LeaseWatch> leaseWatches() {
         return table.query(LEASE_WATCH, null, Long.MAX_VALUE, false).stream()
-                .map(item -> item.content(LeaseWatch.class))
+                .flatMap(item -> table.readable(item, LeaseWatch.class))
                 .toList();
     }
 

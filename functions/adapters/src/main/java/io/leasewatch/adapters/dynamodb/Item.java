@@ -7,12 +7,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** One item. Most keep their content as JSON in {@code doc}. */
 record Item(Map<String, AttributeValue> attributes) {
+    /** The format of every kind of item that does not name its own. */
     static final int FORMAT = 1;
     /** The sort key of an item that is alone under its partition key. */
     static final String ONLY = "-";
@@ -63,34 +63,25 @@ record Item(Map<String, AttributeValue> attributes) {
         return value == null || value.n() == null ? 0 : new BigDecimal(value.n()).longValue();
     }
 
-    void checkFormat() {
-        if (number("v") > FORMAT) {
+    void checkFormat(int newest) {
+        if (number("v") > newest) {
             throw new Unavailable("the table's item %s has format %d, and this leasewatch reads up to %d; upgrade it"
-                    .formatted(name(), number("v"), FORMAT));
+                    .formatted(name(), number("v"), newest));
         }
     }
 
-    /** The content, which must have no word that this build does not know. */
     <T> T content(Class<T> type) {
-        return read(type, sentence -> {
-                    throw new Unavailable(sentence);
-                })
-                .value();
+        return content(type, FORMAT);
     }
 
-    /** The content, with null for each enum word that this build does not know. The consumer gets a sentence for each. */
-    <T> StoredJson.Read<T> read(Class<T> type, Consumer<String> unknown) {
-        checkFormat();
-        StoredJson.Read<T> read = StoredJson.read(String.valueOf(text("doc")), type)
-                .orElseThrow(() ->
-                        new Unavailable("the table's item " + name() + " is damaged; delete it, or restore the table"));
-        read.unknown().values().forEach(word -> unknown.accept(unknownWord(word)));
-        return read;
+    /** @throws Unavailable that names the item, if it is damaged or of a format after {@code newest} */
+    <T> T content(Class<T> type, int newest) {
+        checkFormat(newest);
+        return StoredJson.read(String.valueOf(text("doc")), type).orElseThrow(this::damaged);
     }
 
-    String unknownWord(String word) {
-        return "the table's item %s has %s, which this leasewatch does not know and ignores; upgrade it"
-                .formatted(name(), Words.quote(word));
+    Unavailable damaged() {
+        return new Unavailable("the table's item " + name() + " is damaged; delete it, or restore the table");
     }
 
     private String name() {

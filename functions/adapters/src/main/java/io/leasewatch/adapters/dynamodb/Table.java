@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -28,7 +31,7 @@ public final class Table {
 
     /** A condition, with values named like {@code :this} for it and for an update. */
     record Guard(@Nullable String condition, Item values) {
-        static final Guard NONE = new Guard(null, new Item(Map.of()));
+        static final Guard NONE = new Guard(null, new Item(Map.of()).with(":format", Item.FORMAT));
 
         static Guard of(String condition) {
             return new Guard(condition, NONE.values);
@@ -42,17 +45,23 @@ public final class Table {
             return new Guard(condition, values.with(name, number));
         }
 
+        /** Lets it write over items of a kind whose format is later than the usual one. */
+        Guard upTo(int format) {
+            return with(":format", format);
+        }
+
         String expression() {
             return condition == null ? NOT_NEWER : NOT_NEWER + " AND (" + condition + ")";
         }
 
         Map<String, AttributeValue> allValues() {
-            return values.with(":format", Item.FORMAT).attributes();
+            return values.attributes();
         }
     }
 
     private final DynamoDbClient dynamo;
     private final String name;
+    private final Set<String> damaged = new ConcurrentSkipListSet<>();
 
     public Table(DynamoDbClient dynamo, String name) {
         this.dynamo = dynamo;
@@ -61,6 +70,25 @@ public final class Table {
 
     public String name() {
         return name;
+    }
+
+    /** The item's content or, if it can't be read, nothing. The item is then among those that {@link #takeDamaged} names. */
+    <T> Stream<T> readable(Item item, Class<T> type) {
+        try {
+            return Stream.of(item.content(type));
+        } catch (Unavailable e) {
+            skipped(e.why());
+            return Stream.empty();
+        }
+    }
+
+    void skipped(String why) {
+        damaged.add(why);
+    }
+
+    /** Returns a sentence for each item that a read has left out since the last call. */
+    public List<String> takeDamaged() {
+        return damaged.stream().filter(damaged::remove).toList();
     }
 
     boolean put(Item item, Guard guard) {

@@ -1,28 +1,24 @@
 package io.leasewatch.adapters.dynamodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.adapters.events.EventDetail;
-import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Sender;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.text.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** What the first release stored and published. The samples never change; every later build must read them whole. */
+/** What 0.1.0 stored and published. {@link MigrationTest} has its services. The samples never change; every later build must read them whole. */
 class Format1Test {
     private static final Instant THEN = Instant.parse("2026-01-01T00:00:00Z");
     private static final String TASK = "0123456789abcdef0123456789abcdef";
@@ -36,9 +32,7 @@ class Format1Test {
 
     @Test
     void everyItemIsReadAndWrittenBackWithNothingLost() {
-        store.services()
-                .forEach(
-                        stored -> assertThat(store.save(stored, stored.state())).isPresent());
+
         store.controls().forEach(new DynamoControls(table)::put);
         store.remember(store.memory());
         store.changeRecords().values().forEach(store::keepChangeRecord);
@@ -48,7 +42,9 @@ class Format1Test {
         var receipts = new DynamoReceipts(table, Clock.systemUTC());
         receipts.deliveries(List.of(TASK)).forEach(receipts::deliver);
 
-        assertThat(items.valueStream().filter(item -> item.has("doc")))
+        assertThat(items.valueStream()
+                        .filter(item ->
+                                item.has("doc") && !item.path("pk").asText().equals("service")))
                 .hasSameSizeAs(dynamo.written)
                 .allSatisfy(item -> assertThat(dynamo.written)
                         .as(item.path("pk") + " " + item.path("sk"))
@@ -104,19 +100,18 @@ class Format1Test {
     @Test
     void anItemOfANewerFormatIsRefusedWithTheFix() {
         JsonNode newer = sample("items.json");
-        newer.forEach(item -> ((ObjectNode) item).put("v", 2));
+        newer.forEach(item -> ((ObjectNode) item).put("v", 3));
         var future = new Table(new SampleTable(newer), "table");
 
         assertThat(new DynamoStore(future).services())
                 .isNotEmpty()
-                .allSatisfy(stored -> assertThat(stored.problem()).contains("format 2", "upgrade"));
+                .allSatisfy(stored -> assertThat(stored.problem()).contains("format 3", "upgrade"));
         assertThat(new DynamoReceipts(future, Clock.systemUTC())
                         .receiptStatuses(List.of(SENDER))
                         .get(SENDER))
                 .isInstanceOf(ReceiptStatus.Unread.class);
-        assertThatThrownBy(() -> new DynamoStore(future).controls())
-                .isInstanceOf(Unavailable.class)
-                .hasMessageContaining("format 2");
+        assertThat(new DynamoStore(future).controls()).extracting(Control::kind).containsExactly(Control.Kind.PAUSE);
+        assertThat(future.takeDamaged()).isNotEmpty().allMatch(why -> why.contains("format 3"));
     }
 
     /** Whether all of the old value is in the new one, which may have more fields. */
@@ -136,10 +131,6 @@ class Format1Test {
     }
 
     static JsonNode sample(String name) {
-        try (InputStream in = Format1Test.class.getResourceAsStream("/format-1/" + name)) {
-            return Json.MAPPER.readTree(in);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return SampleTable.sample("format-1/" + name);
     }
 }

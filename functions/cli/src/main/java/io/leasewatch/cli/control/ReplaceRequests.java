@@ -26,7 +26,7 @@ final class ReplaceRequests {
     }
 
     static List<ReplaceRequest> inForce(Account account, Terminal terminal) {
-        return table(account).all(problem -> terminal.remark("warning: " + problem)).stream()
+        return table(account).all().stream()
                 .filter(request -> !request.ended(Instant.now()))
                 .toList();
     }

@@ -120,6 +120,11 @@ final class InterruptibleStore implements Store {
     }
 
     @Override
+    public List<String> takeDamaged() {
+        return store.takeDamaged();
+    }
+
+    @Override
     public Contents contents() {
         return store.contents();
     }

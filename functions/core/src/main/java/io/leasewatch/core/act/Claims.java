@@ -54,9 +54,9 @@ public final class Claims {
             ServicePlan plan, ServiceState state, Settings settings, Instant now, Instant answerBy) {
         List<Remedy> remedies = plan.approved();
         Remedy first = remedies.get(0);
-        Claim.Aim aim = aim(plan, state, now);
+        Claim.Goal goal = goal(plan, state, now);
         List<Call> calls = first.replacesTasks()
-                ? first.method().calls(aim.targets())
+                ? first.method().calls(goal.targets())
                 : remedies.stream()
                         .flatMap(remedy -> calls(remedy, plan.reviewed().judged(), settings, now))
                         .toList();
@@ -74,10 +74,10 @@ public final class Claims {
             next = RestartRounds.begun(next, now);
         }
         return next.withClaim(
-                new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), aim, calls));
+                new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), goal, calls));
     }
 
-    private static Claim.Aim aim(ServicePlan plan, ServiceState state, Instant now) {
+    private static Claim.Goal goal(ServicePlan plan, ServiceState state, Instant now) {
         JudgedService judged = plan.reviewed().judged();
         List<Remedy> remedies = plan.approved();
         Remedy first = remedies.get(0);
@@ -100,17 +100,17 @@ public final class Claims {
                 : remedies.stream().flatMap(Remedy::changes);
         int attempts = remedies.stream()
                 .flatMap(Remedy::findings)
-                .mapToInt(finding -> state.setbacks().attemptsAt(finding.key()))
+                .mapToInt(finding -> state.failures().attemptsAt(finding.key()))
                 .max()
                 .orElse(0);
         long unhealthy = targets.stream()
                 .filter(task -> !judged.healthy().contains(task.task().arn()))
                 .count();
         Service service = judged.service();
-        return new Claim.Aim(
+        return new Claim.Goal(
                 targets.stream().map(task -> task.task().arn()).toList(),
                 findings,
-                changes.distinct().limit(Claim.Aim.MOST_CHANGES).collect(Collectors.toCollection(LinkedHashSet::new)),
+                changes.distinct().limit(Claim.Goal.MOST_CHANGES).collect(Collectors.toCollection(LinkedHashSet::new)),
                 attempts + 1,
                 service == null ? null : service.primaryId(),
                 // If this look missed a task, expect the full count: the missed task could be taken for a replacement
@@ -119,7 +119,7 @@ public final class Claims {
                         ? judged.desired()
                         : judged.healthy().size() + (int) unhealthy,
                 plan.disrupts(),
-                first.replacesTasks() || state.learned().trusted().contains(first.fingerprint())
+                first.replacesTasks() || state.trustedReloads().contains(first.fingerprint())
                         ? null
                         : probe(first, judged, now),
                 SecretNames.ofStale(remedies.stream().flatMap(remedy -> remedy.secrets().stream()))
@@ -197,7 +197,7 @@ public final class Claims {
                 .max(Comparator.naturalOrder())
                 .orElseThrow()
                 .plus(remedy.method().strategy(judged).longestOverlap());
-        Duration measured = state.learned().rollout();
+        Duration measured = state.restarts().rollout();
         return measured == null ? chosen : Times.max(chosen, measured.multipliedBy(2));
     }
 }

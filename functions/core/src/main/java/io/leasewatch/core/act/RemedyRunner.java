@@ -22,6 +22,7 @@ import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
 import io.leasewatch.core.verify.Outcomes;
 import java.time.Clock;
 import java.time.Duration;
@@ -139,7 +140,7 @@ public final class RemedyRunner {
                         .stop(
                                 id.cluster(),
                                 Objects.requireNonNull(call.taskArn()),
-                                "leasewatch: " + String.join(", ", claim.aim().findingKeys()));
+                                "leasewatch: " + Words.list(claim.goal().findingKeys()));
             case NONE, SIGNAL, SCRIPT, SURGE -> throw new IllegalArgumentException(claim.action() + " is not one call");
         };
     }

@@ -6,7 +6,7 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
@@ -24,14 +24,11 @@ public final class Alerts {
     /** A planned wait that is shorter than this is a step of the remedy, and does not end an alert. */
     private static final Duration LONG_WAIT = Duration.ofMinutes(15);
 
-    private static final Notes.Cause UNRECORDED =
-            new Notes.Cause(Event.Subject.NONE, List.of(), "it was stale when it was last seen");
-
     private Alerts() {}
 
     /** @param state with the risk of this look on record */
     public static ServiceState reviewed(ServiceState state, ServicePlan plan, EventStamp stamp) {
-        Notes.Alert alert = state.notes().alert();
+        ServiceState.Alert alert = state.alert();
         JudgedService judged = plan.reviewed().judged();
         if (alert == null) {
             return openedIfDue(state, stamp);
@@ -61,28 +58,28 @@ public final class Alerts {
 
     /** It needs no look: a risk on record falls due even while nobody can see the service. */
     public static ServiceState openedIfDue(ServiceState state, EventStamp stamp) {
-        Notes.Risk risk = state.notes().risk();
-        if (risk == null || state.notes().alert() != null || Risks.tasksAtRisk(state, stamp.now()) == 0) {
+        Risk risk = state.risk();
+        if (risk == null || state.alert() != null || Risks.tasksAtRisk(state, stamp.now()) == 0) {
             return state;
         }
-        Notes.Cause cause = Objects.requireNonNullElse(risk.cause(), UNRECORDED);
+        Risk.Cause cause = risk.cause();
         Event event = stamp.event(Event.Type.AT_RISK, state.id(), cause.subject(), cause.tasks(), cause.detail());
-        return state.withNotes(state.notes().withEvent(new Notes.Alert(stamp.now(), cause.subject()), event));
+        return state.withAlert(new ServiceState.Alert(stamp.now(), cause.subject()))
+                .withEvent(event);
     }
 
     /** A secret that comes to be at risk under an open alert causes no second one, so the first must last for it too. */
-    private static ServiceState widened(ServiceState state, Notes.Alert alert) {
-        Notes.Cause cause = Objects.requireNonNull(state.notes().risk()).cause();
-        if (cause == null
-                || alert.subject().secretNames().containsAll(cause.subject().secretNames())) {
+    private static ServiceState widened(ServiceState state, ServiceState.Alert alert) {
+        Risk.Cause cause = Objects.requireNonNull(state.risk()).cause();
+        if (alert.subject().secretNames().containsAll(cause.subject().secretNames())) {
             return state;
         }
         List<Event.Subject> both = List.of(alert.subject(), cause.subject());
         SecretNames secrets = SecretNames.of(
                 both.stream().flatMap(each -> each.secretNames().stream()).toList(),
                 both.stream().flatMap(each -> each.sources().stream()).toList());
-        return state.withNotes(state.notes()
-                .withAlert(new Notes.Alert(alert.since(), alert.subject().about(secrets))));
+        return state.withAlert(
+                new ServiceState.Alert(alert.since(), alert.subject().about(secrets)));
     }
 
     /**
@@ -91,7 +88,7 @@ public final class Alerts {
      * @param outcome absent if the secret is still stale, and can safely wait
      */
     public static ServiceState ended(ServiceState state, Event.@Nullable Closure outcome, EventStamp stamp) {
-        Notes.Alert alert = state.notes().alert();
+        ServiceState.Alert alert = state.alert();
         if (alert == null) {
             return state;
         }
@@ -113,17 +110,17 @@ public final class Alerts {
                 List.of(),
                 lasted.toSeconds(),
                 detail);
-        return state.withNotes(state.notes().withEvent(null, event));
+        return state.withAlert(null).withEvent(event);
     }
 
-    private static boolean stillStale(ServiceState state, Notes.Alert alert) {
+    private static boolean stillStale(ServiceState state, ServiceState.Alert alert) {
         return state.findings().stream()
                 .anyMatch(open -> open.reason().verdict() == Verdict.STALE
                         && alert.subject().secretNames().contains(open.secret()));
     }
 
     /** A secret that is now ignored, or has lost its label, was not fixed. */
-    private static Event.Closure outcome(ServiceState state, Notes.Alert alert) {
+    private static Event.Closure outcome(ServiceState state, ServiceState.Alert alert) {
         boolean unwatched = state.unsent().stream()
                 .map(Event::subject)
                 .anyMatch(closed -> closed.outcome() == Event.Closure.UNWATCHED
@@ -134,7 +131,7 @@ public final class Alerts {
     /** As when a pause is lifted, and the restart now waits for Sunday's window. */
     private static boolean waitsAsPlanned(ServiceState state, ServicePlan plan, Instant now) {
         return state.claim() == null
-                && state.notes().risk() == null
+                && state.risk() == null
                 && !plan.decisions().isEmpty()
                 && plan.decisions().values().stream().allMatch(decision -> {
                     Hold hold = decision.hold();

@@ -1,6 +1,7 @@
 package io.leasewatch.core.alert;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
@@ -9,10 +10,10 @@ import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.util.Comparator;
@@ -40,8 +41,8 @@ public final class RiskCauses {
      * @param keys of the findings that put them at risk
      * @param overCap whether the service has had more restarts than it is allowed
      */
-    static Notes.Cause ofStaleTasks(
-            ServicePlan plan, List<JudgedTask> tasks, Set<String> keys, boolean overCap, @Nullable String owner) {
+    static Risk.Cause ofStaleTasks(
+            ServicePlan plan, List<JudgedTask> tasks, Set<FindingKey> keys, boolean overCap, @Nullable String owner) {
         JudgedTask first = tasks.get(0);
         Finding finding = first.findings().stream()
                 .filter(each -> keys.contains(each.key()))
@@ -63,15 +64,15 @@ public final class RiskCauses {
                 hold == null
                         ? new Event.Escalation(owner, withoutHold(first, finding, decision, overCap), null)
                         : new Event.Escalation(owner, shortened(hold.why()), shortened(hold.advice())));
-        return new Notes.Cause(
+        return new Risk.Cause(
                 subject,
                 tasks.stream().limit(MOST_TASKS).map(task -> task.task().arn()).toList(),
                 shortened(finding.detail()));
     }
 
     /** @param harm says which change the service took, and what came of it */
-    public static Notes.Cause ofHarm(ServiceState state, String harm, @Nullable String owner) {
-        Map<String, TrialNote> failed = new TreeMap<>(state.notes().trials());
+    public static Risk.Cause ofHarm(ServiceState state, String harm, @Nullable String owner) {
+        Map<String, Trial> failed = new TreeMap<>(state.trials());
         failed.values().removeIf(note -> note.failure() == null);
         SecretNames secrets = SecretNames.of(
                 failed.values().stream()
@@ -88,11 +89,11 @@ public final class RiskCauses {
                 secrets,
                 new Event.Escalation(
                         owner, "the change is halted, so no other service gets it", Trials.haltAdvice(state.id())));
-        return new Notes.Cause(subject, List.of(), shortened(harm));
+        return new Risk.Cause(subject, List.of(), shortened(harm));
     }
 
     /** Deadlines and wording can move a little with each look, and are not worth a write each minute. */
-    static boolean alike(Notes.Cause one, Notes.Cause other) {
+    static boolean alike(Risk.Cause one, Risk.Cause other) {
         Event.Subject a = one.subject();
         Event.Subject b = other.subject();
         return Objects.equals(a.secret(), b.secret())

@@ -1,6 +1,7 @@
 package io.leasewatch.core.alert;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -19,7 +20,7 @@ import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -57,14 +58,14 @@ public final class Risks {
         this.issued = issued;
         this.now = now;
         this.harm = Trials.harm(state, judged).filter(any -> !optedOut(judged)).orElse(null);
-        this.overCap = !state.notes().restarts().isEmpty()
+        this.overCap = !state.restarts().rounds().isEmpty()
                 && RestartRounds.of(state, now).size() > RestartRounds.cap(judged);
     }
 
     /** For a plan that has not been carried out. An approved remedy is expected to go out, unless the last one did not. */
     private static Risks expected(ServicePlan plan, Instant now) {
         ServiceState state = plan.reviewed().state();
-        Notes.Risk last = state.notes().risk();
+        Risk last = state.risk();
         return new Risks(plan, state, task -> last == null || !last.notIssued(), now);
     }
 
@@ -89,25 +90,23 @@ public final class Risks {
     /** The state with the risk that this look found, or with the last one if this look could not see what it is about. */
     public ServiceState recorded(Settings settings) {
         JudgedService judged = plan.reviewed().judged();
-        Notes.Risk last = state.notes().risk();
+        Risk last = state.risk();
         // If ECS did not describe the service, its tags were not seen.
-        String owner = judged.service() == null && last != null && last.cause() != null
+        String owner = judged.service() == null && last != null
                 ? last.cause().subject().owner()
                 : settings.ownerOf(judged.service());
-        Notes.Risk found = found(judged, owner);
+        Risk found = found(judged, owner);
         boolean keepsLast =
                 last != null && hidden(last, judged) && (found == null || tasksAt(found, now) < tasksAt(last, now));
-        return state.withNotes(state.notes().withRisk(keepsLast || alike(last, found) ? last : found));
+        return state.withRisk(keepsLast || alike(last, found) ? last : found);
     }
 
-    private static boolean alike(Notes.@Nullable Risk last, Notes.@Nullable Risk found) {
+    private static boolean alike(@Nullable Risk last, @Nullable Risk found) {
         return last != null
                 && found != null
-                && last.cause() != null
-                && found.cause() != null
                 && RiskCauses.alike(last.cause(), found.cause())
                 && last.equals(
-                        new Notes.Risk(found.tasks(), found.from(), found.findings(), found.notIssued(), last.cause()));
+                        new Risk(found.tasks(), found.from(), found.findings(), found.notIssued(), last.cause()));
     }
 
     /** Whether all of the service was seen, tags included, and none of its tasks is watched. */
@@ -121,17 +120,17 @@ public final class Risks {
 
     /** How many of the service's tasks are at risk by its record. */
     public static int tasksAtRisk(ServiceState state, Instant now) {
-        Notes.Risk risk = state.notes().risk();
+        Risk risk = state.risk();
         return risk == null ? 0 : tasksAt(risk, now);
     }
 
-    private static int tasksAt(Notes.Risk risk, Instant now) {
+    private static int tasksAt(Risk risk, Instant now) {
         return Times.reached(risk.from(), now) ? risk.tasks() : 0;
     }
 
-    private Notes.@Nullable Risk found(JudgedService judged, @Nullable String owner) {
+    private @Nullable Risk found(JudgedService judged, @Nullable String owner) {
         List<JudgedTask> stale = Planner.mostUrgentFirst(judged, state);
-        List<Map<String, Instant>> byTask =
+        List<Map<FindingKey, Instant>> byTask =
                 stale.stream().map(this::findingsAtRisk).toList();
         Instant first =
                 harm != null ? now : Times.earliest(byTask, times -> Times.earliest(times.values(), time -> time));
@@ -139,9 +138,9 @@ public final class Risks {
             return null;
         }
         Instant by = Times.max(first, now);
-        Set<String> keys = new TreeSet<>();
+        Set<FindingKey> keys = new TreeSet<>();
 
-        for (Map<String, Instant> times : byTask) {
+        for (Map<FindingKey, Instant> times : byTask) {
             times.values().removeIf(by::isBefore);
             keys.addAll(times.keySet());
         }
@@ -149,7 +148,7 @@ public final class Risks {
                 .filter(i -> !byTask.get(i).isEmpty())
                 .mapToObj(stale::get)
                 .toList();
-        return new Notes.Risk(
+        return new Risk(
                 harm != null ? Math.max(1, judged.desired()) : tasks.size(),
                 Objects.requireNonNull(Times.storable(first, now)),
                 keys.stream().limit(MOST_FINDINGS).collect(Collectors.toCollection(TreeSet::new)),
@@ -160,8 +159,8 @@ public final class Risks {
     }
 
     /** A finding that is still open, and that this look did not find, is in a task that could not be judged. */
-    private boolean hidden(Notes.Risk risk, JudgedService judged) {
-        Set<String> seen = judged.findings().map(Finding::key).collect(Collectors.toSet());
+    private boolean hidden(Risk risk, JudgedService judged) {
+        Set<FindingKey> seen = judged.findings().map(Finding::key).collect(Collectors.toSet());
         return !judged.observed().gone()
                 && !optedOut(judged)
                 && (!judged.observed().complete()
@@ -171,7 +170,7 @@ public final class Risks {
     }
 
     /** By the key of each finding that nothing is being done about, the time from which it puts the task at risk. */
-    private Map<String, Instant> findingsAtRisk(JudgedTask task) {
+    private Map<FindingKey, Instant> findingsAtRisk(JudgedTask task) {
         if (plan.reviewed().judged().observed().gone()) {
             // The service was deleted, and its tasks are about to stop.
             return new HashMap<>();
@@ -183,7 +182,7 @@ public final class Risks {
                 : hold.kind() == SafetyRule.Kind.ALARM || (overCap && !hold.planned());
         boolean inHand = hold == null ? decision.action() != Action.NONE && issued.test(task) : hold.planned();
         boolean queued = hold != null && hold.kind() == SafetyRule.Kind.QUEUED && !awaitsACallInDoubt();
-        Map<String, Instant> times = new HashMap<>();
+        Map<FindingKey, Instant> times = new HashMap<>();
         for (JudgedSecret secret : task.secrets()) {
             // A secret in noop mode gets no remedy, even while the task's other secrets do.
             if (alarm || !inHand || secret.policy().options().mode() == Options.Mode.NOOP) {

@@ -71,7 +71,7 @@ public final class Warnings {
     private static Optional<String> tooBrief(JudgedSecret secret, ReviewedService reviewed) {
         Options options = secret.policy().options();
         Strategy strategy = LeadTimes.strategy(reviewed.judged(), options);
-        Duration rollout = LeadTimes.rollout(reviewed.state().learned(), QUICKEST_ROLLOUT, strategy.overlap());
+        Duration rollout = LeadTimes.rollout(reviewed.state().restarts(), QUICKEST_ROLLOUT, strategy.overlap());
         Duration restart = LeadTimes.restartTime(
                 reviewed.judged(), options, rollout, reviewed.judged().desired());
         for (CredentialCheck check : secret.checks()) {

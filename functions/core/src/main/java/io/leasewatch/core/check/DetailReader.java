@@ -3,6 +3,7 @@ package io.leasewatch.core.check;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
@@ -98,14 +99,14 @@ final class DetailReader {
         if (service.observed().gone() || (claim == null && state.findings().isEmpty())) {
             return false;
         }
-        Set<String> shown = service.findings().map(Finding::key).collect(Collectors.toSet());
+        Set<FindingKey> shown = service.findings().map(Finding::key).collect(Collectors.toSet());
         Set<String> running =
                 service.tasks().stream().map(task -> task.task().arn()).collect(Collectors.toSet());
         return state.findings().stream()
                         .anyMatch(open -> open.reason().verdict() == Verdict.STALE && !shown.contains(open.key()))
                 || (claim != null
                         && !claim.action().replacesTasks()
-                        && !running.containsAll(claim.aim().targets()));
+                        && !running.containsAll(claim.goal().targets()));
     }
 
     /** Returns the services behind a load balancer that are being fixed, or whose health holds back one that is. */
@@ -135,9 +136,10 @@ final class DetailReader {
      */
     private boolean beingWatched(ServiceState state, Set<Change> spreading) {
         return state.claim() != null
-                || state.setbacks().unsettled()
+                || state.failures().unsettled()
                 || Trials.closelyWatched(state, clock.instant())
-                || state.learned().trials().entrySet().stream()
+                || state.trials().entrySet().stream()
+                        .filter(trial -> !trial.getValue().detached())
                         .anyMatch(trial -> !trial.getValue().proven()
                                 || spreading.contains(new Change(
                                         trial.getKey(), trial.getValue().version())));

@@ -99,7 +99,9 @@ public final class FleetCheck {
         Observation observation = look.observation();
         var stamp = new EventStamp(verdicts.at(), request.by());
         List<Gap> gaps = new ArrayList<>(observation.gaps());
-        past.unknown().forEach(sentence -> gaps.add(new Gap(Control.EVERYTHING, sentence)));
+        if (store != null) {
+            store.takeDamaged().forEach(sentence -> gaps.add(new Gap(Control.EVERYTHING, sentence)));
+        }
         for (ObservedService service : observation.services()) {
             String problem = past.of(service.id()).problem();
             if (problem != null) {
@@ -113,8 +115,8 @@ public final class FleetCheck {
                     ServiceState state = Review.review(before, judged, past.controls(), lookedAt, stamp);
                     if (request.scope().only() != null) {
                         // Only a full look can find all the members of a group, so only it records a new one.
-                        state = state.withLearned(
-                                state.learned().withGroupsAmong(before.learned().groups()));
+                        state = state.withRestarts(state.restarts()
+                                .withGroupsAmong(before.restarts().groups()));
                     }
                     return new ReviewedService(judged, state, Facts.NONE);
                 });

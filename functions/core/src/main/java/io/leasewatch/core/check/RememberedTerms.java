@@ -1,6 +1,7 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.TermChanges;
 import io.leasewatch.core.rollout.Trials;
@@ -65,7 +66,7 @@ record RememberedTerms(Map<Question, Instant> dueAt, Instant now) {
 
     /** The stored state counts too, because another instance of the function may have seen what this one has not. */
     private static boolean atRest(JudgedService service, ServiceState state, Instant now) {
-        Set<String> shown = service.findings().map(Finding::key).collect(Collectors.toSet());
+        Set<FindingKey> shown = service.findings().map(Finding::key).collect(Collectors.toSet());
         return service.staleTasks().isEmpty()
                 && state.claim() == null
                 && !Trials.closelyWatched(state, now)

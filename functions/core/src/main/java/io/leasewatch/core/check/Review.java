@@ -2,6 +2,7 @@ package io.leasewatch.core.check;
 
 import io.leasewatch.core.alert.Alerts;
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.Remedy;
@@ -12,10 +13,8 @@ import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.verify.Verification;
 import java.time.Instant;
@@ -39,15 +38,18 @@ public final class Review {
         if (judged.observed().gone() && !mayBeLag(before, judged, lookedAt)) {
             return forgotten(before, stamp);
         }
-        ServiceState state = Verification.ofClaim(
-                reset(before, controls, stamp.now()), judged, new EventStamp(lookedAt, stamp.by()));
+        ServiceState state =
+                Verification.ofClaim(reset(before, controls), judged, new EventStamp(lookedAt, stamp.by()));
         if (judged.steady()) {
-            state = state.withSetbacks(state.setbacks().withUnsettled(false));
+            state = state.withFailures(state.failures().withUnsettled(false));
         }
         state = Verification.ofFindings(state, judged, stamp);
         state = Trials.reviewed(state, judged, before.claim(), stamp);
         state = RestartRounds.reviewed(state, before.claim(), stamp.now());
-        return state.withSetbacks(recovered(state, judged)).withLearned(learned(state, judged));
+        return state.withFailures(recovered(state, judged))
+                .withRestarts(state.restarts().withGroups(groups(state, judged)))
+                .withTrustedReloads(stillTrusted(state))
+                .withLeaseTtls(judged.grants());
     }
 
     /** The state of a service that is gone: the events that close its findings, and any change that it has halted. */
@@ -56,9 +58,10 @@ public final class Review {
     }
 
     public static ServiceState forgotten(ServiceState state, Event.Closure outcome, EventStamp stamp) {
-        Notes kept = Trials.failuresOf(state, stamp.now())
-                .withAlert(state.notes().alert(), state.notes().unsent());
-        return Alerts.ended(Verification.ofGoneService(state, outcome, stamp).withNotes(kept), outcome, stamp);
+        ServiceState gone = Verification.ofGoneService(state, outcome, stamp)
+                .withTrials(Trials.failuresOf(state, stamp.now()), null)
+                .withAlert(state.alert());
+        return Alerts.ended(gone, outcome, stamp);
     }
 
     /** ECS can briefly omit a service. While a claim of ours is open, that is not taken to mean that it was deleted. */
@@ -70,49 +73,53 @@ public final class Review {
                 && !Times.reached(claim.verifyBy(), now);
     }
 
-    private static ServiceState reset(ServiceState state, List<Control> controls, Instant now) {
+    private static ServiceState reset(ServiceState state, List<Control> controls) {
         Control reset = Control.inForce(controls, Control.Kind.RESET, state.id(), Instant.MIN)
                 .orElse(null);
         if (reset == null || Times.reached(reset.at(), Objects.requireNonNullElse(state.resetAt(), Instant.MIN))) {
             return state;
         }
-        return Trials.abandoned(state.withNotes(state.notes().withRestarts(List.of())), now)
-                .withSetbacks(Setbacks.NONE)
+        return Trials.abandoned(state)
+                .withRestarts(state.restarts().withRounds(List.of()))
+                .withFailures(Failures.NONE)
                 .withResetAt(reset.at());
     }
 
-    /** Forgets the setbacks of findings that have closed, and of tasks that are fresh or gone. */
-    private static Setbacks recovered(ServiceState state, JudgedService judged) {
-        Setbacks setbacks = state.setbacks();
-        Map<String, Integer> attempts = new TreeMap<>(setbacks.attempts());
+    /** Forgets the failures of findings that have closed, and of tasks that are fresh or gone. */
+    private static Failures recovered(ServiceState state, JudgedService judged) {
+        Failures failures = state.failures();
+        Map<FindingKey, Integer> attempts = new TreeMap<>(failures.attempts());
         attempts.keySet()
                 .retainAll(state.findings().stream()
                         .map(ServiceState.OpenFinding::key)
                         .collect(Collectors.toSet()));
-        Map<String, Setbacks.Trouble> troubles = new TreeMap<>(setbacks.troubles());
+        Map<String, Failures.ReloadFailure> reloads = new TreeMap<>(failures.reloads());
         if (judged.observed().complete()) {
-            troubles.keySet()
+            reloads.keySet()
                     .retainAll(judged.tasks().stream()
                             .filter(task ->
                                     task.stale() || task.findings().stream().anyMatch(Finding::sourceUnavailable))
                             .map(task -> task.task().arn())
                             .collect(Collectors.toSet()));
         }
-        return new Setbacks(attempts, setbacks.unsettled(), troubles, allFresh(state) ? null : setbacks.harm());
+        return new Failures(attempts, failures.unsettled(), reloads, allFresh(state) ? null : failures.harm());
     }
 
-    private static Learned learned(ServiceState state, JudgedService judged) {
-        Learned learned = state.learned();
+    private static Set<String> groups(ServiceState state, JudgedService judged) {
         Set<String> groups = new TreeSet<>(Options.groups(judged.options()));
         // A service whose tasks are all down, or were not all seen, is still in its groups.
         if (!judged.observed().complete() || judged.observed().tasks().isEmpty()) {
-            groups.addAll(learned.groups());
+            groups.addAll(state.restarts().groups());
         }
-        Set<String> trusted = new LinkedHashSet<>(learned.trusted());
+        return groups;
+    }
+
+    private static Set<String> stillTrusted(ServiceState state) {
+        Set<String> trusted = new LinkedHashSet<>(state.trustedReloads());
         if (allFresh(state)) {
             trusted.removeIf(fingerprint -> fingerprint.startsWith(Remedy.TRUSTED_ONCE));
         }
-        return new Learned(groups, learned.rollout(), judged.grants(), learned.trials(), trusted);
+        return trusted;
     }
 
     private static boolean allFresh(ServiceState state) {

@@ -1,16 +1,18 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.leak.Replacements;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
-import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ReplaceRequest;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import java.util.List;
@@ -25,34 +27,28 @@ import org.jspecify.annotations.Nullable;
  * What the table held before anything was observed. It is read first, so that ECS's answers are always newer than the
  * claims that they are used to verify.
  *
- * @param unknown see {@link Store.Contents}
+ *
  * @param bookmark see {@link Store.Contents}
  */
 public record StoredState(
         Map<ServiceId, Store.Stored> services,
         List<Control> controls,
         StackState memory,
-        List<String> unknown,
+
         @Nullable Bookmark bookmark,
         List<ReplaceRequest> replaceRequests) {
-    public static final StoredState NOTHING =
-            new StoredState(Map.of(), List.of(), StackState.BLANK, List.of(), null, List.of());
+    public static final StoredState NOTHING = new StoredState(Map.of(), List.of(), StackState.BLANK, null, List.of());
 
     public static StoredState read(Store store) {
         Store.Contents contents = store.contents();
         Map<ServiceId, Store.Stored> services = new TreeMap<>();
         contents.services().forEach(stored -> services.put(stored.state().id(), stored));
         return new StoredState(
-                services,
-                contents.controls(),
-                contents.memory(),
-                contents.unknown(),
-                contents.bookmark(),
-                contents.replaceRequests());
+                services, contents.controls(), contents.memory(), contents.bookmark(), contents.replaceRequests());
     }
 
     public StoredState withServices(Map<ServiceId, Store.Stored> updated) {
-        return new StoredState(updated, controls, memory, unknown, bookmark, replaceRequests);
+        return new StoredState(updated, controls, memory, bookmark, replaceRequests);
     }
 
     public Store.Stored of(ServiceId id) {
@@ -69,7 +65,7 @@ public record StoredState(
 
     /**
      * Returns the states of the services that were not judged. An unreadable state may hold a claim, so that service
-     * counts as restarting.
+     * counts as restarting unless ECS shows it at rest.
      */
     List<ServiceState> statesBeside(Set<ServiceId> judged, List<ObservedService> observed) {
         return services.values().stream()
@@ -88,10 +84,25 @@ public record StoredState(
         List<ObservedService> itself = observed.stream()
                 .filter(service -> service.id().equals(id) && !service.tasks().isEmpty())
                 .toList();
+        if (itself.stream().anyMatch(StoredState::atRest)) {
+            return ServiceState.empty(id);
+        }
         Set<String> groups =
                 Options.groups((itself.isEmpty() ? observed : itself).stream().flatMap(ObservedService::options));
         return ServiceState.empty(id)
-                .withSetbacks(Setbacks.NONE.withUnsettled(true))
-                .withLearned(new Learned(groups, null, Map.of(), Map.of(), Set.of()));
+                .withFailures(Failures.NONE.withUnsettled(true))
+                .withRestarts(Restarts.NONE.withGroups(groups));
+    }
+
+    private static boolean atRest(ObservedService observed) {
+        Service service = observed.service();
+        return service != null
+                && observed.complete()
+                && !service.deploying()
+                && observed.tasks().size() >= service.counts().desired()
+                && observed.tasks().stream()
+                        .allMatch(task -> task.task().running()
+                                && (task.task().health() == Task.Health.HEALTHY
+                                        || task.definition().healthWindow().isEmpty()));
     }
 }

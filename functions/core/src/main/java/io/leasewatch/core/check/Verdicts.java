@@ -57,12 +57,7 @@ record Verdicts(
     private static JudgedService judge(
             ObservedService service, Answers answers, StoredState past, Duration lead, Instant now) {
         return Replacements.addTo(
-                Judge.judge(
-                        service,
-                        answers,
-                        past.of(service.id()).state().learned().grants(),
-                        lead,
-                        now),
+                Judge.judge(service, answers, past.of(service.id()).state().leaseTtls(), lead, now),
                 past.replaceRequests(),
                 answers,
                 now);

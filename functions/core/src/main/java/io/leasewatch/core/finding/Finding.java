@@ -2,7 +2,6 @@ package io.leasewatch.core.finding;
 
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Change;
-import io.leasewatch.core.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +46,7 @@ public record Finding(
         return reason == Reason.SOURCE_DELETED || reason == Reason.SOURCE_UNREACHABLE;
     }
 
-    /** Identifies the finding within its service, from one sweep to the next. */
-    public String key() {
-        return key(secret, reason);
-    }
-
-    public static String key(String secret, Reason reason) {
-        return secret + " " + Words.of(reason);
+    public FindingKey key() {
+        return new FindingKey(secret, reason);
     }
 }

@@ -8,7 +8,7 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class LeadTimes {
     public static Map<ServiceId, Duration> needed(
             List<JudgedService> services, Function<ServiceId, ServiceState> states, int budget) {
         List<Job> jobs = services.stream()
-                .flatMap(service -> job(service, states.apply(service.id()).learned()).stream())
+                .flatMap(service -> job(service, states.apply(service.id()).restarts()).stream())
                 .sorted(Comparator.comparing(Job::deadline)
                         .thenComparing(Job::service)
                         .reversed())
@@ -70,8 +70,8 @@ public final class LeadTimes {
      *
      * @param start how long new tasks are taken to need until a restart has been timed
      */
-    public static Duration rollout(Learned learned, Duration start, Duration overlap) {
-        Duration measured = learned.rollout();
+    public static Duration rollout(Restarts restarts, Duration start, Duration overlap) {
+        Duration measured = restarts.rollout();
         return measured == null || measured.compareTo(overlap) < 0 ? start.plus(overlap) : measured;
     }
 
@@ -86,7 +86,7 @@ public final class LeadTimes {
                 Remedies.restartFor(List.of(options), service).rounds(service, options, tasks));
     }
 
-    private static Optional<Job> job(JudgedService service, Learned learned) {
+    private static Optional<Job> job(JudgedService service, Restarts restarts) {
         record End(Instant at, Options options, String task) {}
         List<End> ends = new ArrayList<>();
         for (JudgedTask task : service.tasks()) {
@@ -100,10 +100,10 @@ public final class LeadTimes {
 
         return ends.stream().min(Comparator.comparing(End::at)).map(first -> {
             Duration overlap = strategy(service, first.options()).longestOverlap();
-            Duration round = rollout(learned, USUAL_ROLLOUT, overlap).plus(SLACK);
+            Duration round = rollout(restarts, USUAL_ROLLOUT, overlap).plus(SLACK);
             int tasks = (int) ends.stream().map(End::task).distinct().count();
             return new Job(
-                    service.id(), first.at(), restartTime(service, first.options(), round, tasks), learned.groups());
+                    service.id(), first.at(), restartTime(service, first.options(), round, tasks), restarts.groups());
         });
     }
 

@@ -41,7 +41,7 @@ public final class OtherServices {
             if (state.disrupted()) {
                 disrupted.add(state.id());
             }
-            state.learned()
+            state.restarts()
                     .groups()
                     .forEach(group -> groups.computeIfAbsent(group, unused -> new TreeSet<>())
                             .add(state.id()));

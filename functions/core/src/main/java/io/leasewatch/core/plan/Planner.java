@@ -98,8 +98,8 @@ public final class Planner {
     /** A task that a command failed to reach goes last, so that it can't keep its siblings waiting. */
     public static List<JudgedTask> mostUrgentFirst(JudgedService service, ServiceState state) {
         return service.staleAndOptedIn()
-                .sorted(Comparator.comparing((JudgedTask task) -> state.setbacks()
-                                .troubles()
+                .sorted(Comparator.comparing((JudgedTask task) -> state.failures()
+                                .reloads()
                                 .containsKey(task.task().arn()))
                         .thenComparing(JudgedTask::deadline, SOONEST)
                         .thenComparing(JudgedTask::oldestStaleLoad, SOONEST))

@@ -11,7 +11,7 @@ import io.leasewatch.core.restart.RestartMethod;
 import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Action;
-import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -127,28 +127,26 @@ public final class Remedies {
         if (secret.reloadObstacle() != null) {
             return Optional.of(secret.reloadObstacle());
         }
-        Setbacks setbacks = input.state().setbacks();
-        if (setbacks.harm() != null) {
-            return Optional.of(setbacks.harm());
+        Failures failures = input.state().failures();
+        if (failures.harm() != null) {
+            return Optional.of(failures.harm());
         }
-        Setbacks.Trouble trouble = setbacks.troubles().get(task.task().arn());
-        if (trouble == null) {
+        Failures.ReloadFailure reload = failures.reloads().get(task.task().arn());
+        if (reload == null) {
             return Optional.empty();
         }
         // Retry the command for at most half of the credential's remaining time, so that a restart can still be in
         // time.
-        Instant giveUp = trouble.since().plus(secret.policy().options().timing().renderTimeout());
+        Instant giveUp = reload.since().plus(secret.policy().options().timing().renderTimeout());
         Instant deadline =
                 Times.earliest(secret.findings(), finding -> finding.due().deadline());
         if (deadline != null) {
             giveUp = Times.min(
                     giveUp,
-                    trouble.since()
-                            .plus(Duration.between(trouble.since(), deadline).dividedBy(2)));
+                    reload.since()
+                            .plus(Duration.between(reload.since(), deadline).dividedBy(2)));
         }
-        return trouble.failed() || Times.reached(giveUp, input.now())
-                ? Optional.of(trouble.detail())
-                : Optional.empty();
+        return reload.failed() || Times.reached(giveUp, input.now()) ? Optional.of(reload.detail()) : Optional.empty();
     }
 
     /** Whether a restart for this secret would be a forced deployment. */

@@ -6,7 +6,6 @@ import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
@@ -55,7 +54,7 @@ public record ServicePlan(
 
     /** The state with the safety rule that holds its most urgent task, and an event if that has changed. */
     public ServiceState withHold(EventStamp stamp) {
-        ServiceState state = reviewed.state().withNotes(reviewed.state().notes().withPlace(null));
+        ServiceState state = reviewed.state();
         JudgedTask task = Planner.mostUrgentFirst(reviewed.judged(), state).stream()
                 .filter(each -> approved.isEmpty() && decisionFor(each).hold() != null)
                 .min(Comparator.comparing(
@@ -66,14 +65,12 @@ public record ServicePlan(
             return state.withHeld(null);
         }
         Hold hold = Objects.requireNonNull(decisionFor(task).hold());
-        if (hold.inLine()) {
-            Instant deadline = Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline);
-            state = state.withNotes(state.notes().withPlace(new Notes.Place(Times.storable(deadline, stamp.now()))));
-        }
+        Instant deadline = Times.earliest(reviewed.judged().tasks(), JudgedTask::deadline);
+        var place = hold.inLine() ? new ServiceState.Place(Times.storable(deadline, stamp.now())) : null;
         if (state.held() != null && state.held().by().equals(hold.by())) {
-            return state;
+            return state.withHeld(new ServiceState.Held(hold.by(), state.held().since(), place));
         }
-        ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), stamp.now()));
+        ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), stamp.now(), place));
         var subject = Event.Subject.of(null, null, decisionFor(task).action(), hold.by(), task.deadline())
                 .about(SecretNames.ofStale(task.secrets().stream()));
         return hold.kind() == SafetyRule.Kind.QUEUED

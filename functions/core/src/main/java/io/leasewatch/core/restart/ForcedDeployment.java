@@ -71,7 +71,7 @@ final class ForcedDeployment implements RestartMethod {
 
     @Override
     public List<String> retired(Claim claim, List<Call> issued) {
-        return claim.aim().targets();
+        return claim.goal().targets();
     }
 
     @Override
@@ -91,6 +91,6 @@ final class ForcedDeployment implements RestartMethod {
     }
 
     private static boolean showsThePrior(Service service, Claim claim) {
-        return Objects.equals(service.primaryId(), claim.aim().priorDeployment());
+        return Objects.equals(service.primaryId(), claim.goal().priorDeployment());
     }
 }

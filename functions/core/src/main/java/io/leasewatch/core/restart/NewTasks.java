@@ -1,6 +1,7 @@
 package io.leasewatch.core.restart;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -27,11 +28,11 @@ public record NewTasks(Claim claim, List<JudgedTask> tasks) {
 
     static boolean isNew(Task task, Claim claim) {
         return task.createdAt().isAfter(claim.at().minus(Times.SKEW))
-                && !claim.aim().targets().contains(task.arn());
+                && !claim.goal().targets().contains(task.arn());
     }
 
     /** The keys of the findings that the restart should have cured, and that a new task has too. */
-    public Set<String> staleFindings(Instant now) {
+    public Set<FindingKey> staleFindings(Instant now) {
         return secrets()
                 .filter(secret ->
                         !changedSince(secret, claim) && (!secret.deferrable() || Times.reached(secret.actBy(), now)))
@@ -52,13 +53,13 @@ public record NewTasks(Claim claim, List<JudgedTask> tasks) {
         return tasks.stream()
                 .flatMap(task -> task.secrets().stream())
                 .filter(secret ->
-                        claim.aim().findings().containsKey(secret.policy().name()));
+                        claim.goal().findings().containsKey(secret.policy().name()));
     }
 
     /** Whether the secret is stale from a change that came after the claim, which is no fault of the remedy. */
     public static boolean changedSince(JudgedSecret secret, Claim claim) {
-        if (claim.aim().changes().size() < Claim.Aim.MOST_CHANGES) {
-            return !claim.aim().changes().containsAll(secret.changes());
+        if (claim.goal().changes().size() < Claim.Goal.MOST_CHANGES) {
+            return !claim.goal().changes().containsAll(secret.changes());
         }
         // The claim had no room for all of its changes, so go by their times.
         return secret.findings().stream()

@@ -27,7 +27,7 @@ public final class RestartRounds {
 
     /** The rounds of the last hour, oldest first. */
     public static List<Instant> of(ServiceState state, Instant now) {
-        return state.notes().restarts().stream()
+        return state.restarts().rounds().stream()
                 .filter(start -> now.isBefore(start.plus(HOUR)))
                 .toList();
     }
@@ -70,6 +70,6 @@ public final class RestartRounds {
     }
 
     private static ServiceState with(ServiceState state, List<Instant> rounds) {
-        return state.withNotes(state.notes().withRestarts(rounds));
+        return state.withRestarts(state.restarts().withRounds(rounds));
     }
 }

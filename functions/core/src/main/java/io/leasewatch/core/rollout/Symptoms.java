@@ -11,9 +11,9 @@ import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
+import io.leasewatch.core.state.WatchedTasks;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for signs that a change has harmed a service that took it: unhealthy tasks, or tasks that keep stopping. */
 final class Symptoms {
-    private static final int MOST_ON_THE_ROLL = 10;
+    private static final int MOST_WATCHED = 10;
     private static final int STOPS_THAT_HALT = 3;
     private static final Duration LOSSES_KEPT = Duration.ofMinutes(30);
 
@@ -47,7 +47,7 @@ final class Symptoms {
     }
 
     /** The tasks that hold the change and are unhealthy. A credential that has ended explains that well enough. */
-    Stream<JudgedTask> unhealthy(TrialNote trial, Instant now) {
+    Stream<JudgedTask> unhealthy(Trial trial, Instant now) {
         return judged.tasks().stream()
                 .filter(task -> holds(task.observed(), trial) && judged.health(task.observed()) == TaskHealth.UNHEALTHY)
                 .filter(task -> !Times.reached(task.deadline(), now));
@@ -58,7 +58,7 @@ final class Symptoms {
      *
      * @param lastClaim the claim as it was before this look
      */
-    Optional<String> failure(TrialNote trial, Notes.Roll roll, @Nullable Claim lastClaim, Instant now) {
+    Optional<String> failure(Trial trial, WatchedTasks watched, @Nullable Claim lastClaim, Instant now) {
         // A task whose sources can't be read may be unhealthy because its lease has ended.
         long unhealthy = unhealthy(trial, now)
                 .filter(task -> task.findings().stream().noneMatch(Finding::sourceUnavailable))
@@ -69,7 +69,7 @@ final class Symptoms {
                     (judged.desired() == 1 ? "its task" : unhealthy + " of its " + judged.desired() + " tasks")
                             + " turned unhealthy");
         }
-        List<Instant> losses = roll.losses().stream()
+        List<Instant> losses = watched.losses().stream()
                 .filter(loss -> loss.isAfter(trial.taking().at()))
                 .toList();
         // Tasks that stop together, and only once, more likely shared a host.
@@ -86,16 +86,15 @@ final class Symptoms {
         if (service == null || !RestartMethods.deploys(claim.action())) {
             return false;
         }
-        String prior = claim.aim().priorDeployment();
-        Notes.Roll last = state.notes().roll();
+        String prior = claim.goal().priorDeployment();
+        WatchedTasks last = state.watched();
         boolean oursWasSeen = last != null && !Objects.equals(last.deployment(), prior);
         return Objects.equals(service.primaryId(), prior) ? oursWasSeen && !service.deploying() : service.halted();
     }
 
-    /** Counts the tasks on the last roll that have stopped, and takes a new one. A partial look changes nothing. */
-    Notes.Roll roll(Collection<TrialNote> trials, @Nullable Claim lastClaim, Instant now) {
-        Notes.Roll last =
-                Objects.requireNonNullElse(state.notes().roll(), new Notes.Roll(List.of(), null, 0, List.of()));
+    /** Counts the watched tasks that have stopped, and chooses those to watch next. A partial look changes nothing. */
+    WatchedTasks watched(Collection<Trial> trials, @Nullable Claim lastClaim, Instant now) {
+        WatchedTasks last = Objects.requireNonNullElse(state.watched(), WatchedTasks.NONE);
         Service service = judged.service();
         if (service == null || !judged.observed().complete()) {
             return last;
@@ -107,8 +106,8 @@ final class Symptoms {
             Set<String> accounted = new HashSet<>();
             judged.observed().tasks().forEach(task -> accounted.add(task.task().id()));
             if (lastClaim != null
-                    && (lastClaim.action().replacesTasks() || lastClaim.aim().probe() != null)) {
-                lastClaim.aim().targets().forEach(arn -> accounted.add(Task.idOf(arn)));
+                    && (lastClaim.action().replacesTasks() || lastClaim.goal().probe() != null)) {
+                lastClaim.goal().targets().forEach(arn -> accounted.add(Task.idOf(arn)));
             }
             Objects.requireNonNullElse(judged.observed().details().stopping(), List.<Task>of()).stream()
                     .filter(task -> task.ending() != null && task.ending().lostWithHost())
@@ -119,13 +118,13 @@ final class Symptoms {
                 .filter(task -> meantToStay(task) && trials.stream().anyMatch(trial -> holds(task, trial)))
                 .map(task -> task.task().id())
                 .sorted()
-                .limit(MOST_ON_THE_ROLL)
+                .limit(MOST_WATCHED)
                 .toList();
-        return new Notes.Roll(
+        return new WatchedTasks(
                 ids,
                 service.primaryId(),
                 judged.desired(),
-                List.copyOf(losses.subList(Math.max(0, losses.size() - 2 * MOST_ON_THE_ROLL), losses.size())));
+                List.copyOf(losses.subList(Math.max(0, losses.size() - 2 * MOST_WATCHED), losses.size())));
     }
 
     private boolean meantToStay(ObservedTask task) {
@@ -136,8 +135,8 @@ final class Symptoms {
         return !judged.deploying() && judged.observed().tasks().size() <= judged.desired();
     }
 
-    private boolean holds(ObservedTask task, TrialNote trial) {
-        TrialNote.Taking taking = trial.taking();
+    private boolean holds(ObservedTask task, Trial trial) {
+        Trial.Taking taking = trial.taking();
         if (!task.task().definitionArn().equals(taking.definitionArn())) {
             return false;
         }
@@ -152,7 +151,7 @@ final class Symptoms {
 
     /** After a reload did harm, the restart that follows shows whether the secret or the reload was the cause. */
     private boolean restartWillTell() {
-        return state.setbacks().harm() != null
+        return state.failures().harm() != null
                 && judged.options()
                         .anyMatch(options ->
                                 options.command() != null && options.onFailure() == Options.OnFailure.RESTART);

@@ -4,6 +4,7 @@ import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -14,11 +15,10 @@ import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
+import io.leasewatch.core.state.WatchedTasks;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,8 +55,8 @@ public final class Trials {
      */
     public static ServiceState begun(
             ServiceState state, JudgedService judged, Map<Change, Set<String>> changes, Action action, Instant now) {
-        Map<String, Learned.Trial> trials = new TreeMap<>(state.learned().trials());
-        Map<String, TrialNote> notes = notesOf(state, now);
+
+        Map<String, Trial> trials = new TreeMap<>(state.trials());
         String definition = judged.staleAndOptedIn()
                 .map(task -> task.task().definitionArn())
                 .findFirst()
@@ -64,20 +64,14 @@ public final class Trials {
         boolean reloaded = !action.replacesTasks()
                 && judged.tasks().stream().noneMatch(task -> judged.health(task.observed()) == TaskHealth.UNHEALTHY);
         changes.forEach((change, secrets) -> {
-            Learned.Trial earlier = trials.get(change.source());
-            if (earlier == null || !earlier.version().equals(change.version())) {
-                trials.put(change.source(), new Learned.Trial(change.version(), false));
-                notes.put(
+            Trial earlier = trials.get(change.source());
+            if (earlier == null || earlier.detached() || !earlier.version().equals(change.version())) {
+                trials.put(
                         change.source(),
-                        new TrialNote(
-                                change.version(),
-                                new TrialNote.Taking(now, secrets, definition, reloaded),
-                                null,
-                                null,
-                                null));
+                        Trial.begun(change.version(), new Trial.Taking(now, secrets, definition, reloaded)));
             }
         });
-        return with(state, trials, notes, state.notes().roll());
+        return with(state, trials, state.watched());
     }
 
     /**
@@ -88,37 +82,42 @@ public final class Trials {
     public static ServiceState reviewed(
             ServiceState state, JudgedService judged, @Nullable Claim lastClaim, EventStamp stamp) {
         Instant now = stamp.now();
-        Map<String, TrialNote> notes = notesOf(state, now);
-        if (notes.isEmpty()) {
+        if (state.trials().isEmpty()) {
             return state;
         }
+        Map<String, Trial> trials = new TreeMap<>(state.trials());
+        // A trial that was stored without its task definition would match no task, and so could never fail.
+        judged.observed().tasks().stream()
+                .map(ObservedTask::task)
+                .max(Comparator.comparing(Task::createdAt))
+                .ifPresent(newest -> trials.replaceAll((source, trial) ->
+                        trial.taking().definitionArn() == null ? trial.under(newest.definitionArn()) : trial));
         var symptoms = new Symptoms(state, judged);
-        Notes.Roll roll = symptoms.roll(notes.values(), lastClaim, now);
+        WatchedTasks watched = symptoms.watched(trials.values(), lastClaim, now);
         Instant lastTaken =
-                notes.values().stream().map(note -> note.taking().at()).reduce(Instant.MIN, Times::max);
-        Map<String, Learned.Trial> trials = new TreeMap<>(state.learned().trials());
+                trials.values().stream().map(trial -> trial.taking().at()).reduce(Instant.MIN, Times::max);
+
         List<Change> failed = new ArrayList<>();
         List<String> secrets = new ArrayList<>();
         String symptom = null;
-        for (String source : state.learned().trials().keySet()) {
-            TrialNote note = Objects.requireNonNull(notes.get(source));
-            boolean suspect = note.failure() == null
-                    && (closelyWatched(note, now) || note.taking().at().equals(lastTaken));
+        for (String source : List.copyOf(trials.keySet())) {
+            Trial trial = Objects.requireNonNull(trials.get(source));
+            boolean suspect = trial.failure() == null
+                    && (closelyWatched(trial, now) || trial.taking().at().equals(lastTaken));
             String found =
-                    suspect ? symptoms.failure(note, roll, lastClaim, now).orElse(null) : null;
+                    suspect ? symptoms.failure(trial, watched, lastClaim, now).orElse(null) : null;
             if (found != null) {
-                note = note.failed(new TrialNote.Failure(now, found));
-                failed.add(new Change(source, note.version()));
-                secrets.addAll(note.taking().secrets());
+                trial = trial.failed(now, found);
+                failed.add(new Change(source, trial.version()));
+                secrets.addAll(trial.taking().secrets());
                 symptom = found;
-            } else if (note.failure() == null && note.provenAt() == null) {
-                note = soaked(source, note, state, judged, missesATask(state, judged), now);
+            } else if (trial.failure() == null && trial.provenAt() == null) {
+                trial = soaked(source, trial, state, judged, missesATask(state, judged), now);
             }
-            notes.put(source, note);
-            trials.put(source, new Learned.Trial(note.version(), note.provenAt() != null && note.failure() == null));
+            trials.put(source, trial);
         }
-        notes.entrySet().removeIf(note -> over(note.getKey(), note.getValue(), state, judged, now));
-        ServiceState next = with(state, trials, notes, roll);
+        trials.entrySet().removeIf(trial -> over(trial.getKey(), trial.getValue(), state, judged, now));
+        ServiceState next = with(state, trials, watched);
         return symptom == null
                 ? next
                 : next.withEvent(stamp.event(
@@ -132,57 +131,54 @@ public final class Trials {
     }
 
     /** Drops the changes that the service has not proven, so that another service can try them. */
-    public static ServiceState abandoned(ServiceState state, Instant now) {
-        Map<String, Learned.Trial> trials = new TreeMap<>(state.learned().trials());
-        trials.values().removeIf(trial -> !trial.proven());
-        Map<String, TrialNote> notes = notesOf(state, now);
-        notes.entrySet().removeIf(note -> note.getValue().failure() == null && !trials.containsKey(note.getKey()));
-        return with(state, trials, notes, null);
+    public static ServiceState abandoned(ServiceState state) {
+        Map<String, Trial> trials = new TreeMap<>(state.trials());
+        trials.values().removeIf(trial -> trial.failure() == null && !trial.proven());
+        trials.replaceAll((source, trial) -> trial.detach());
+        return with(state, trials, null);
     }
 
     /** What outlasts a service. Deleting one that a change has broken does not make the change safe. */
-    public static Notes failuresOf(ServiceState state, Instant now) {
-        Map<String, TrialNote> failed = new TreeMap<>(state.notes().trials());
-        failed.values().removeIf(note -> note.failure() == null || expired(note, now));
-        return Notes.NONE.withTrials(failed, null);
+    public static Map<String, Trial> failuresOf(ServiceState state, Instant now) {
+        Map<String, Trial> failed = new TreeMap<>(state.trials());
+        failed.values().removeIf(trial -> trial.failure() == null || expired(trial, now));
+        failed.replaceAll((source, trial) -> trial.detach());
+        return failed;
     }
 
     /** When the first of the service's soaks ends. */
     public static @Nullable Instant soakEnd(ServiceState state, JudgedService judged) {
-        Instant since = Times.earliest(state.notes().trials().values(), TrialNote::soakingSince);
+        Instant since = Times.earliest(state.trials().values(), Trial::soakingSince);
         return since == null ? null : since.plus(soak(judged));
     }
 
     /** Whether this look saw the whole service, and nothing that casts doubt on a change that it has proven. */
     public static boolean looksWell(ServiceState state, JudgedService judged, Instant now) {
-        Map<String, TrialNote> notes = state.notes().trials();
-        if (notes.isEmpty() || judged.observed().gone()) {
+        Map<String, Trial> trials = state.trials();
+        if (trials.isEmpty() || judged.observed().gone()) {
             return true;
         }
         var symptoms = new Symptoms(state, judged);
         return judged.observed().complete()
-                && notes.values().stream()
-                        .allMatch(note -> symptoms.unhealthy(note, now).count() * 10 < Math.max(1, judged.desired()))
+                && trials.values().stream()
+                        .allMatch(trial -> symptoms.unhealthy(trial, now).count() * 10 < Math.max(1, judged.desired()))
                 && !lostATaskAfter(state, judged.steady() ? now.minus(soak(judged)) : Instant.MIN);
     }
 
     /** Says how a change harmed this service soon after it was taken, until the service has recovered or is reset. */
     public static Optional<String> harm(ServiceState state, JudgedService judged) {
         Service service = judged.service();
-        Notes.Roll roll = state.notes().roll();
+        WatchedTasks watched = state.watched();
         boolean recovered = judged.steady()
                 && (service == null || !service.halted())
-                && (roll == null || roll.losses().isEmpty());
+                && (watched == null || watched.losses().isEmpty());
         List<Change> changes = new ArrayList<>();
         String symptom = null;
-        for (var entry : new TreeMap<>(state.notes().trials()).entrySet()) {
-            TrialNote note = entry.getValue();
-            TrialNote.Failure failure = note.failure();
-            if (!recovered
-                    && state.learned().trials().containsKey(entry.getKey())
-                    && failure != null
-                    && closelyWatched(note, failure.at())) {
-                changes.add(new Change(entry.getKey(), note.version()));
+        for (var entry : new TreeMap<>(state.trials()).entrySet()) {
+            Trial trial = entry.getValue();
+            Trial.Failure failure = trial.failure();
+            if (!recovered && !trial.detached() && failure != null && closelyWatched(trial, failure.at())) {
+                changes.add(new Change(entry.getKey(), trial.version()));
                 symptom = failure.symptom();
             }
         }
@@ -200,63 +196,43 @@ public final class Trials {
         return "write a good version, or if the secret is not the cause: " + Advice.reset(failed);
     }
 
-    /** A note for each trial, and those of failed ones. A trial that the first release began has none, and gets one here. */
-    static Map<String, TrialNote> notesOf(ServiceState state, Instant now) {
-        Map<String, TrialNote> notes = new TreeMap<>(state.notes().trials());
-        notes.entrySet()
-                .removeIf(note -> note.getValue().failure() == null
-                        && !state.learned().trials().containsKey(note.getKey()));
-        state.learned().trials().forEach((source, trial) -> {
-            TrialNote note = notes.get(source);
-            if (note == null || !note.version().equals(trial.version())) {
-                Claim claim = state.claim();
-                var taking = new TrialNote.Taking(claim == null ? now : claim.at(), Set.of(), null, false);
-                notes.put(
-                        source,
-                        new TrialNote(
-                                trial.version(), taking, null, trial.proven() ? now.minus(CLOSE_WATCH) : null, null));
-            }
-        });
-        return notes;
-    }
-
     /** Whether the service is trying a change, or proved one within the last hour. */
     public static boolean closelyWatched(ServiceState state, Instant now) {
-        return state.notes().trials().values().stream()
-                .anyMatch(note -> note.failure() == null && closelyWatched(note, now));
+        return state.trials().values().stream()
+                .anyMatch(trial -> trial.failure() == null && closelyWatched(trial, now));
     }
 
     /** Whether a task that held a change at the last look has gone since. */
     public static boolean missesATask(ServiceState state, JudgedService judged) {
-        Notes.Roll roll = state.notes().roll();
-        return roll != null
+        WatchedTasks watched = state.watched();
+        return watched != null
                 && !judged.observed().tasks().stream()
                         .map(task -> task.task().id())
                         .collect(Collectors.toSet())
-                        .containsAll(roll.taskIds());
+                        .containsAll(watched.taskIds());
     }
 
-    static boolean closelyWatched(TrialNote note, Instant now) {
-        return note.provenAt() == null || now.isBefore(note.provenAt().plus(CLOSE_WATCH));
+    static boolean closelyWatched(Trial trial, Instant now) {
+        return trial.provenAt() == null || now.isBefore(trial.provenAt().plus(CLOSE_WATCH));
     }
 
-    private static TrialNote soaked(
-            String source, TrialNote note, ServiceState state, JudgedService judged, boolean lostATask, Instant now) {
-        if (lostATask || state.claim() != null || !judged.steady() || !freshWith(source, note, judged)) {
-            return note.soaking(null);
+    private static Trial soaked(
+            String source, Trial trial, ServiceState state, JudgedService judged, boolean lostATask, Instant now) {
+        if (lostATask || state.claim() != null || !judged.steady() || !freshWith(source, trial, judged)) {
+            return trial.soaking(null);
         }
-        Instant since = Objects.requireNonNullElse(note.soakingSince(), now);
-        return Times.reached(since.plus(soak(judged)), now) ? note.proven(now) : note.soaking(since);
+        Instant since = Objects.requireNonNullElse(trial.soakingSince(), now);
+        return Times.reached(since.plus(soak(judged)), now) ? trial.proven(now) : trial.soaking(since);
     }
 
-    private static boolean freshWith(String source, TrialNote note, JudgedService judged) {
+    private static boolean freshWith(String source, Trial trial, JudgedService judged) {
         boolean behind = judged.findings()
                 .anyMatch(finding -> finding.sourceUnavailable()
                         || (finding.change() != null
                                 && finding.change().source().equals(source)));
         return !behind
                 && !judged.tasks().isEmpty()
-                && carriers(note, judged)
+                && carriers(trial, judged)
                         .allMatch(secret -> source.equals(Changes.UNKNOWN_SOURCE)
                                 ? secret.holding().loaded() != null
                                         && Changes.unexplainedDrift(secret).isEmpty()
@@ -273,32 +249,32 @@ public final class Trials {
         return secret.findings().stream().allMatch(finding -> finding.stale() || ofOthers.contains(finding));
     }
 
-    private static Stream<JudgedSecret> carriers(TrialNote note, JudgedService judged) {
+    private static Stream<JudgedSecret> carriers(Trial trial, JudgedService judged) {
         return judged.tasks().stream()
                 .flatMap(task -> task.secrets().stream())
                 .filter(secret ->
-                        note.taking().secrets().contains(secret.policy().name()));
+                        trial.taking().secrets().contains(secret.policy().name()));
     }
 
     /** Whether the trial can be forgotten: it ended long ago, or this service can no longer prove it. */
-    private static boolean over(String source, TrialNote note, ServiceState state, JudgedService judged, Instant now) {
-        if (note.failure() != null || note.provenAt() != null) {
-            return expired(note, now);
+    private static boolean over(String source, Trial trial, ServiceState state, JudgedService judged, Instant now) {
+        if (trial.failure() != null || trial.provenAt() != null) {
+            return expired(trial, now);
         }
         if (!judged.observed().complete()
                 || (judged.service() == null && !judged.id().standalone())) {
             return false;
         }
         List<ObservedTask> tasks = judged.observed().tasks();
-        boolean unwatched = !tasks.isEmpty() && tasks.stream().noneMatch(task -> watches(task, note));
+        boolean unwatched = !tasks.isEmpty() && tasks.stream().noneMatch(task -> watches(task, trial));
         boolean driftedAgain =
-                source.equals(Changes.UNKNOWN_SOURCE) && state.claim() == null && driftedAgain(note, judged);
+                source.equals(Changes.UNKNOWN_SOURCE) && state.claim() == null && driftedAgain(trial, judged);
         return judged.desired() == 0 || unwatched || driftedAgain;
     }
 
     /** Whether a task that took the files, by starting or by reloading, has had them change once more. */
-    private static boolean driftedAgain(TrialNote note, JudgedService judged) {
-        Instant earliest = Instant.parse(note.version()).minus(Waves.TOGETHER);
+    private static boolean driftedAgain(Trial trial, JudgedService judged) {
+        Instant earliest = Instant.parse(trial.version()).minus(Waves.TOGETHER);
         return judged.tasks().stream()
                 .anyMatch(task -> task.secrets().stream()
                         .filter(secret -> Changes.unexplainedDrift(secret).isPresent())
@@ -307,47 +283,42 @@ public final class Trials {
                         .anyMatch(
                                 reloaded -> reloaded.filter(earliest::isBefore).isPresent()
                                         || Symptoms.startedAfter(
-                                                task.observed(), note.taking().at())));
+                                                task.observed(), trial.taking().at())));
     }
 
-    private static boolean watches(ObservedTask task, TrialNote note) {
-        Set<String> names = note.taking().secrets();
+    private static boolean watches(ObservedTask task, Trial trial) {
+        Set<String> names = trial.taking().secrets();
         return task.policy().optedIn()
                 && (names.isEmpty()
                         || !task.policy().everyFile().isEmpty()
                         || task.secrets().stream().anyMatch(secret -> names.contains(secret.name())));
     }
 
-    private static boolean expired(TrialNote note, Instant now) {
-        return note.failure() != null
-                ? Times.reached(note.failure().at().plus(FAILED_KEPT), now)
-                : Times.reached(note.provenAt(), now.minus(PROVEN_KEPT));
+    private static boolean expired(Trial trial, Instant now) {
+        return trial.failure() != null
+                ? Times.reached(trial.failure().at().plus(FAILED_KEPT), now)
+                : Times.reached(trial.provenAt(), now.minus(PROVEN_KEPT));
     }
 
     private static boolean lostATaskAfter(ServiceState state, Instant time) {
-        Notes.Roll roll = state.notes().roll();
-        return roll != null && roll.losses().stream().anyMatch(time::isBefore);
+        WatchedTasks watched = state.watched();
+        return watched != null && watched.losses().stream().anyMatch(time::isBefore);
     }
 
     private static Duration soak(JudgedService judged) {
         return judged.options().map(options -> options.timing().soak()).reduce(Duration.ZERO, Times::max);
     }
 
-    /** Keeps the newest trials, and a trial only with its note. */
-    private static ServiceState with(
-            ServiceState state,
-            Map<String, Learned.Trial> trials,
-            Map<String, TrialNote> notes,
-            Notes.@Nullable Roll roll) {
-        Map<String, TrialNote> kept = new TreeMap<>();
-        notes.entrySet().stream()
-                .sorted(Comparator.comparing((Map.Entry<String, TrialNote> note) ->
-                                note.getValue().taking().at())
+    /** Keeps the newest trials. */
+    private static ServiceState with(ServiceState state, Map<String, Trial> trials, @Nullable WatchedTasks watched) {
+
+        Map<String, Trial> kept = new TreeMap<>();
+        trials.entrySet().stream()
+                .sorted(Comparator.comparing((Map.Entry<String, Trial> trial) ->
+                                trial.getValue().taking().at())
                         .reversed())
                 .limit(Changes.MOST_TRACKED)
-                .forEach(note -> kept.put(note.getKey(), note.getValue()));
-        trials.keySet().retainAll(kept.keySet());
-        return state.withLearned(state.learned().withTrials(trials))
-                .withNotes(state.notes().withTrials(kept, kept.isEmpty() ? null : roll));
+                .forEach(trial -> kept.put(trial.getKey(), trial.getValue()));
+        return state.withTrials(kept, watched);
     }
 }

@@ -6,7 +6,7 @@ import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,46 +56,46 @@ public final class Waves {
      */
     private record Member(
             ServiceId id,
-            TrialNote note,
+            Trial trial,
             boolean restarting,
             @Nullable Instant resetAt) {
         boolean failed() {
-            return note.failure() != null && resetAt == null;
+            return trial.failure() != null && resetAt == null;
         }
 
         boolean trying() {
-            return note.failure() == null && note.provenAt() == null;
+            return trial.failure() == null && trial.provenAt() == null;
         }
     }
 
     /** By source. */
-    private final Map<String, List<Member>> takers;
+    private final Map<String, List<Member>> members;
 
     private final Set<ServiceId> doubtful;
     private final Instant now;
 
-    private Waves(Map<String, List<Member>> takers, Set<ServiceId> doubtful, Instant now) {
-        this.takers = takers;
+    private Waves(Map<String, List<Member>> members, Set<ServiceId> doubtful, Instant now) {
+        this.members = members;
         this.doubtful = doubtful;
         this.now = now;
     }
 
     /** @param well the services that {@linkplain Trials#looksWell look well} in this sweep */
     public static Waves of(List<ServiceState> states, Set<ServiceId> well, List<Control> controls, Instant now) {
-        Map<String, List<Member>> takers = new HashMap<>();
+        Map<String, List<Member>> members = new HashMap<>();
         for (ServiceState state : states) {
-            boolean restarting = state.claim() != null || state.setbacks().unsettled();
-            Trials.notesOf(state, now)
-                    .forEach((source, note) -> takers.computeIfAbsent(source, unused -> new ArrayList<>())
-                            .add(new Member(state.id(), note, restarting, resetAt(state.id(), note, controls))));
+            boolean restarting = state.claim() != null || state.failures().unsettled();
+            state.trials()
+                    .forEach((source, trial) -> members.computeIfAbsent(source, unused -> new ArrayList<>())
+                            .add(new Member(state.id(), trial, restarting, resetAt(state.id(), trial, controls))));
         }
         Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
         doubtful.removeAll(well);
-        return new Waves(takers, doubtful, now);
+        return new Waves(members, doubtful, now);
     }
 
-    private static @Nullable Instant resetAt(ServiceId service, TrialNote note, List<Control> controls) {
-        TrialNote.Failure failure = note.failure();
+    private static @Nullable Instant resetAt(ServiceId service, Trial trial, List<Control> controls) {
+        Trial.Failure failure = trial.failure();
         return failure == null
                 ? null
                 : Control.inForce(controls, Control.Kind.RESET, service, Instant.MIN)
@@ -109,9 +109,9 @@ public final class Waves {
         record Proof(ServiceId service, Instant at) {}
         return states.stream()
                 .filter(state -> !state.id().standalone())
-                .flatMap(state -> state.notes().trials().values().stream()
-                        .filter(note -> note.failure() == null && Trials.closelyWatched(note, now))
-                        .flatMap(note -> Stream.ofNullable(note.provenAt()))
+                .flatMap(state -> state.trials().values().stream()
+                        .filter(trial -> trial.failure() == null && Trials.closelyWatched(trial, now))
+                        .flatMap(trial -> Stream.ofNullable(trial.provenAt()))
                         .map(at -> new Proof(state.id(), at)))
                 .sorted(Comparator.comparing(Proof::at).reversed().thenComparing(Proof::service))
                 .map(Proof::service)
@@ -153,18 +153,19 @@ public final class Waves {
 
     /** Drift joins the change that other services took at about that time, a halted one first, or else begins a new one. */
     private Change driftAt(Instant time, ServiceId service) {
-        List<Member> all = takers.getOrDefault(Changes.UNKNOWN_SOURCE, List.of());
+        List<Member> all = members.getOrDefault(Changes.UNKNOWN_SOURCE, List.of());
         Set<String> alreadyTaken = all.stream()
-                .filter(taker -> taker.id().equals(service)
-                        && time.isAfter(taker.note().taking().at()))
-                .map(taker -> taker.note().version())
+                .filter(member -> member.id().equals(service)
+                        && time.isAfter(member.trial().taking().at()))
+                .map(member -> member.trial().version())
                 .collect(Collectors.toSet());
-        Function<Member, Instant> version = taker -> Instant.parse(taker.note().version());
+        Function<Member, Instant> version =
+                member -> Instant.parse(member.trial().version());
         return new Change(
                 Changes.UNKNOWN_SOURCE,
                 all.stream()
-                        .filter(taker -> !alreadyTaken.contains(taker.note().version())
-                                && Duration.between(version.apply(taker), time)
+                        .filter(member -> !alreadyTaken.contains(member.trial().version())
+                                && Duration.between(version.apply(member), time)
                                                 .abs()
                                                 .compareTo(TOGETHER)
                                         <= 0)
@@ -176,14 +177,13 @@ public final class Waves {
 
     /** The rollouts once this service has been given these changes. */
     public Waves takenBy(ServiceId service, Set<Change> changes) {
-        Map<String, List<Member>> more = new HashMap<>(takers);
+        Map<String, List<Member>> more = new HashMap<>(members);
         for (Change change : changes) {
             if (!hasBegun(service, change)) {
-                var note = new TrialNote(
-                        change.version(), new TrialNote.Taking(now, Set.of(), null, false), null, null, null);
+                var trial = Trial.begun(change.version(), new Trial.Taking(now, Set.of(), null, false));
                 more.put(
                         change.source(),
-                        Stream.concat(ofSource(change), Stream.of(new Member(service, note, true, null)))
+                        Stream.concat(ofSource(change), Stream.of(new Member(service, trial, true, null)))
                                 .toList());
             }
         }
@@ -191,45 +191,45 @@ public final class Waves {
     }
 
     public boolean hasBegun(ServiceId service, Change change) {
-        return takersOf(change).anyMatch(taker -> taker.id().equals(service) && taker.resetAt() == null);
+        return membersOf(change).anyMatch(member -> member.id().equals(service) && member.resetAt() == null);
     }
 
     public Optional<Halt> halt(Change change) {
-        return takersOf(change)
+        return membersOf(change)
                 .filter(Member::failed)
                 .findFirst()
-                .map(taker -> new Halt(
-                        taker.id(),
+                .map(member -> new Halt(
+                        member.id(),
                         Trials.halt(
-                                taker.id(),
+                                member.id(),
                                 List.of(change),
-                                Objects.requireNonNull(taker.note().failure()).symptom())));
+                                Objects.requireNonNull(member.trial().failure()).symptom())));
     }
 
     /** A service that has to be seen healthy and fresh before this one may take the change. */
     public Optional<ServiceId> awaited(Change change, ServiceId service, boolean steady) {
         // A service finishes what it has begun. One that is still down from an earlier version needs the next one now.
         if (ofSource(change)
-                .anyMatch(taker -> taker.id().equals(service)
-                        && (taker.note().version().equals(change.version())
-                                ? taker.resetAt() == null
-                                : taker.failed() && !steady))) {
+                .anyMatch(member -> member.id().equals(service)
+                        && (member.trial().version().equals(change.version())
+                                ? member.resetAt() == null
+                                : member.failed() && !steady))) {
             return Optional.empty();
         }
         // After a reset the change starts again from one service.
-        Instant start = takersOf(change)
-                .flatMap(taker -> Stream.ofNullable(taker.resetAt()))
+        Instant start = membersOf(change)
+                .flatMap(member -> Stream.ofNullable(member.resetAt()))
                 .reduce(Instant.MIN, Times::max);
-        List<Member> counted = takersOf(change)
-                .filter(taker -> taker.note().failure() == null
-                        && (taker.trying() || taker.note().taking().at().isAfter(start)))
+        List<Member> counted = membersOf(change)
+                .filter(member -> member.trial().failure() == null
+                        && (member.trying() || member.trial().taking().at().isAfter(start)))
                 .toList();
         if (counted.isEmpty()) {
             return busyWithAnotherVersion(change, service);
         }
-        int proven = (int) counted.stream().filter(taker -> !taker.trying()).count();
+        int proven = (int) counted.stream().filter(member -> !member.trying()).count();
         List<Member> trying = counted.stream()
-                .filter(taker -> taker.trying() && !(proven > 0 && stuck(taker)))
+                .filter(member -> member.trying() && !(proven > 0 && stuck(member)))
                 .toList();
         // Waves of 1, 2, 4 and so on end when 1, 3, 7 and so on services have the change.
         int endOfWave = 2 * Integer.highestOneBit(proven + 1) - 1;
@@ -238,27 +238,27 @@ public final class Waves {
                 : counted.stream().map(Member::id).filter(doubtful::contains).findFirst();
     }
 
-    private boolean stuck(Member taker) {
-        return !taker.restarting()
-                && taker.note().soakingSince() == null
-                && Times.reached(taker.note().taking().at().plus(PATIENCE), now);
+    private boolean stuck(Member member) {
+        return !member.restarting()
+                && member.trial().soakingSince() == null
+                && Times.reached(member.trial().taking().at().plus(PATIENCE), now);
     }
 
     private Optional<ServiceId> busyWithAnotherVersion(Change change, ServiceId service) {
         return ofSource(change)
-                .filter(taker -> !change.source().equals(Changes.UNKNOWN_SOURCE)
-                        && taker.trying()
-                        && taker.restarting()
-                        && !taker.id().equals(service))
+                .filter(member -> !change.source().equals(Changes.UNKNOWN_SOURCE)
+                        && member.trying()
+                        && member.restarting()
+                        && !member.id().equals(service))
                 .map(Member::id)
                 .findFirst();
     }
 
-    private Stream<Member> takersOf(Change change) {
-        return ofSource(change).filter(taker -> taker.note().version().equals(change.version()));
+    private Stream<Member> membersOf(Change change) {
+        return ofSource(change).filter(member -> member.trial().version().equals(change.version()));
     }
 
     private Stream<Member> ofSource(Change change) {
-        return takers.getOrDefault(change.source(), List.of()).stream();
+        return members.getOrDefault(change.source(), List.of()).stream();
     }
 }

@@ -1,7 +1,6 @@
 package io.leasewatch.core.state;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Change;
 import java.time.Duration;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param answerBy after this time, a call that has no outcome can no longer be in flight
  * @param verifyBy when to stop waiting for the remedy to take effect
  */
-public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Aim aim, List<Call> calls) {
+public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Goal goal, List<Call> calls) {
     /** The most sources of rendered files that one claim holds. */
     public static final int MOST_SOURCES = 200;
 
@@ -33,9 +32,9 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
      * @param findings by secret, the reasons for the findings that it should close
      * @param healthy how many healthy tasks the service should have afterwards
      * @param disrupts false if it takes down only tasks that are unhealthy already
-     * @param sources some of the sources of its secrets. Only its events use them, and the first release drops them
+     * @param sources some of the sources of its secrets, for its events
      */
-    public record Aim(
+    public record Goal(
             List<String> targets,
             Map<String, Set<Reason>> findings,
             Set<Change> changes,
@@ -45,17 +44,17 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
             boolean disrupts,
             @Nullable Probe probe,
 
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sources) {
+            List<String> sources) {
         /** A claim is stored in its service's item, which DynamoDB limits to 400 KB. */
         public static final int MOST_CHANGES = 40;
 
-        public Aim {
+        public Goal {
             sources = Objects.requireNonNullElse(sources, List.of());
         }
 
-        public Set<String> findingKeys() {
-            Set<String> keys = new TreeSet<>();
-            findings.forEach((secret, reasons) -> reasons.forEach(reason -> keys.add(Finding.key(secret, reason))));
+        public Set<FindingKey> findingKeys() {
+            Set<FindingKey> keys = new TreeSet<>();
+            findings.forEach((secret, reasons) -> reasons.forEach(reason -> keys.add(new FindingKey(secret, reason))));
             return keys;
         }
     }
@@ -67,6 +66,6 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
     public record Probe(String fingerprint, Duration watch) {}
 
     public Claim withCalls(List<Call> updated) {
-        return new Claim(action, at, answerBy, verifyBy, aim, updated);
+        return new Claim(action, at, answerBy, verifyBy, goal, updated);
     }
 }

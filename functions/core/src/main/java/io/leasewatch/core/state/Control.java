@@ -22,7 +22,7 @@ public record Control(
     public enum Kind {
         PAUSE,
         EXPEDITE,
-        /** Clears a service's breaker and its other setbacks. */
+        /** Clears a service's breaker and its other failures. */
         RESET,
         /** Forgets which Vault cluster was seen. */
         RESET_VAULT

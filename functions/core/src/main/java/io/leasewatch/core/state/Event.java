@@ -44,9 +44,14 @@ public record Event(
         CONTROL,
         /** What a script last printed. It may hold secrets, so it is kept in the history only. */
         SCRIPT_OUTPUT,
-        /** A service has started to need a person. The first release can't read this type or the next, so both are stored apart. */
+        /** A service has started to need a person. */
         AT_RISK,
-        AT_RISK_ENDED
+        AT_RISK_ENDED;
+
+        /** Whether it is delivered to the service's owner. */
+        public boolean forPeople() {
+            return this == AT_RISK || this == AT_RISK_ENDED;
+        }
     }
 
     /**
@@ -72,8 +77,8 @@ public record Event(
     /**
      * What the event is about. Each part is absent where it does not apply.
      *
-     * @param outcome also absent from a closed finding that the first release stored
-     * @param secrets in an event about an action or a risk, unless the first release stored it
+     * @param outcome may be absent from an old event
+     * @param secrets in an event about an action or a risk; may be absent from an old one
      */
     public record Subject(
             @Nullable String secret,
@@ -102,7 +107,7 @@ public record Event(
         public static Subject of(Claim claim) {
             return of(claim.action())
                     .about(SecretNames.of(
-                            claim.aim().findings().keySet(), claim.aim().sources()));
+                            claim.goal().findings().keySet(), claim.goal().sources()));
         }
 
         public Subject about(SecretNames named) {

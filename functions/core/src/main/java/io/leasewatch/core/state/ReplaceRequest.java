@@ -5,8 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * An operator's order to replace the tasks that held a secret at one time. It is not a {@link Control}, because the
- * first release treats a control of an unknown kind as a damaged item.
+ * An operator's order to replace the tasks that held a secret at one time.
  *
  * @param at only a task that was created before this, and holds something that it took before this, is replaced
  * @param urgent whether the services of those tasks are expedited while they have any

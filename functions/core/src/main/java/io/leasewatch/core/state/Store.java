@@ -29,19 +29,22 @@ public interface Store {
     /**
      * Everything that a sweep reads from the table before it looks at ECS.
      *
-     * @param unknown a sentence for each thing that a newer release stored, and that this one has left out
+     *
      * @param bookmark absent unless the last full sweep could not finish
      */
     record Contents(
             List<Stored> services,
             List<Control> controls,
             StackState memory,
-            List<String> unknown,
+
             @Nullable Bookmark bookmark,
             List<ReplaceRequest> replaceRequests) {}
 
     /** Reads what a sweep needs. */
     Contents contents();
+
+    /** Returns a sentence for each item that a read has had to leave out since the last call. It makes no call to the table. */
+    List<String> takeDamaged();
 
     /** Takes the lock if it is free, has expired by now, or is this owner's already. */
     boolean lock(String owner, Instant now, Instant until);

@@ -3,11 +3,9 @@ package io.leasewatch.core.sweep;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStore;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves events from a service's state to the history and the event bus. Each event arrives at least once. */
@@ -23,32 +21,21 @@ public final class EventOutbox {
         this.publisher = publisher;
     }
 
-    static boolean hasNews(ServiceState state) {
-        return !state.unsent().isEmpty() || !state.notes().unsent().isEmpty();
-    }
-
     /**
-     * Sends the service's unsent events. An event about a risk that could not be published stays in the notes, and is
-     * not deferred: after a rollback, it would stop the first release from reading the other deferred events.
+     * Sends the service's unsent events.
      *
      * @throws Unavailable if an event was not stored, or was not published and now waits for a later sweep
      */
     void flush(Store.Stored stored) {
         ServiceState state = stored.state();
-        if (!hasNews(state)) {
+        List<Event> events = state.unsent();
+        if (events.isEmpty()) {
             return;
         }
-        Notes notes = state.notes();
-        List<Event> events =
-                Stream.concat(state.unsent().stream(), notes.unsent().stream()).toList();
         events.forEach(eventStore::keep);
         List<Event> refused = publisher == null ? events : publisher.publish(events);
-        refused.stream().filter(state.unsent()::contains).forEach(eventStore::defer);
-        List<Event> waiting = notes.unsent().stream().filter(refused::contains).toList();
-        ServiceState flushed = state.withUnsent(List.of()).withNotes(notes.withAlert(notes.alert(), waiting));
-        if (!flushed.equals(state)) {
-            var unused = store.save(stored, flushed);
-        }
+        refused.forEach(eventStore::defer);
+        var unused = store.save(stored, state.withUnsent(List.of()));
         requireDelivered(refused);
     }
 

@@ -52,11 +52,11 @@ final class FullScope {
                         .thenComparing(state -> next != null && state.id().compareTo(next) < 0))
                 .forEach(state -> {
                     urgent.add(state.id());
-                    Set<String> groups = state.learned().groups();
+                    Set<String> groups = state.restarts().groups();
                     if (!groups.isEmpty()) {
                         states.stream()
                                 .filter(other -> !Collections.disjoint(
-                                        groups, other.learned().groups()))
+                                        groups, other.restarts().groups()))
                                 .forEach(other -> urgent.add(other.id()));
                     }
                 });

@@ -81,7 +81,7 @@ final class ServiceUpdates {
                 !plan.approved().isEmpty() && unchanged(plan, callBudget) ? act(plan, before) : save(before, idle);
         NextLook.of(plan, stored.state(), queued, clock.instant())
                 .ifPresent(at -> lookAgain.put(plan.reviewed().id(), at));
-        if (EventOutbox.hasNews(stored.state())) {
+        if (!stored.state().unsent().isEmpty()) {
             // Events can wait for the next sweep, and the remedies of the services behind this one can't.
             callBudget.run("events", () -> outbox.flush(stored));
         }
@@ -96,7 +96,7 @@ final class ServiceUpdates {
                     && stored.problem() == null
                     && scope.clusters().contains(id.cluster())) {
                 ServiceState state = Alerts.openedIfDue(stored.state(), stamp());
-                if (!state.notes().unsent().isEmpty()) {
+                if (!state.unsent().isEmpty()) {
                     errors.attempt(id, () -> callBudget.run("events", () -> outbox.flush(save(stored, state))));
                 }
             }

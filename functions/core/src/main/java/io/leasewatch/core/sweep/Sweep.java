@@ -17,6 +17,7 @@ import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.state.Bookmark;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
@@ -144,6 +145,7 @@ public final class Sweep {
             if (full && deployed) {
                 finishFullSweep(states, check, past, scope.get(), callBudget);
             }
+            store.takeDamaged().forEach(why -> errors.add(Control.EVERYTHING, why));
             return updates.result(check);
         }
 

@@ -37,10 +37,10 @@ final class WakeUpScope {
                 states.stream().filter(state -> reachable.test(state.id())).toList(), settings.budget()));
         // A restart needs to see the other members of its group.
         Set<String> groups = only.stream()
-                .flatMap(id -> past.of(id).state().learned().groups().stream())
+                .flatMap(id -> past.of(id).state().restarts().groups().stream())
                 .collect(Collectors.toSet());
         states.stream()
-                .filter(state -> !Collections.disjoint(groups, state.learned().groups()))
+                .filter(state -> !Collections.disjoint(groups, state.restarts().groups()))
                 .forEach(state -> only.add(state.id()));
         only.addAll(Waves.toRecheck(states, now));
         only.removeIf(reachable.negate());
@@ -55,10 +55,10 @@ final class WakeUpScope {
     private static List<ServiceId> firstInLine(List<ServiceState> states, int budget) {
         Comparator<@Nullable Instant> soonest = Comparator.nullsLast(Comparator.naturalOrder());
         return states.stream()
-                .filter(state -> state.notes().place() != null && state.held() != null)
+                .filter(state -> state.held() != null && state.held().place() != null)
                 .sorted(Comparator.comparing(
-                                (ServiceState state) -> Objects.requireNonNull(
-                                                state.notes().place())
+                                (ServiceState state) -> Objects.requireNonNull(Objects.requireNonNull(state.held())
+                                                .place())
                                         .deadline(),
                                 soonest)
                         .thenComparing(

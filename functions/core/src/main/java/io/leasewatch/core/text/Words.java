@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Enum constants as the public contract spells them, and the nearest valid word to a misspelt one. */
 public final class Words {
@@ -13,6 +14,11 @@ public final class Words {
     private static final int COMPARED = 128;
 
     private Words() {}
+
+    /** Joins the values with commas. */
+    public static String list(Collection<?> values) {
+        return values.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    }
 
     /** {@code LEASE_GONE} is {@code lease-gone}. */
     public static String of(Enum<?> constant) {

@@ -1,6 +1,7 @@
 package io.leasewatch.core.verify;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ServiceId;
@@ -32,8 +33,8 @@ final class OpenFindings {
     private OpenFindings() {}
 
     static ServiceState update(ServiceState before, JudgedService judged, EventStamp stamp) {
-        Map<String, List<JudgedTask>> tasksByKey = new TreeMap<>();
-        Map<String, Finding> examples = new HashMap<>();
+        Map<FindingKey, List<JudgedTask>> tasksByKey = new TreeMap<>();
+        Map<FindingKey, Finding> examples = new HashMap<>();
         for (JudgedTask task : judged.tasks()) {
             for (Finding finding : task.findings()) {
                 if (finding.reason() != Reason.NO_EVIDENCE || !task.awaitsReceipt(stamp.now())) {
@@ -127,7 +128,7 @@ final class OpenFindings {
                                     && other.secret().equals(finding.secret()));
         }
         // In mid-restart the stale task is gone and its replacement has not been seen, which proves nothing yet.
-        boolean restarting = state.setbacks().unsettled()
+        boolean restarting = state.failures().unsettled()
                 || (state.claim() != null && state.claim().action().replacesTasks());
         return !restarting
                 && !hasEndedSince(finding, judged)

@@ -6,6 +6,7 @@ import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Outcomes {
             calls.set(index, call);
             tasksByOutcome
                     .computeIfAbsent(call.outcome(), unused -> new ArrayList<>())
-                    .addAll(call.taskArn() == null ? claim.aim().targets() : List.of(call.taskArn()));
+                    .addAll(call.taskArn() == null ? claim.goal().targets() : List.of(call.taskArn()));
         });
         ServiceState next = state.withClaim(claim.withCalls(calls));
         for (var entry : tasksByOutcome.entrySet()) {
@@ -41,8 +42,8 @@ public final class Outcomes {
             if (news) {
                 boolean taken = status == Outcome.Status.DELIVERED;
                 String detail = taken
-                        ? "attempt " + claim.aim().attempt() + " for "
-                                + String.join(", ", claim.aim().findingKeys())
+                        ? "attempt " + claim.goal().attempt() + " for "
+                                + Words.list(claim.goal().findingKeys())
                         : entry.getKey().detail();
                 next = next.withEvent(stamp.event(
                         taken ? Event.Type.ACTION_TAKEN : Event.Type.ACTION_FAILED,

@@ -1,6 +1,7 @@
 package io.leasewatch.core.verify;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
@@ -15,8 +16,8 @@ import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.EventStamp;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Duration;
@@ -36,19 +37,19 @@ import org.jspecify.annotations.Nullable;
 /** Sees whether signals and scripts have worked, and whether they did any harm. */
 record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     /** Past this many tasks, a command is taken to fail everywhere. It also bounds the stored state. */
-    private static final int MOST_TROUBLES = 100;
+    private static final int MOST_FAILED_RELOADS = 100;
 
     ServiceState verify(ServiceState state) {
         Optional<String> harm =
                 claim.calls().stream().flatMap(call -> harm(call).stream()).findFirst();
         if (harm.isPresent()) {
-            ServiceState harmed = state.withSetbacks(state.setbacks().withHarm(harm.get()));
+            ServiceState harmed = state.withFailures(state.failures().withHarm(harm.get()));
             return Attempts.failed(harmed, claim, Set.of(), harm.get() + ", so its siblings won't get the same", stamp);
         }
         if (claim.calls().stream().anyMatch(this::undecided)) {
             return state;
         }
-        ServiceState next = state.withSetbacks(withTroubles(state.setbacks()));
+        ServiceState next = state.withFailures(withReloads(state.failures()));
         // A task that was lost with its host shows neither harm nor that the command is safe.
         List<Call> delivered = claim.calls().stream()
                 .filter(call -> worked(call) && !lostWithHost(call))
@@ -56,19 +57,15 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         if (delivered.isEmpty() || !delivered.stream().allMatch(this::seen)) {
             return next.withClaim(null);
         }
-        Set<String> stale =
+        Set<FindingKey> stale =
                 delivered.stream().flatMap(this::stillStale).map(Finding::key).collect(Collectors.toSet());
         if (!stale.isEmpty()) {
             return Attempts.failed(
-                    next,
-                    claim,
-                    stale,
-                    "delivered, and still stale: " + String.join(", ", new TreeSet<>(stale)),
-                    stamp);
+                    next, claim, stale, "delivered, and still stale: " + Words.list(new TreeSet<>(stale)), stamp);
         }
-        Claim.Probe probe = claim.aim().probe();
+        Claim.Probe probe = claim.goal().probe();
         if (probe != null) {
-            next = next.withLearned(next.learned().trusting(probe.fingerprint()));
+            next = next.trusting(probe.fingerprint());
         }
         List<String> tasks = delivered.stream()
                 .map(call -> Objects.requireNonNull(call.taskArn()))
@@ -105,7 +102,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         }
         Service service = judged.service();
         boolean sameDeployment = service == null
-                || Objects.equals(service.primaryId(), claim.aim().priorDeployment());
+                || Objects.equals(service.primaryId(), claim.goal().priorDeployment());
         boolean missed = judged.id().standalone()
                 || judged.observed().tasks().size() < judged.desired()
                 || judged.observed().tasks().stream()
@@ -151,7 +148,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         if (call.is(Outcome.Status.NEVER_STARTED)) {
             return false;
         }
-        Claim.Probe probe = claim.aim().probe();
+        Claim.Probe probe = claim.goal().probe();
         Duration watch = probe == null ? Duration.ZERO : probe.watch();
         watch = Times.max(watch, unconfirmed(call).orElse(Duration.ZERO));
         if (call.is(Outcome.Status.UNKNOWN)) {
@@ -195,21 +192,21 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                         .isEmpty();
     }
 
-    private Setbacks withTroubles(Setbacks setbacks) {
-        Map<String, Setbacks.Trouble> troubles = new TreeMap<>(setbacks.troubles());
-        claim.calls().stream().filter(this::worked).forEach(call -> troubles.remove(call.taskArn()));
+    private Failures withReloads(Failures failures) {
+        Map<String, Failures.ReloadFailure> reloads = new TreeMap<>(failures.reloads());
+        claim.calls().stream().filter(this::worked).forEach(call -> reloads.remove(call.taskArn()));
         for (Call call : claim.calls()) {
             if (!worked(call)) {
-                troubles.put(call.taskArn(), worsened(troubles.get(call.taskArn()), call));
+                reloads.put(call.taskArn(), worsened(reloads.get(call.taskArn()), call));
             }
         }
-        return troubles.size() > MOST_TROUBLES
-                ? setbacks.withHarm(
-                        "the " + Words.of(claim.action()) + " has failed in over " + MOST_TROUBLES + " tasks")
-                : setbacks.withTroubles(troubles);
+        return reloads.size() > MOST_FAILED_RELOADS
+                ? failures.withHarm(
+                        "the " + Words.of(claim.action()) + " has failed in over " + MOST_FAILED_RELOADS + " tasks")
+                : failures.withReloads(reloads);
     }
 
-    private Setbacks.Trouble worsened(Setbacks.@Nullable Trouble before, Call call) {
+    private Failures.ReloadFailure worsened(Failures.@Nullable ReloadFailure before, Call call) {
         Optional<Duration> unconfirmed = unconfirmed(call);
         boolean failed = unconfirmed.isPresent() || call.is(Outcome.Status.FAILED) || call.is(Outcome.Status.TIMED_OUT);
         int unknowns =
@@ -219,10 +216,10 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                 : unconfirmed
                         .map(time -> "was delivered, and the app noted no load within " + Times.format(time))
                         .orElse(call.outcome().detail());
-        return new Setbacks.Trouble(
+        return new Failures.ReloadFailure(
                 before == null ? claim.at() : before.since(),
                 unknowns,
-                failed || unknowns >= Setbacks.MOST_ATTEMPTS || (before != null && before.failed()),
+                failed || unknowns >= Failures.MOST_ATTEMPTS || (before != null && before.failed()),
                 "the " + Words.of(claim.action()) + " " + what);
     }
 

@@ -1,5 +1,6 @@
 package io.leasewatch.core.verify;
 
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.reload.Outcome;
@@ -11,6 +12,7 @@ import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -36,7 +38,7 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                 .toList();
         if (issued.isEmpty()) {
             boolean refused = calls.stream().anyMatch(call -> call.is(Outcome.Status.FAILED));
-            return Attempts.counted(state, claim, refused ? claim.aim().findingKeys() : Set.of(), stamp);
+            return Attempts.counted(state, claim, refused ? claim.goal().findingKeys() : Set.of(), stamp);
         }
         List<String> targets = method().retired(claim, issued);
         boolean replaced = judged.observed().complete() && targets.stream().noneMatch(this::listed);
@@ -49,9 +51,9 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         }
         Optional<String> failure = failure(replaced);
         return failure.map(why -> Attempts.failed(
-                        state.withSetbacks(state.setbacks().withUnsettled(!judged.steady())),
+                        state.withFailures(state.failures().withUnsettled(!judged.steady())),
                         claim,
-                        claim.aim().findingKeys(),
+                        claim.goal().findingKeys(),
                         why,
                         stamp))
                 .orElse(state);
@@ -90,10 +92,10 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
 
     /** How many healthy tasks to wait for: fewer if the service was scaled in, or an unhealthy task's stop never went out. */
     private long expectedHealthy(List<String> targets) {
-        long leftUnhealthy = claim.aim().targets().stream()
+        long leftUnhealthy = claim.goal().targets().stream()
                 .filter(arn -> !targets.contains(arn) && !judged.healthy().contains(arn))
                 .count();
-        return Math.min(judged.desired(), Math.max(1, claim.aim().healthy() - leftUnhealthy));
+        return Math.min(judged.desired(), Math.max(1, claim.goal().healthy() - leftUnhealthy));
     }
 
     private Optional<String> failure(boolean replaced) {
@@ -109,14 +111,10 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
     private ServiceState judgeReplacements(ServiceState state, List<String> targets) {
         Instant now = stamp.now();
         NewTasks born = NewTasks.of(claim, judged);
-        Set<String> stale = born.staleFindings(now);
+        Set<FindingKey> stale = born.staleFindings(now);
         if (!stale.isEmpty()) {
             return Attempts.failed(
-                    state,
-                    claim,
-                    stale,
-                    "a replacement is stale too: " + String.join(", ", new TreeSet<>(stale)),
-                    stamp);
+                    state, claim, stale, "a replacement is stale too: " + Words.list(new TreeSet<>(stale)), stamp);
         }
         if (born.unchecked(now)) {
             return Times.reached(claim.verifyBy(), now)
@@ -132,8 +130,8 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         // With no replacement, as after a scale-in, there was no rollout to time.
         ServiceState timed = born.tasks().isEmpty()
                 ? state
-                : state.withLearned(
-                        state.learned().withRollout(rollout(state.learned().rollout(), born.tasks(), took)));
+                : state.withRestarts(
+                        state.restarts().withRollout(rollout(state.restarts().rollout(), born.tasks(), took)));
         return Attempts.verified(timed, claim, targets, "replaced within " + Times.format(took), stamp);
     }
 

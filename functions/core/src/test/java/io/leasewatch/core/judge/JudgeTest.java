@@ -90,7 +90,7 @@ class JudgeTest {
     void aMisspeltLabelIsBadConfig() {
         Finding finding = findingOf(aService().label("chnage-mode", "signal"));
 
-        assertThat(finding.key()).isEqualTo("(labels) bad-config");
+        assertThat(finding.key()).hasToString("(labels) bad-config");
         assertThat(finding.detail()).contains("leasewatch.chnage-mode", "leasewatch.change-mode");
     }
 

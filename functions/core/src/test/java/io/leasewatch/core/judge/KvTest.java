@@ -307,7 +307,9 @@ class KvTest {
             var lease = aLease().renderedAgain(minutes(2)).signalled(minutes(1)).option("vault", "kv/app");
             var service = aService().holding(lease, aKv1Secret().written(minutes(5)));
 
-            assertThat(taskOf(service).findings()).extracting(Finding::key).contains("db source-changed");
+            assertThat(taskOf(service).findings())
+                    .extracting(finding -> finding.key().toString())
+                    .contains("db source-changed");
         }
 
         @Test
@@ -330,7 +332,7 @@ class KvTest {
         @Test
         void isJudgedWithNoLabels() {
             assertThat(reasonsOf(anInjectedSecret())).isEmpty();
-            assertThat(findingOf(anInjectedSecret().written(minutes(1))).key()).isEqualTo("API_KEY source-changed");
+            assertThat(findingOf(anInjectedSecret().written(minutes(1))).key()).hasToString("API_KEY source-changed");
         }
 
         @Test

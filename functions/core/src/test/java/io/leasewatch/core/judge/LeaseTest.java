@@ -74,7 +74,7 @@ class LeaseTest {
         assertThat(finding.reason()).isEqualTo(LEASE_GONE);
         assertThat(finding.evidence()).isEqualTo(Evidence.CONFIRMED);
         assertThat(finding.due()).isEqualTo(new Due(NOW, NOW, null, NOW, false));
-        assertThat(finding.key()).isEqualTo("db lease-gone");
+        assertThat(finding.key()).hasToString("db lease-gone");
         assertThat(finding.sourceUnavailable()).isFalse();
     }
 

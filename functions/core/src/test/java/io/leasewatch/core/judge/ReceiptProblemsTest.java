@@ -81,7 +81,7 @@ class ReceiptProblemsTest {
                 .of(aTask().filed(filed -> new ReceiptStatus.Unread("the table is throttled")));
 
         assertThat(taskOf(service).findings())
-                .extracting(Finding::key)
+                .extracting(finding -> finding.key().toString())
                 .containsExactly("app source-unreachable", "config source-unreachable", "static source-changed");
     }
 

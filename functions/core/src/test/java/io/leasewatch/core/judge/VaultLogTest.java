@@ -7,6 +7,7 @@ import static io.leasewatch.core.vaultlog.SampleLog.CREATED;
 import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.ContainerDefinition;
@@ -43,8 +44,8 @@ import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.SampleLog;
@@ -307,7 +308,8 @@ class VaultLogTest {
         JudgedService judged = judgeService(B, "my-app");
         JudgedTask task = judged.tasks().get(0);
         var state = ServiceState.empty(judged.id())
-                .withSetbacks(Setbacks.NONE.withAttempts(Map.of(DB + " lease-gone", 3, DB + " render-drift", 3)));
+                .withFailures(Failures.NONE.withAttempts(
+                        Map.of(new FindingKey(DB, Reason.LEASE_GONE), 3, new FindingKey(DB, Reason.RENDER_DRIFT), 3)));
         var reviewed = new ReviewedService(judged, state, Facts.NONE);
         var orders = new RuleInput.Orders(new Settings(List.of(), true, 1, Set.of(), List.of(), null), List.of(), NOW);
         var input = RuleInput.of(reviewed, List.of(), OtherServices.of(List.of(reviewed), List.of(), orders), orders);

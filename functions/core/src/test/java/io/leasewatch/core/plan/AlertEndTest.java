@@ -20,7 +20,7 @@ import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.ServiceState;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +30,8 @@ import org.junit.jupiter.api.Test;
 /** What one look must show for an open alert to end. */
 class AlertEndTest {
     private static final EventStamp MOMENT = new EventStamp(NOW, "a test");
-    private static final ServiceState PAGED = NOTHING.withNotes(Notes.NONE.withAlert(
-            new Notes.Alert(ago(minutes(10)), Event.Subject.of("app", Reason.SOURCE_CHANGED, null, null, null)),
-            List.of()));
+    private static final ServiceState PAGED = NOTHING.withAlert(
+            new ServiceState.Alert(ago(minutes(10)), Event.Subject.of("app", Reason.SOURCE_CHANGED, null, null, null)));
     private static final ServiceState STILL_STALE =
             PAGED.withFindings(List.of(open("app", Reason.SOURCE_CHANGED, hours(1))));
     private static final Decision FOR_THE_WINDOW = held(SafetyRule.Kind.DEFERRED, in(hours(5)));
@@ -41,7 +40,7 @@ class AlertEndTest {
             NOW,
             NOW,
             NOW,
-            new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of()),
+            new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of()),
             List.of());
 
     private static ServiceFixture stale() {
@@ -50,7 +49,8 @@ class AlertEndTest {
 
     /** What the event that ends the alert says. Absent if the alert stays open. */
     private static String end(ServiceFixture service, ServiceState state, Decision decision) {
-        return Alerts.reviewed(state, plan(service, state, decision), MOMENT).notes().unsent().stream()
+        return Alerts.reviewed(state, plan(service, state, decision), MOMENT).unsent().stream()
+                .filter(event -> event.type() == Event.Type.AT_RISK_ENDED)
                 .findFirst()
                 .map(Event::detail)
                 .orElse(null);
@@ -107,11 +107,10 @@ class AlertEndTest {
 
     @Test
     void aPlannedWaitDoesNotEndItWhileARemedyIsUnderWayOrARiskIsAhead() {
-        var ahead = new Notes.Risk(1, in(hours(1)), Set.of(), false, null);
+        var ahead = new Risk(1, in(hours(1)), Set.of(), false, new Risk.Cause(Event.Subject.NONE, List.of(), "stale"));
 
         assertThat(end(stale(), STILL_STALE.withClaim(CLAIM), FOR_THE_WINDOW)).isNull();
-        assertThat(end(stale(), STILL_STALE.withNotes(PAGED.notes().withRisk(ahead)), FOR_THE_WINDOW))
-                .isNull();
+        assertThat(end(stale(), STILL_STALE.withRisk(ahead), FOR_THE_WINDOW)).isNull();
     }
 
     @Test

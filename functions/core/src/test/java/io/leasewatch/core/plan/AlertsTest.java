@@ -103,7 +103,7 @@ class AlertsTest extends InAWorld {
 
         assertThat(alerts()).containsExactly("at-risk api", "at-risk-ended api fixed");
         assertThat(events(AT_RISK_ENDED).get(0).subject().owner()).isEqualTo("api-team");
-        assertThat(state(api).notes().alert()).isNull();
+        assertThat(state(api).alert()).isNull();
     }
 
     @Test
@@ -228,7 +228,6 @@ class AlertsTest extends InAWorld {
         watch(ofMinutes(4));
         api.delete();
         watch(ofMinutes(4));
-        assertThat(world.table.deferred()).noneMatch(event -> event.type() == AT_RISK);
 
         mend();
         watch(ofMinutes(4));

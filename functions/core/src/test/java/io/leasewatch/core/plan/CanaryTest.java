@@ -90,7 +90,7 @@ class CanaryTest extends InAWorld {
         sweep();
 
         assertThat(acts()).containsExactly("REDEPLOY api", "REDEPLOY web");
-        assertThat(state(api).learned().rollout()).isNull();
+        assertThat(state(api).restarts().rollout()).isNull();
         assertThat(details(ACTION_HELD)).hasSize(2);
         assertThat(heldBy(third)).isEqualTo("canary");
     }
@@ -104,7 +104,7 @@ class CanaryTest extends InAWorld {
 
         sweep();
 
-        assertThat(state(api).learned().trials().values()).singleElement().matches(trial -> !trial.proven());
+        assertThat(state(api).trials().values()).singleElement().matches(trial -> !trial.proven());
     }
 
     @Test

@@ -39,7 +39,7 @@ class DeploymentStrategyTest extends InAWorld {
     void aMeasurementFromBeforeTheStrategyDoesNotShortenTheLead() {
         var api = leased(ofHours(4), LINEAR);
         sweep();
-        remember(state(api).withLearned(state(api).learned().withRollout(ofMinutes(2))));
+        remember(state(api).withRestarts(state(api).restarts().withRollout(ofMinutes(2))));
 
         watch(ofMinutes(175));
 
@@ -55,7 +55,7 @@ class DeploymentStrategyTest extends InAWorld {
 
         assertThat(events(Event.Type.ACTION_FAILED)).isEmpty();
         assertThat(events(Event.Type.ACTION_VERIFIED)).hasSize(1);
-        assertThat(state(api).learned().rollout()).isBetween(ofMinutes(64), ofMinutes(67));
+        assertThat(state(api).restarts().rollout()).isBetween(ofMinutes(64), ofMinutes(67));
     }
 
     @Test

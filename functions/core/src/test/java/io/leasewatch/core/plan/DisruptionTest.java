@@ -7,7 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.world.Act;
@@ -20,7 +20,6 @@ import io.leasewatch.core.world.Spec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -216,12 +215,12 @@ class DisruptionTest extends InAWorld {
     @CsvSource({"seen, false", "partly seen, true", "empty, true"})
     void leavesAGroupOnlyWhenAllItsTasksAreSeenWithoutTheLabel(String how, boolean stays) {
         var api = start(service("api").tasks(how.equals("empty") ? 0 : 2).reads(CONFIG));
-        remember(state(api).withLearned(new Learned(Set.of("g"), null, Map.of(), Map.of(), Set.of())));
+        remember(state(api).withRestarts(Restarts.NONE.withGroups(Set.of("g"))));
         fail("Fleet.tasks", how.equals("partly seen") ? Fault.MISSING : Fault.NONE);
 
         sweep();
 
-        assertThat(state(api).learned().groups().contains("g")).isEqualTo(stays);
+        assertThat(state(api).restarts().groups().contains("g")).isEqualTo(stays);
     }
 
     @Test
@@ -243,19 +242,24 @@ class DisruptionTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({"1, other, budget", "5, kafka, group"})
-    void takesAServiceWhoseStateCannotBeReadToBeRestarting(int most, String group, String rule) {
+    void takesAServiceWhoseStateCannotBeReadToBeRestartingUntilItIsAtRest(int most, String group, String rule) {
         budget(most);
         var a = start(service("a").reads(CONFIG).labelled("group=" + group));
         var b = start(service("b").reads(OTHER).labelled("group=kafka"));
         sweep();
         makeUnreadable(b);
         write(CONFIG);
+        b.deploy();
 
         wake(a);
         sweep();
 
         assertThat(acts()).isEmpty();
         assertThat(heldBy(a)).isEqualTo(rule);
+
+        pass(ofMinutes(1));
+        sweep();
+        assertThat(acts()).containsExactly("REDEPLOY a");
     }
 
     @Test

@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
@@ -220,7 +219,7 @@ class FindingsTest extends InAWorld {
 
     private List<String> open(EcsService service) {
         return state(service).findings().stream()
-                .map(ServiceState.OpenFinding::key)
+                .map(open -> open.key().toString())
                 .sorted()
                 .toList();
     }

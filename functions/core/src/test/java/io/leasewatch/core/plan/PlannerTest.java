@@ -104,7 +104,7 @@ class PlannerTest {
         var other = aKvSecret().named("other").from("secret/data/other").written(minutes(2));
         var service = aService().of(aTask().holding(aKvSecret().written(minutes(2))), aTask().holding(other));
 
-        assertThat(claimFor(service).aim().changes())
+        assertThat(claimFor(service).goal().changes())
                 .extracting(Change::source)
                 .containsExactlyInAnyOrder("secret/app", "secret/other");
     }

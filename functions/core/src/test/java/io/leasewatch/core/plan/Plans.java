@@ -13,7 +13,7 @@ import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.state.Action;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,6 +60,7 @@ final class Plans {
     }
 
     static ServiceState overItsCap() {
-        return NOTHING.withNotes(Notes.NONE.withRestarts(Collections.nCopies(Options.DEFAULT_MAX_RESTARTS + 1, NOW)));
+        return NOTHING.withRestarts(
+                Restarts.NONE.withRounds(Collections.nCopies(Options.DEFAULT_MAX_RESTARTS + 1, NOW)));
     }
 }

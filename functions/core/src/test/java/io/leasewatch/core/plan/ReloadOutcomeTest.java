@@ -10,7 +10,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.state.Action;
-import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsTask;
@@ -48,7 +48,7 @@ class ReloadOutcomeTest extends InAWorld {
             assertThat(acts()).containsExactly("SIGNAL api-1", "SIGNAL api-2", "SIGNAL api-3");
             watch(ofMinutes(2));
         }
-        assertThat(state(api).learned().trusted()).isEmpty();
+        assertThat(state(api).trustedReloads()).isEmpty();
         assertThat(events(ACTION_VERIFIED).get(1).tasks()).containsExactly("task/api-2", "task/api-3");
     }
 
@@ -61,7 +61,7 @@ class ReloadOutcomeTest extends InAWorld {
 
         sweep();
 
-        assertThat(state(api).claim().aim().probe().watch()).isEqualTo(ofSeconds(10));
+        assertThat(state(api).claim().goal().probe().watch()).isEqualTo(ofSeconds(10));
     }
 
     @Test
@@ -161,7 +161,7 @@ class ReloadOutcomeTest extends InAWorld {
 
         assertThat(acts()).containsExactly("SCRIPT api-1", "REDEPLOY api");
         assertThat(details(ACTION_FAILED)).containsExactly(detail);
-        assertThat(state(api).setbacks()).isEqualTo(Setbacks.NONE);
+        assertThat(state(api).failures()).isEqualTo(Failures.NONE);
     }
 
     @Test
@@ -262,7 +262,7 @@ class ReloadOutcomeTest extends InAWorld {
         assertThat(acts()).hasSize(1);
         assertThat(state(api).findings()).isEmpty();
         assertThat(state(api).claim()).isNull();
-        assertThat(state(api).setbacks()).isEqualTo(Setbacks.NONE);
+        assertThat(state(api).failures()).isEqualTo(Failures.NONE);
     }
 
     @ParameterizedTest
@@ -380,7 +380,7 @@ class ReloadOutcomeTest extends InAWorld {
 
         sweep();
 
-        assertThat(state(api).setbacks()).isEqualTo(Setbacks.NONE);
+        assertThat(state(api).failures()).isEqualTo(Failures.NONE);
     }
 
     @ParameterizedTest
@@ -389,14 +389,14 @@ class ReloadOutcomeTest extends InAWorld {
         var api = start(signalled(1).reads(CONFIG).with(spec -> spec.reaction = Spec.Reaction.FAILS));
         rendered(CONFIG);
         sweep();
-        Map<String, Setbacks.Trouble> troubles = new HashMap<>();
-        IntStream.range(0, earlier).forEach(i -> troubles.put("t" + i, new Setbacks.Trouble(now(), 0, true, "")));
-        remember(state(api).withSetbacks(Setbacks.NONE.withTroubles(troubles)));
+        Map<String, Failures.ReloadFailure> reloads = new HashMap<>();
+        IntStream.range(0, earlier).forEach(i -> reloads.put("t" + i, new Failures.ReloadFailure(now(), 0, true, "")));
+        remember(state(api).withFailures(Failures.NONE.withReloads(reloads)));
 
         pass(ofMinutes(1));
         sweep();
 
-        assertThat(state(api).setbacks().harm() != null).isEqualTo(everywhere);
+        assertThat(state(api).failures().harm() != null).isEqualTo(everywhere);
     }
 
     private void rendered(Secret secret) {

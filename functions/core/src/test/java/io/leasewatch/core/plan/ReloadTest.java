@@ -355,7 +355,7 @@ class ReloadTest extends InAWorld {
 
         sweep();
 
-        assertThat(state(api).learned().trusted()).hasSize(1);
+        assertThat(state(api).trustedReloads()).hasSize(1);
         assertThat(acts()).hasSize(2);
     }
 
@@ -365,14 +365,14 @@ class ReloadTest extends InAWorld {
         api.task(0).restartAgent();
         pass(ofMinutes(1));
         sweep();
-        String both = state(api).claim().aim().probe().fingerprint();
+        String both = state(api).claim().goal().probe().fingerprint();
         watch(ofMinutes(2));
         api.tasks().forEach(task -> task.render(task.files.get(0)));
         pass(ofMinutes(1));
 
         sweep();
 
-        assertThat(state(api).claim().aim().probe().fingerprint()).isNotEqualTo(both);
+        assertThat(state(api).claim().goal().probe().fingerprint()).isNotEqualTo(both);
     }
 
     @Test
@@ -384,7 +384,7 @@ class ReloadTest extends InAWorld {
         watch(ofMinutes(4));
 
         assertThat(acts()).hasSize(1);
-        assertThat(state(api).learned().trusted()).isEmpty();
+        assertThat(state(api).trustedReloads()).isEmpty();
     }
 
     private Spec routed(String routes, boolean ec2, boolean exec, boolean sharesPids) {

@@ -135,12 +135,12 @@ class RestartOutcomeTest extends InAWorld {
         watch(ofMinutes(3));
 
         assertThat(details(ACTION_FAILED)).singleElement().asString().contains("is not known");
-        assertThat(state(api).setbacks().attempts()).isEmpty();
+        assertThat(state(api).failures().attempts()).isEmpty();
         assertThat(events(FINDING_CLOSED)).isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, Claim.Aim.MOST_CHANGES + 1})
+    @ValueSource(ints = {1, Claim.Goal.MOST_CHANGES + 1})
     void doesNotBlameARestartForAWriteThatCameAfterIt(int changes) {
         Secret[] secrets = Secret.manyKv(changes);
         start(service("api").reads(secrets));
@@ -157,7 +157,7 @@ class RestartOutcomeTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, Claim.Aim.MOST_CHANGES + 1})
+    @ValueSource(ints = {1, Claim.Goal.MOST_CHANGES + 1})
     void blamesARestartWhoseReplacementsLackAnEarlierWrite(int changes) {
         Secret[] secrets = Secret.manyKv(changes);
         var api = start(service("api").reads(secrets));
@@ -177,14 +177,14 @@ class RestartOutcomeTest extends InAWorld {
         api.spec.boot = ofSeconds(460);
         write(CONFIG);
         watch(ofMinutes(10));
-        assertThat(state(api).learned().rollout()).isEqualTo(ofMinutes(8));
+        assertThat(state(api).restarts().rollout()).isEqualTo(ofMinutes(8));
 
         api.spec.boot = ofSeconds(20);
         write(CONFIG);
         sweep();
         assertThat(state(api).claim().verifyBy()).isEqualTo(now().plus(ofMinutes(16)));
         watch(ofMinutes(3));
-        assertThat(state(api).learned().rollout()).isEqualTo(ofMinutes(6));
+        assertThat(state(api).restarts().rollout()).isEqualTo(ofMinutes(6));
     }
 
     @Test
@@ -196,7 +196,7 @@ class RestartOutcomeTest extends InAWorld {
 
         sweep();
 
-        assertThat(state(api).learned().rollout()).isEqualTo(ofSeconds(10));
+        assertThat(state(api).restarts().rollout()).isEqualTo(ofSeconds(10));
     }
 
     @Test

@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.alert.RiskCauses;
 import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
@@ -28,9 +29,9 @@ import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
-import io.leasewatch.core.state.Notes;
+import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,19 +55,19 @@ class RisksTest {
     /** The stop of this task went through. */
     private static ServiceState stopped(ServiceFixture service, int index) {
         String arn = service.observed().tasks().get(index).task().arn();
-        var aim = new Claim.Aim(List.of(arn), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
+        var goal = new Claim.Goal(List.of(arn), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
         var call = new Call(arn, null, Outcome.exited(0, ""), NOW);
-        return NOTHING.withClaim(new Claim(Action.STOP, NOW, NOW, NOW, aim, List.of(call)));
+        return NOTHING.withClaim(new Claim(Action.STOP, NOW, NOW, NOW, goal, List.of(call)));
     }
 
-    private static Notes.Cause cause(ServiceFixture service, ServiceState state, Decision decision) {
-        return recorded(service, state, decision).notes().risk().cause();
+    private static Risk.Cause cause(ServiceFixture service, ServiceState state, Decision decision) {
+        return recorded(service, state, decision).risk().cause();
     }
 
     @Test
     void aCallThatWentThroughTakesOnlyItsOwnTaskOutOfRisk() {
         var service = withDeadLeases(2);
-        Notes.Risk risk = recorded(service, stopped(service, 0), STOP).notes().risk();
+        Risk risk = recorded(service, stopped(service, 0), STOP).risk();
 
         assertThat(risk.notIssued()).isTrue();
         assertThat(risk.cause().tasks()).singleElement().asString().endsWith("api-2");
@@ -75,10 +76,10 @@ class RisksTest {
     @Test
     void aRiskThatRemainsBesideARemedyDoesNotSayThatTheRemedyWasNotIssued() {
         var service = withAChange().holding(aLease().revoked().option("change-mode", "noop"));
-        Notes.Risk risk = recorded(service, stopped(service, 0), STOP).notes().risk();
+        Risk risk = recorded(service, stopped(service, 0), STOP).risk();
 
         assertThat(risk.notIssued()).isFalse();
-        assertThat(risk.findings()).containsExactly("db lease-gone");
+        assertThat(risk.findings()).containsExactly(new FindingKey("db", Reason.LEASE_GONE));
     }
 
     @ParameterizedTest
@@ -102,8 +103,7 @@ class RisksTest {
         var state = NOTHING.withFindings(
                 List.of(open("db", Reason.LEASE_GONE, hours(2)), open("app", Reason.SOURCE_CHANGED, minutes(10))));
 
-        assertThat(recorded(withAChange(), state, BLOCKED).notes().risk().from())
-                .isBetween(in(minutes(50)), in(minutes(51)));
+        assertThat(recorded(withAChange(), state, BLOCKED).risk().from()).isBetween(in(minutes(50)), in(minutes(51)));
     }
 
     @Test
@@ -111,8 +111,7 @@ class RisksTest {
         var state = NOTHING.withFindings(
                 List.of(open("tls", Reason.NO_EVIDENCE, hours(2)), open("db", Reason.LEASE_GONE, minutes(20))));
 
-        assertThat(recorded(withAChange(), state, BLOCKED).notes().risk().from())
-                .isBetween(in(minutes(40)), in(minutes(41)));
+        assertThat(recorded(withAChange(), state, BLOCKED).risk().from()).isBetween(in(minutes(40)), in(minutes(41)));
     }
 
     @Test
@@ -182,10 +181,11 @@ class RisksTest {
 
     @Test
     void theCauseOfHarmNamesOnlyTheChangeThatFailed() {
-        var failure = new TrialNote.Failure(NOW, "its task turned unhealthy");
-        var bad = new TrialNote("2", new TrialNote.Taking(NOW, Set.of("bad"), null, false), null, null, failure);
-        var good = new TrialNote("2", new TrialNote.Taking(NOW, Set.of("good"), null, false), null, null, null);
-        var state = NOTHING.withNotes(Notes.NONE.withTrials(Map.of("secret/bad", bad, "secret/good", good), null));
+
+        var bad = new Trial("2", new Trial.Taking(NOW, Set.of("bad"), null, false), null, null, null)
+                .failed(NOW, "its task turned unhealthy");
+        var good = new Trial("2", new Trial.Taking(NOW, Set.of("good"), null, false), null, null, null);
+        var state = NOTHING.withTrials(Map.of("secret/bad", bad, "secret/good", good), null);
         Event.Subject subject =
                 RiskCauses.ofHarm(state, "it took a bad one", null).subject();
 

@@ -105,6 +105,6 @@ class UnprovenReloadTest extends InAWorld {
         watch(ofMinutes(60));
 
         assertThat(acts()).containsExactly("REDEPLOY api");
-        assertThat(state(api).setbacks().attempts()).isEmpty();
+        assertThat(state(api).failures().attempts()).isEmpty();
     }
 }

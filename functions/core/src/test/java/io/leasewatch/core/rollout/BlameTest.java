@@ -33,9 +33,9 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ class BlameTest {
     private static final String UNHEALTHY = "its task turned unhealthy";
 
     private static String symptom(ServiceState state, ServiceFixture service) {
-        TrialNote note = reviewed(state, service).notes().trials().get(SOURCE);
+        Trial note = reviewed(state, service).trials().get(SOURCE);
         return note == null || note.failure() == null ? null : note.failure().symptom();
     }
 
@@ -79,7 +79,7 @@ class BlameTest {
 
     @Test
     void aTaskOfALaterDefinitionIsNotBlamedOnTheChange() {
-        var underOldCode = taken(new TrialNote.Taking(TAKEN, Set.of("app"), "an earlier definition", false));
+        var underOldCode = taken(new Trial.Taking(TAKEN, Set.of("app"), "an earlier definition", false));
 
         assertThat(symptom(stateWith(underOldCode), aFreshService().of(sick(aNewTask()))))
                 .isNull();
@@ -99,7 +99,7 @@ class BlameTest {
     @ParameterizedTest
     @CsvSource({"true, restart, false", "true, alert, true", "false, restart, true"})
     void afterAHarmfulReloadTheVerdictWaitsOnlyIfARestartWillFollow(boolean harmed, String onFailure, boolean halts) {
-        var state = stateWith(byReload()).withSetbacks(harmed ? Setbacks.NONE.withHarm("it died") : Setbacks.NONE);
+        var state = stateWith(byReload()).withFailures(harmed ? Failures.NONE.withHarm("it died") : Failures.NONE);
         var service = aFreshService()
                 .label("change-mode", "signal")
                 .label("on-failure", onFailure)
@@ -128,7 +128,7 @@ class BlameTest {
     void aStopIsForgottenAfterHalfAnHour() {
         var state = withRoll(stateWith(takenAt(ago(hours(1)))), List.of(), ago(minutes(30)), ago(minutes(29)));
 
-        assertThat(reviewed(state, aFreshService()).notes().roll().losses()).containsExactly(ago(minutes(29)));
+        assertThat(reviewed(state, aFreshService()).watched().losses()).containsExactly(ago(minutes(29)));
     }
 
     @ParameterizedTest
@@ -137,14 +137,14 @@ class BlameTest {
         Claim ours = claim(action, untried ? new Claim.Probe("a signal", seconds(5)) : null, "gone");
         var state = withRoll(stateWith(byRestart()), List.of("gone")).withClaim(ours);
 
-        assertThat(reviewed(state, aFreshService()).notes().roll().losses()).hasSize(losses);
+        assertThat(reviewed(state, aFreshService()).watched().losses()).hasSize(losses);
     }
 
     @Test
     void onlyTasksThatHoldTheChangeAreMissedWhenTheyStop() {
         var service = aFreshService().of(aTask().withId("old"), aNewTask().withId("new"));
 
-        assertThat(reviewed(stateWith(byRestart()), service).notes().roll().taskIds())
+        assertThat(reviewed(stateWith(byRestart()), service).watched().taskIds())
                 .containsExactly("new");
     }
 
@@ -154,7 +154,7 @@ class BlameTest {
         var service =
                 aFreshService().deploying().of(aTask().withId("old"), aNewTask().withId("new"));
 
-        assertThat(reviewed(state, service).notes().roll().taskIds()).containsExactly("new");
+        assertThat(reviewed(state, service).watched().taskIds()).containsExactly("new");
     }
 
     @Test
@@ -167,8 +167,8 @@ class BlameTest {
                         SOURCE,
                         takenAt(ago(hours(3))).proven(ago(hours(2)))));
 
-        Map<String, TrialNote> notes =
-                reviewed(state, aFreshService().of(sick(aTask()))).notes().trials();
+        Map<String, Trial> notes =
+                reviewed(state, aFreshService().of(sick(aTask()))).trials();
 
         assertThat(notes.get(SOURCE).failure()).isNotNull();
         assertThat(notes.get("secret/earlier").failure()).isNull();

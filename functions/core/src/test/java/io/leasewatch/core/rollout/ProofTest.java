@@ -30,7 +30,7 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -38,24 +38,20 @@ import org.junit.jupiter.api.Test;
 /** What counts as proof of a change, and when a service stops trying one. */
 class ProofTest {
     private static final Answer UNTOLD = new Answer.Untold("nothing has told of it");
-    private static final TrialNote SOAKED = byRestart().soaking(ago(minutes(3)));
+    private static final Trial SOAKED = byRestart().soaking(ago(minutes(3)));
 
     private static boolean proves(ServiceFixture service) {
-        return reviewed(stateWith(SOAKED), service)
-                .learned()
-                .trials()
-                .get(SOURCE)
-                .proven();
+        return reviewed(stateWith(SOAKED), service).trials().get(SOURCE).proven();
     }
 
     private static boolean keepsTrying(ServiceState state, ServiceFixture service) {
-        return !reviewed(state, service).learned().trials().isEmpty();
+        return !reviewed(state, service).trials().isEmpty();
     }
 
     /** The file {@code config} changed, and none of its known sources had. */
     private static ServiceState afterDrift() {
-        var taking = new TrialNote.Taking(TAKEN, Set.of("config"), DEFINITION, false);
-        return stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, new TrialNote(TAKEN.toString(), taking, null, null, null)));
+        var taking = new Trial.Taking(TAKEN, Set.of("config"), DEFINITION, false);
+        return stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, new Trial(TAKEN.toString(), taking, null, null, null)));
     }
 
     @Test
@@ -128,7 +124,7 @@ class ProofTest {
         var state = stateOf(
                 API, Map.of("trying", byRestart(), "proven", byRestart().proven(NOW), "failed", failed(byRestart())));
 
-        assertThat(Trials.abandoned(state, NOW).notes().trials()).containsOnlyKeys("proven", "failed");
+        assertThat(Trials.abandoned(state).trials()).containsOnlyKeys("proven", "failed");
     }
 
     @Test

@@ -23,7 +23,7 @@ import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -44,8 +44,8 @@ class RolloutsTest {
     }
 
     private static Waves afterApiTookDrift(Instant drift, Instant takenAt) {
-        var taking = new TrialNote.Taking(takenAt, Set.of("config"), DEFINITION, false);
-        var note = new TrialNote(drift.toString(), taking, null, null, null);
+        var taking = new Trial.Taking(takenAt, Set.of("config"), DEFINITION, false);
+        var note = new Trial(drift.toString(), taking, null, null, null);
         return Waves.of(List.of(stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, note))), Set.of(), List.of(), NOW);
     }
 

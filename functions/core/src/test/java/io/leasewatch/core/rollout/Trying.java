@@ -15,15 +15,13 @@ import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.Learned;
-import io.leasewatch.core.state.Notes;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.TrialNote;
+import io.leasewatch.core.state.Trial;
+import io.leasewatch.core.state.WatchedTasks;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Stored states of a service that has taken a change, for tests that need no sweep. */
 final class Trying {
@@ -36,49 +34,44 @@ final class Trying {
     private Trying() {}
 
     /** The secret {@code app} carried the change, and a restart brought it in five minutes ago. */
-    static TrialNote byRestart() {
-        return taken(new TrialNote.Taking(TAKEN, Set.of("app"), DEFINITION, false));
+    static Trial byRestart() {
+        return taken(new Trial.Taking(TAKEN, Set.of("app"), DEFINITION, false));
     }
 
-    static TrialNote byReload() {
-        return taken(new TrialNote.Taking(TAKEN, Set.of("app"), DEFINITION, true));
+    static Trial byReload() {
+        return taken(new Trial.Taking(TAKEN, Set.of("app"), DEFINITION, true));
     }
 
-    static TrialNote takenAt(Instant time) {
-        return taken(new TrialNote.Taking(time, Set.of("app"), DEFINITION, false));
+    static Trial takenAt(Instant time) {
+        return taken(new Trial.Taking(time, Set.of("app"), DEFINITION, false));
     }
 
-    static TrialNote taken(TrialNote.Taking taking) {
-        return new TrialNote(CHANGE.version(), taking, null, null, null);
+    static Trial taken(Trial.Taking taking) {
+        return new Trial(CHANGE.version(), taking, null, null, null);
     }
 
-    static TrialNote failed(TrialNote note) {
-        return note.failed(new TrialNote.Failure(ago(minutes(2)), "its task turned unhealthy"));
+    static Trial failed(Trial note) {
+        return note.failed(ago(minutes(2)), "its task turned unhealthy");
     }
 
-    static ServiceState stateWith(TrialNote note) {
+    static ServiceState stateWith(Trial note) {
         return stateOf(API, Map.of(SOURCE, note));
     }
 
-    static ServiceState stateOf(ServiceId service, Map<String, TrialNote> notes) {
-        Map<String, Learned.Trial> trials = new TreeMap<>();
-        notes.forEach((source, note) -> trials.put(
-                source, new Learned.Trial(note.version(), note.provenAt() != null && note.failure() == null)));
-        return ServiceState.empty(service)
-                .withLearned(Learned.NOTHING.withTrials(trials))
-                .withNotes(Notes.NONE.withTrials(notes, null));
+    static ServiceState stateOf(ServiceId service, Map<String, Trial> notes) {
+        return ServiceState.empty(service).withTrials(notes, null);
     }
 
     /** The last look saw these tasks with the change, and knew of these earlier losses. */
     static ServiceState withRoll(ServiceState state, List<String> taskIds, Instant... losses) {
-        var roll = new Notes.Roll(taskIds, "ecs-svc/1", 1, List.of(losses));
-        return state.withNotes(state.notes().withTrials(state.notes().trials(), roll));
+        var roll = new WatchedTasks(taskIds, "ecs-svc/1", 1, List.of(losses));
+        return state.withTrials(state.trials(), roll);
     }
 
     static Claim claim(Action action, Claim.Probe probe, String taskId) {
-        var aim = new Claim.Aim(
+        var goal = new Claim.Goal(
                 List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe, List.of());
-        return new Claim(action, TAKEN, TAKEN, in(minutes(10)), aim, List.of());
+        return new Claim(action, TAKEN, TAKEN, in(minutes(10)), goal, List.of());
     }
 
     /** One that started after the change was taken. */

@@ -310,11 +310,11 @@ class WavesTest extends InAWorld {
         watch(ofMinutes(4));
         pass(ofHours(23));
         sweep();
-        assertThat(state(api).learned().trials()).hasSize(1);
+        assertThat(state(api).trials()).hasSize(1);
 
         pass(ofHours(1));
         sweep();
 
-        assertThat(state(api).learned().trials()).isEmpty();
+        assertThat(state(api).trials()).isEmpty();
     }
 }

@@ -11,9 +11,9 @@ import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
-import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Failures;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
@@ -239,9 +239,9 @@ class AlarmsTest extends InAWorld {
                 }))
                 .toList();
         remember(ServiceState.empty(new ServiceId("unwatched", "peer"))
-                .withLearned(new Learned(Set.of("g"), null, Map.of(), Map.of(), Set.of())));
+                .withRestarts(Restarts.NONE.withGroups(Set.of("g"))));
         if (where.equals("stored state")) {
-            remember(ServiceState.empty(api.spec.id).withSetbacks(new Setbacks(null, false, Map.of(), null)));
+            remember(ServiceState.empty(api.spec.id).withFailures(new Failures(null, false, Map.of(), null)));
         }
         api.task(0).revoke();
         web.task(0).revoke();

@@ -372,7 +372,7 @@ class SweepTest extends InAWorld {
     @Test
     void whatANewerReleaseStoredIsReportedAndStopsNoRemedy() {
         var api = start(service("api").reads(DB));
-        world.table.unknown.add("the control drain is not known");
+        world.table.damaged.add("the control drain is not known");
         api.task(0).revoke();
 
         sweep();

@@ -75,7 +75,7 @@ class OpenFindingsTest {
         var service = aService().holding(aKvSecret().unreachable(), aLease().revoked());
 
         assertThat(looked(withBacklog(NOTHING, 49), service).findings())
-                .extracting(ServiceState.OpenFinding::key)
+                .extracting(open -> open.key().toString())
                 .containsExactly("db lease-gone");
     }
 
@@ -129,8 +129,8 @@ class OpenFindingsTest {
     @ParameterizedTest
     @CsvSource({"SIGNAL, FIXED", "STOP,"})
     void aFindingStaysOpenThroughARestartButNotThroughAReload(Action action, Event.Closure expected) {
-        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
-        var state = open("db", Reason.LEASE_GONE).withClaim(new Claim(action, NOW, NOW, NOW, aim, List.of()));
+        var goal = new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
+        var state = open("db", Reason.LEASE_GONE).withClaim(new Claim(action, NOW, NOW, NOW, goal, List.of()));
 
         assertThat(closure(state, aService().holding(aLease()))).isEqualTo(expected);
     }

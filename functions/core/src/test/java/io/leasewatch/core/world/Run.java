@@ -93,6 +93,10 @@ public final class Run {
             throw new Killed();
         }
         String call = Calls.NAMES.get(method);
+        if (call.equals("Store.takeDamaged")) {
+            // It reads only what the function has in memory.
+            return invoke(target, method, arguments);
+        }
         Fault fault = world.faults.apply(call);
         List<Object> given = arguments == null ? List.of() : Arrays.asList(arguments);
         fault = takeTime(call, given, fault);

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,7 +41,10 @@ public final class Table implements Store, Receipts, EventStore {
     public final List<ReplaceRequest> replaceRequests = new ArrayList<>();
     public final Set<Event> history = new LinkedHashSet<>();
     public final Map<ServiceId, Stored> states = new TreeMap<>();
-    public final List<String> unknown = new ArrayList<>();
+    public final List<String> damaged = new ArrayList<>();
+    /** What is read back after a state is written. */
+    public UnaryOperator<ServiceState> stored = state -> state;
+
     public int saves;
     public int leaseWatchWrites;
 
@@ -85,7 +89,14 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public Contents contents() {
-        return new Contents(services(), controls(), memory(), unknown, bookmark, List.copyOf(replaceRequests));
+        return new Contents(services(), controls(), memory(), bookmark, List.copyOf(replaceRequests));
+    }
+
+    @Override
+    public List<String> takeDamaged() {
+        List<String> taken = List.copyOf(damaged);
+        damaged.clear();
+        return taken;
     }
 
     @Override
@@ -109,8 +120,8 @@ public final class Table implements Store, Receipts, EventStore {
             states.remove(id);
             return Optional.of(Stored.nothing(id));
         }
-        states.put(id, new Stored(next, "r" + saves, null));
-        return Optional.of(states.get(id));
+        states.put(id, new Stored(stored.apply(next), "r" + saves, null));
+        return Optional.of(new Stored(next, "r" + saves, null));
     }
 
     @Override

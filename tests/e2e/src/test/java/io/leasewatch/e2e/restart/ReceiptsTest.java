@@ -168,13 +168,13 @@ class ReceiptsTest {
 
         assertThat(watchdog.sweep().required("actions").asInt()).isZero();
 
-        assertThat(watchdog.audit().at("/gaps/0/detail").asText()).contains("future", "format 2", "upgrade");
-        assertUnknown(other, "source-unreachable", "format 2");
+        assertThat(watchdog.audit().at("/gaps/0/detail").asText()).contains("future", "format 3", "upgrade");
+        assertUnknown(other, "source-unreachable", "format 3");
         assertThat(watchdog.stack().items()).containsAll(newer);
     }
 
     private static JsonNode putNewerItem(String pk, String sk) {
-        JsonNode item = Json.object("pk", Json.object("S", pk), "sk", Json.object("S", sk), "v", Json.object("N", "2"));
+        JsonNode item = Json.object("pk", Json.object("S", pk), "sk", Json.object("S", sk), "v", Json.object("N", "3"));
         sandbox.aws()
                 .admin(
                         "dynamodb:PutItem",

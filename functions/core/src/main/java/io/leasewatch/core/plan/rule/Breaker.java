@@ -6,7 +6,7 @@ import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.state.Advice;
-import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.text.Times;
 import java.util.Optional;
 
@@ -19,15 +19,15 @@ final class Breaker implements SafetyRule {
 
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
-        Setbacks setbacks = input.state().setbacks();
+        Failures failures = input.state().failures();
         // A re-issued credential that is not yet due does not earn another restart, though it has had no attempts.
         boolean untried = remedy.findings()
                 .filter(finding -> !finding.due().reissued()
                         || !remedy.replacesTasks()
                         || Times.reached(finding.due().actBy(), input.now()))
-                .anyMatch(finding -> setbacks.attemptsAt(finding.key()) < Setbacks.MOST_ATTEMPTS);
+                .anyMatch(finding -> failures.attemptsAt(finding.key()) < Failures.MOST_ATTEMPTS);
         return remedy.findings()
-                .filter(finding -> !untried && setbacks.attemptsAt(finding.key()) >= Setbacks.MOST_ATTEMPTS)
+                .filter(finding -> !untried && failures.attemptsAt(finding.key()) >= Failures.MOST_ATTEMPTS)
                 .findFirst()
                 .flatMap(finding -> hold(
                         null,

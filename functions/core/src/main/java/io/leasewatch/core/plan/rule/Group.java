@@ -25,7 +25,7 @@ final class Group implements SafetyRule {
         if (!input.disrupts(remedy)) {
             return Optional.empty();
         }
-        Set<String> groups = input.state().learned().groups();
+        Set<String> groups = input.state().restarts().groups();
         if (!groups.containsAll(Options.groups(input.judged().options()))) {
             return hold(null, "until a full sweep has found the other members of its group", "wait");
         }

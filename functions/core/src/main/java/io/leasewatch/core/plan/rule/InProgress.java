@@ -42,7 +42,7 @@ final class InProgress implements SafetyRule {
                 && approved.size()
                         < (remedy.replacesTasks() ? remedy.method().mostTasks(input.judged()) : Claim.MOST_CALLS);
         if (joins && !remedy.replacesTasks()) {
-            Set<String> trusted = input.state().learned().trusted();
+            Set<String> trusted = input.state().trustedReloads();
             joins = trusted.contains(first.fingerprint())
                     && trusted.contains(remedy.fingerprint())
                     && approved.stream().mapToInt(InProgress::sources).sum() + sources(remedy) <= Claim.MOST_SOURCES;

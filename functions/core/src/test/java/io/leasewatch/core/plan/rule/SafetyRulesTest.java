@@ -17,6 +17,8 @@ import static io.leasewatch.core.state.Action.SIGNAL;
 import static io.leasewatch.core.state.Action.STOP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.FindingKey;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedTask;
@@ -26,9 +28,10 @@ import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
-import io.leasewatch.core.state.Learned;
+import io.leasewatch.core.state.Failures;
+import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.Setbacks;
+import io.leasewatch.core.state.Trial;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,11 +50,11 @@ class SafetyRulesTest {
     }
 
     private static ServiceState restarting(ServiceState state) {
-        return state.withSetbacks(Setbacks.NONE.withUnsettled(true));
+        return state.withFailures(Failures.NONE.withUnsettled(true));
     }
 
     private static ServiceState inGroup(ServiceState state) {
-        return state.withLearned(new Learned(Set.of("brokers"), null, Map.of(), Map.of(), Set.of()));
+        return state.withRestarts(Restarts.NONE.withGroups(Set.of("brokers")));
     }
 
     @Test
@@ -148,7 +151,7 @@ class SafetyRulesTest {
 
     @Test
     void reloadFailedHoldsASignalThatHarmedASiblingButNoRestart() {
-        var harmed = about(signalled()).stored(state -> state.withSetbacks(Setbacks.NONE.withHarm("a sibling died")));
+        var harmed = about(signalled()).stored(state -> state.withFailures(Failures.NONE.withHarm("a sibling died")));
 
         assertThat(harmed.ask(new ReloadFailed(), SIGNAL).orElseThrow().why()).isEqualTo("a sibling died");
         assertThat(harmed.ask(new ReloadFailed(), STOP)).isEmpty();
@@ -157,8 +160,8 @@ class SafetyRulesTest {
 
     @Test
     void inProgressHoldsBehindAClaimAFullBatchOrAnUntriedSignal() {
-        var aim = new Claim.Aim(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
-        var claim = new Claim(STOP, ago(minutes(1)), NOW, in(minutes(9)), aim, List.of());
+        var goal = new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
+        var claim = new Claim(STOP, ago(minutes(1)), NOW, in(minutes(9)), goal, List.of());
 
         assertThat(about(changed())
                         .stored(state -> state.withClaim(claim))
@@ -178,7 +181,8 @@ class SafetyRulesTest {
     @CsvSource({"2, false", "3, true"})
     void breakerHoldsAfterThreeAttempts(int attempts, boolean held) {
         var asking = about(aService().holding(aLease().revoked()))
-                .stored(state -> state.withSetbacks(Setbacks.NONE.withAttempts(Map.of("db lease-gone", attempts))));
+                .stored(state -> state.withFailures(
+                        Failures.NONE.withAttempts(Map.of(new FindingKey("db", Reason.LEASE_GONE), attempts))));
 
         assertThat(asking.ask(new Breaker(), REDEPLOY).isPresent()).isEqualTo(held);
     }
@@ -249,10 +253,11 @@ class SafetyRulesTest {
         var asking = about(changed());
         Change change =
                 asking.judged().tasks().get(0).secrets().get(0).changes().get(0);
+        Trial trial = Trial.begun(change.version(), new Trial.Taking(NOW, Set.of(), null, false));
         asking.beside(
                 "web",
-                state -> state.withLearned(Learned.NOTHING.withTrials(
-                        Map.of(change.source(), new Learned.Trial(change.version(), proven)))));
+                state -> state.withTrials(
+                        Map.of(change.source(), proven ? trial.proven(ago(minutes(61))) : trial), null));
 
         assertThat(asking.ask(new Canary(), REDEPLOY).isPresent()).isEqualTo(held);
     }
