@@ -20,15 +20,16 @@ public final class Bench {
             new Part("cold", 1, "cold start to first result, beside a bare handler", ColdStart::measure),
             new Part(
                     "load",
-                    6,
+                    7,
                     "calls to Vault and ECS, and bytes of Vault's audit log, for 10,000 tasks",
                     Load::measure),
             new Part("sweep", 3, "the wall time of a sweep of 10,000 tasks", FullSweep::measure),
             new Part("backlog", 1, "300 revoked services at the default budget, on virtual time", Backlog::measure),
             new Part("scale", 11, "time and memory at 1,000, 10,000 and 100,000 tasks", Scale::measure),
-            new Part("bill", 8, "the monthly bill for 100, 1,000 and 10,000 tasks", Bill::measure),
+            new Part("bill", 10, "the monthly bill for 100, 1,000 and 10,000 tasks", Bill::measure),
             new Part("log", 6, "1 GB and 10 GB of Vault's audit log, beside jq", LogScale::measure),
             new Part("react", 6, "a revoked lease to the restart; a rendered file to the signal", Reaction::measure),
+            new Part("late", 6, "the same in a stack that gets Vault's log 3 s late", Reaction::measureWithLateLog),
             new Part(
                     "tuned",
                     7,
@@ -101,6 +102,6 @@ public final class Bench {
                         .map(part -> "  %-7s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
                         .collect(Collectors.joining())
                 + "\n  --profile        in cold and sweep, also show where the function spends its time\n"
-                + "  --against DIR    in load, sweep, backlog, bill, react and peers, also measure the build in that checkout\n";
+                + "  --against DIR    in load, sweep, backlog, bill, react, late and peers, also measure the build in that checkout\n";
     }
 }

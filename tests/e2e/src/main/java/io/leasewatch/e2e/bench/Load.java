@@ -7,6 +7,7 @@ import io.leasewatch.sandbox.lambda.LambdaFunction;
 import io.leasewatch.sandbox.vault.AuditLog;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,9 @@ final class Load {
         this.sandbox = sandbox;
         this.figures = figures;
         this.build = build;
-        fleet = new RecordedFleet(sandbox, build, RecordedFleet.Also.TOKEN, Map.of("SweepTimeout", "900"));
+        Map<String, String> parameters = new HashMap<>(ShippedLog.PARAMETERS);
+        parameters.put("SweepTimeout", "900");
+        fleet = new RecordedFleet(sandbox, build, RecordedFleet.Also.TOKEN, parameters);
     }
 
     static void measure(Sandbox sandbox, Figures figures) {
@@ -44,40 +47,45 @@ final class Load {
         });
         Bytes now = new Load(sandbox, figures, Build.current()).run();
         before.ifPresent(other -> {
-            figures.atLeast(
-                    "the other build's bytes over ours", (double) other.withPulse() / now.withPulse(), 8, "times");
             figures.note(
-                    "%.1f times with elide_list_responses, and %.1f times with no pulse",
-                    (double) other.elided() / now.elided(), (double) other.sweep() / now.sweep());
+                    "the other build writes %.1f times as much; %.1f times with elide_list_responses, and %.1f times with no pulse",
+                    (double) other.withPulse() / now.withPulse(),
+                    (double) other.elided() / now.elided(),
+                    (double) other.sweep() / now.sweep());
         });
     }
 
     private Bytes run() {
         figures.progress("issuing 10,000 tokens and leases for " + build);
         fleet.growTo(TASKS);
-        Bytes bytes = steadyMinute("without policy-list.hcl", 11_500);
+        Bytes bytes = steadyMinute("without policy-list.hcl", 11_500, () -> {});
         if (build.remembers()) {
             fleet.allowListing();
-            bytes = steadyMinute("with policy-list.hcl", 2_000);
+            steadyMinute("with policy-list.hcl", 2_000, () -> {});
+            bytes = steadyMinute("with policy-list.hcl and Vault's log", 2_000, fleet.log()::ship);
+            figures.atMost(
+                    build, "what we add to Vault's log each minute, with both", bytes.withPulse() / 1e6, 6.8, "MB");
         }
         coldAudit();
         return bytes;
     }
 
     /** What is due in a sweep depends on the time since the last one, so they are a real minute apart. */
-    private Bytes steadyMinute(String rule, int mostCalls) {
+    private Bytes steadyMinute(String rule, int mostCalls, Runnable shipLog) {
         fleet.sweep();
         fleet.beatForAMinute();
         Instant last = Instant.now();
         fleet.sweep();
         try (AuditLog log = sandbox.vault().countRequests();
                 AuditLog elided = sandbox.vault().countRequests(Map.of("elide_list_responses", "true"))) {
+            Moments.await(last.plus(Duration.ofMinutes(1)));
+            shipLog.run();
             long start = log.size();
             long elidedStart = elided.size();
-            Moments.await(last.plus(Duration.ofMinutes(1)));
             Run run = fleet.sweep();
             long ofSweep = log.size() - start;
             List<AuditLog.Entry> calls = ours(log);
+            shipLog.run();
             fleet.beatForAMinute();
             var bytes = new Bytes(ofSweep, log.size() - start, elided.size() - elidedStart);
 
@@ -126,7 +134,7 @@ final class Load {
 
     private static List<AuditLog.Entry> ours(AuditLog log) {
         return log.requests().stream()
-                .filter(entry -> !entry.path().startsWith("sys/audit"))
+                .filter(entry -> !entry.path().matches("sys/(audit.*|mounts)"))
                 .toList();
     }
 

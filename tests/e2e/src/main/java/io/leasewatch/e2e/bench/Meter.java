@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.sandbox.lambda.Invocation;
 import io.leasewatch.sandbox.lambda.LambdaFunction;
 import io.leasewatch.sandbox.stack.Stack;
+import io.leasewatch.sandbox.vault.AuditLog;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +30,21 @@ final class Meter {
         }
     }
 
-    /** In dollars, by what is billed. */
-    record Cost(double lambda, double reads, double writes, double sqs, double logsAndEvents, double billedSeconds) {
+    /**
+     * In dollars, by what is billed.
+     *
+     * @param vaultLog what CloudWatch Logs takes for the entries that the work adds to Vault's audit log
+     */
+    record Cost(
+            double lambda,
+            double reads,
+            double writes,
+            double sqs,
+            double logsAndEvents,
+            double vaultLog,
+            double billedSeconds) {
         double total() {
-            return lambda + reads + writes + sqs + logsAndEvents;
+            return lambda + reads + writes + sqs + logsAndEvents + vaultLog;
         }
 
         Cost times(double count) {
@@ -42,18 +54,22 @@ final class Meter {
                     writes * count,
                     sqs * count,
                     logsAndEvents * count,
+                    vaultLog * count,
                     billedSeconds * count);
         }
 
         Cost withSqsRequests(int more) {
-            return new Cost(lambda, reads, writes, sqs + more * Prices.SQS_REQUEST, logsAndEvents, billedSeconds);
+            return new Cost(
+                    lambda, reads, writes, sqs + more * Prices.SQS_REQUEST, logsAndEvents, vaultLog, billedSeconds);
         }
     }
 
     private final Stack stack;
     private final MemoryTable table;
+    private final AuditLog vaultLog;
 
-    Meter(Stack stack, MemoryTable table) {
+    Meter(Stack stack, MemoryTable table, AuditLog vaultLog) {
+        this.vaultLog = vaultLog;
         this.stack = stack;
         this.table = table;
     }
@@ -66,6 +82,7 @@ final class Meter {
         double reads = table.readUnits();
         double writes = table.writeUnits();
         int events = stack.events().size();
+        long logged = vaultLog.size();
         Instant start = Instant.now();
         IntStream.range(0, runs).forEach(work);
 
@@ -105,6 +122,7 @@ final class Meter {
                         (table.writeUnits() - writes) * Prices.WRITE_UNIT,
                         sqs * Prices.SQS_REQUEST,
                         logBytes / 1e9 * Prices.LOG_GB + (stack.events().size() - events) * Prices.EVENT,
+                        (vaultLog.size() - logged) / 1e9 * Prices.LOG_GB,
                         billed)
                 .times(1.0 / runs);
     }

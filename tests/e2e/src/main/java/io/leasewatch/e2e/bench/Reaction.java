@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +30,25 @@ final class Reaction {
     private Reaction() {}
 
     static void measure(Sandbox sandbox, Figures figures) {
+        measure(sandbox, figures, false);
+    }
+
+    /** The same in a stack that gets Vault's log, and so lists leases only after the log has shown a revocation. */
+    static void measureWithLateLog(Sandbox sandbox, Figures figures) {
+        measure(sandbox, figures, true);
+    }
+
+    private static void measure(Sandbox sandbox, Figures figures, boolean logged) {
         Map<Deployed, List<Service>> restarted = new LinkedHashMap<>();
         List<Service> signalled = new ArrayList<>();
         for (Build build : figures.builds()) {
             figures.progress("starting the services of " + build);
-            var ours = new Deployed(sandbox, build, Map.of("Mode", "enforce", "EnableRunCommand", "true"));
+            Map<String, String> parameters = new HashMap<>(logged ? ShippedLog.PARAMETERS : Map.of());
+            parameters.putAll(Map.of("Mode", "enforce", "EnableRunCommand", "true"));
+            var ours = new Deployed(sandbox, build, parameters);
+            if (logged) {
+                new ShippedLog(sandbox, ours.stack()).shipLate(Duration.ofSeconds(3));
+            }
             restarted.put(ours, start(sandbox, ours, SAMPLES, "restart"));
             List<Service> more = start(sandbox, ours, build.isCurrent() ? SIGNALS : 0, "signal");
             signalled.addAll(more);

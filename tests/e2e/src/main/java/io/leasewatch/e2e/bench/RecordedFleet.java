@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stack and many tasks that are records, not processes. Each task has a real token and a real database lease of its
@@ -40,10 +41,12 @@ final class RecordedFleet {
 
     private static final Duration LATENCY = Duration.ofMillis(10);
 
-    /** What a receipt names besides the task's lease. */
+    /** What a task holds besides its lease, and how that is known. */
     enum Also {
         TOKEN,
-        TOKEN_AND_KV
+        TOKEN_AND_KV,
+        /** The same by Vault's log, with no hook. */
+        LOGGED
     }
 
     private record Holder(Task task, String lease, String accessor) {}
@@ -60,6 +63,8 @@ final class RecordedFleet {
     private final String appPolicy;
     private final Also also;
     private final Build build;
+    private final @Nullable LoggedTasks logged;
+    private @Nullable ShippedLog log;
 
     RecordedFleet(Sandbox sandbox, Build build, Also also, Map<String, String> parameters) {
         this.build = build;
@@ -75,6 +80,23 @@ final class RecordedFleet {
         sandbox.aws().handle("dynamodb", table);
         sandbox.aws().on("*").delay(LATENCY);
         refillBuckets();
+        logged = also == Also.LOGGED ? new LoggedTasks(sandbox) : null;
+    }
+
+    /** Vault's log, which the stack gets from the first call of this on. It must have {@link ShippedLog#PARAMETERS}. */
+    ShippedLog log() {
+        if (log == null) {
+            log = new ShippedLog(sandbox, stack);
+        }
+        return log;
+    }
+
+    /** Has each task read its KV secret again, as an Agent does, and gives those entries without shipping them. */
+    List<String> pollKv() {
+        VaultLoad.each(
+                services.stream().flatMap(service -> service.tasks().stream()).toList(),
+                Objects.requireNonNull(logged)::readKv);
+        return log().take();
     }
 
     Stack stack() {
@@ -116,6 +138,15 @@ final class RecordedFleet {
 
     /** Gives a token, a lease and a stored receipt to each task that has none, and returns those tasks. */
     List<Task> equipNewTasks() {
+        if (logged != null) {
+            List<Task> tasks = services.stream()
+                    .flatMap(service -> service.tasks().stream())
+                    .filter(task -> !logged.started(task))
+                    .toList();
+            VaultLoad.each(tasks, logged::start);
+            log().ship();
+            return tasks;
+        }
         List<Task> tasks = services.stream()
                 .flatMap(service -> service.tasks().stream())
                 .filter(task -> !holders.containsKey(task.id()))
@@ -284,6 +315,10 @@ final class RecordedFleet {
                         "24h",
                         "max_ttl",
                         "720h"));
+        if (logged != null) {
+            writeKv(family);
+            return logged.define(family);
+        }
         AppTask task = sandbox.appTask(family)
                 .login(new Auth.AppRole("unused", "unused"))
                 .database("database/creds/" + family)
