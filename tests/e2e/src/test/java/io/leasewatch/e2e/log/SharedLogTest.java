@@ -16,6 +16,7 @@ import io.leasewatch.sandbox.aws.Tables;
 import io.leasewatch.sandbox.ecs.Service;
 import io.leasewatch.sandbox.ecs.Task;
 import io.leasewatch.sandbox.logs.LogShipper;
+import io.leasewatch.sandbox.logs.Subscription;
 import io.leasewatch.sandbox.process.Finished;
 import io.leasewatch.sandbox.stack.Stack;
 import io.leasewatch.sandbox.vault.Vault;
@@ -62,8 +63,22 @@ class SharedLogTest {
                     nearStack.awaitVerdict(near.first(), "fresh");
                     farStack.awaitVerdict(far.first(), "fresh");
 
+                    nearStack.sweep();
+                    vault.write(
+                            "auth/token/renew",
+                            Json.object("token", vault.auth().token("renewed", List.of("default"))));
+                    shipper.flush();
+                    assertThat(shipper.delivered()).anyMatch(line -> line.contains("auth/token/renew"));
+                    assertThat(beat(nearStack, log))
+                            .as("calls of the pulse while the log shows no change")
+                            .isEmpty();
+
                     vault.write("sys/leases/revoke-prefix/database/creds", Json.object());
                     shipper.flush();
+
+                    assertThat(beat(nearStack, log))
+                            .anyMatch(line -> line.contains("sys/leases/lookup/database/creds/near"));
+                    assertThat(nearStack.stack().trigger("WakeQueue").drain()).isNotEmpty();
 
                     for (Team team : List.of(near, far)) {
                         team.watchdog()
@@ -81,14 +96,41 @@ class SharedLogTest {
                     assertThat(read(near, administrator, table, near).body()).contains("database/creds/near");
                     assertThat(read(near, administrator, table, far).body()).contains("AccessDenied");
                     assertThat(Directories.read(log)).contains("far-SweepRole");
-                    assertThat(shipper.delivered())
-                            .noneMatch(line -> line.contains("SweepRole") || line.contains("AuditRole"));
+                    assertThat(shipper.delivered()).noneMatch(line -> line.matches(".*(Sweep|Audit|Pulse)Role.*"));
 
+                    aCutEntryIsCountedForItsAlarm(keeper, shipper.delivered());
                     anUnreadableTableIsAGapAndAFault(near);
                     assertThat(keeper.violations()).isEmpty();
                 }
             }
         }
+    }
+
+    /** Gives the entries that one beat of the pulse adds to Vault's log. */
+    private static List<String> beat(Watchdog watchdog, Path log) {
+        int before = Directories.read(log).length();
+        watchdog.stack().function("PulseFunction").invoke("{\"Records\":[{}]}").json();
+        return Directories.read(log)
+                .substring(before)
+                .lines()
+                .filter(line -> line.contains("PulseRole"))
+                .toList();
+    }
+
+    private void aCutEntryIsCountedForItsAlarm(Stack keeper, List<String> entries) {
+        String read = entries.stream()
+                .filter(line -> line.contains("database/creds/far/"))
+                .findFirst()
+                .orElseThrow();
+        String metric = keeper.ofType("AWS::CloudWatch::Alarm")
+                .get("VaultLogUnreadableAlarm")
+                .path("MetricName")
+                .asText();
+        assertThat(keeper.logs()).doesNotContain(metric);
+
+        new Subscription(logAccount.aws(), keeper, GROUP).deliver(List.of(read.substring(0, read.length() - 200)));
+
+        assertThat(keeper.logs()).contains('"' + metric + "\":1");
     }
 
     private static void anUnreadableTableIsAGapAndAFault(Team team) {
@@ -116,6 +158,7 @@ class SharedLogTest {
                         List.of(account.aws().place().roleArn(name + "-api-task")),
                         Json.object("token_policies", vault.auth().appPolicy(), "token_ttl", "24h"));
         Watchdog watchdog = Watchdog.deploy(account, name, vault, Map.of("Mode", "enforce", "VaultLogTableArn", table));
+        vault.auth().allowListing(watchdog.stack().parameters().get("VaultRole"));
         String credentials =
                 vault.engines().databaseRole(account.postgres(), name, Duration.ofHours(12), Duration.ofHours(12));
         Service service = watchdog.cluster()
