@@ -15,7 +15,8 @@ class ContainerDefinitionTest {
             app:latest,                   true,  false
             app:latest@sha256:abc,        false, false
             registry.example:5000/app:1,  false, false
-            hashicorp/vault:1.20,         false, true
+            hashicorp/vault:1.20,         false, false
+            example/vault-agent:1.20,     false, true
             example/vault-ui:1,           false, false
             """)
     void anImageShowsWhetherItFloatsAndWhetherItIsAnAgent(String image, boolean floats, boolean agent) {
