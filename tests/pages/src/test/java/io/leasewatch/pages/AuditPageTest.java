@@ -69,9 +69,15 @@ class AuditPageTest {
         assertThat(browser.texts(".tiles b")).containsExactly("3", "18", "12", "510", "120", "60");
         assertThat(browser.texts(".tiles button")).allMatch(tile -> tile.matches("\\d+ tasks .*"));
         assertThat(browser.texts("#coverage").get(0))
-                .contains("660 tasks", "540 watched", "(source)", "(file)", "(time)");
+                .contains(
+                        "660 tasks",
+                        "540 watched",
+                        "checked with Vault",
+                        "a changed file",
+                        "the task's age",
+                        "Warning for");
         assertThat(browser.texts(ROWS).get(0))
-                .contains("prod/checkout-api", "payments", "at risk", "db: lease-gone", "held by paused");
+                .contains("prod/checkout-api", "payments", "at risk", "db: lease-gone", "not restarted: paused until");
         assertThat(browser.isInView("#rows > details:nth-of-type(2)")).isTrue();
         browser.one(ROWS + " b").click();
         Wait.until("the row to open", () -> browser.texts(".task").size() == 1);

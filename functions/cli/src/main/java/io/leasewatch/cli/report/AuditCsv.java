@@ -79,8 +79,8 @@ final class AuditCsv {
                     .with(Column.CONTAINER, task.container())
                     .with(
                             Column.DETAIL,
-                            (task.usesVault() ? "seems to use Vault; " : "") + "to watch it, add "
-                                    + Groups.labels(task));
+                            (task.usesVault() ? "seems to use Vault; " : "") + "to watch it, "
+                                    + Groups.advice(task, Groups.labelsOf(List.of(task))));
             Csv.print(row.cells(), out);
         }
         for (Gap gap : report.gaps()) {

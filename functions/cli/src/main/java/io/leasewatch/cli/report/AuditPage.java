@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One page that needs no other file. The report goes in as JSON and the page's script draws only what is in view,
@@ -57,7 +58,12 @@ final class AuditPage {
         model.put("gaps", report.gaps().stream().map(names::of).map(Text::clean).toList());
         model.put("tiles", tiles(report));
         model.put("coverage", List.of(Depths.tasks(report.coverage()), Depths.secrets(report.coverage())));
-        model.put("log", String.join("\n", LogCoverageLines.of(report)));
+        CommonWarnings common = CommonWarnings.of(report);
+        model.put(
+                "notes",
+                Stream.concat(LogCoverageLines.of(report).stream(), common.lines().stream())
+                        .map(Text::clean)
+                        .collect(Collectors.joining("\n")));
         model.put("style", style);
         model.put("script", script);
         model.put(
@@ -67,14 +73,20 @@ final class AuditPage {
         model.put(
                 "report",
                 data(Map.of(
-                        "report", report,
+                        "report",
+                        report,
                         "next",
-                                report.tasks().stream()
-                                        .map(task -> NextStep.of(task, report.generatedAt()))
-                                        .toList(),
-                        "urgent", Need.now(report),
-                        "coming", Need.coming(report),
-                        "tag", Groups.TAG)));
+                        report.tasks().stream()
+                                .map(task -> NextStep.of(task, report.generatedAt()))
+                                .toList(),
+                        "urgent",
+                        Need.now(report),
+                        "coming",
+                        Need.coming(report),
+                        "commonWarnings",
+                        common.texts(),
+                        "tag",
+                        Groups.TAG)));
         Mustache.compiler()
                 .emptyStringIsFalse(true)
                 .compile(resource("audit.html"))
@@ -92,7 +104,7 @@ final class AuditPage {
                         summary.atRisk() > 0 ? "stale urgent" : "stale",
                         summary.atRisk(),
                         "at risk",
-                        "stale, and need a person"),
+                        "need a person"),
                 Tile.of("stale", "stale", summary.stale(), "stale", "have an old secret"),
                 Tile.of("unknown", "unknown", summary.unknown(), "unknown", "could not be checked"),
                 Tile.of("fresh", "fresh", summary.fresh(), "fresh", "passed their checks"),
@@ -102,7 +114,7 @@ final class AuditPage {
                         coverage.unwatched() - coverage.auditedOnly(),
                         "not checked",
                         "have not opted in"),
-                Tile.of("unwatched", "unknown", vaultUsers, "to tag", "use Vault, not watched"));
+                Tile.of("unwatched", "unknown", vaultUsers, "to tag", "seem to use Vault"));
     }
 
     /** With no {@code <} in it, nothing can end the element that holds it. */

@@ -21,10 +21,12 @@ final class AuditTable {
 
     private final Report report;
     private final Screen screen;
+    private final CommonWarnings common;
 
     AuditTable(Report report, Screen screen) {
         this.report = report;
         this.screen = screen;
+        common = CommonWarnings.of(report);
     }
 
     void print(Grouping grouping) {
@@ -64,6 +66,7 @@ final class AuditTable {
         }
         tasks.stream()
                 .flatMap(task -> task.warnings().stream())
+                .filter(warning -> !common.texts().contains(warning))
                 .distinct()
                 .limit(3)
                 .forEach(warning -> grid.note("warning: " + warning));
@@ -95,7 +98,7 @@ final class AuditTable {
                 .forEach(grid::note);
         TaskReport.PlanReport plan = task.plan();
         if (plan.heldBy() != null && !NextStep.heldByObserveMode(plan)) {
-            grid.note("held: " + plan.why() + "; " + plan.advice());
+            grid.note(plan.why() + " (safety rule " + plan.heldBy() + "); " + plan.advice());
         }
         grid.note(Groups.ids(alike));
     }
@@ -146,13 +149,13 @@ final class AuditTable {
     private Grid unwatched() {
         List<Report.Unwatched> likely =
                 report.unwatched().stream().filter(Report.Unwatched::usesVault).toList();
-        var grid = new Grid("USES VAULT, NOT WATCHED", "TASKS", "CONTAINER", "LABEL TO ADD");
-        Groups.by(likely, task -> List.of(Names.in(report).of(task), task.container()))
-                .forEach((key, tasks) -> {
-                    List<String> labels = Groups.labelsOf(tasks);
-                    grid.row(key.get(0), String.valueOf(tasks.size()), key.get(1), labels.get(0));
-                    labels.stream().skip(1).forEach(label -> grid.row("", "", "", label));
-                });
+        var grid = new Grid("USES VAULT, NOT WATCHED", "TASKS", "TO WATCH IT");
+        Groups.by(likely, Names.in(report)::of)
+                .forEach((name, tasks) -> grid.row(
+                        name, String.valueOf(tasks.size()), Groups.advice(tasks.get(0), Groups.labelsOf(tasks))));
+        if (likely.stream().anyMatch(task -> !Groups.labelsOf(List.of(task)).contains(Groups.TAG))) {
+            grid.note("with Vault's log (--vault-log), or the hook, the one tag " + Groups.TAG + " is enough");
+        }
         return grid;
     }
 
@@ -163,6 +166,7 @@ final class AuditTable {
 
     private void totals() {
         gaps(report, screen);
+        common.lines().forEach(screen::line);
         Report.Summary summary = report.summary();
         LogCoverageLines.of(report).forEach(screen::line);
         Coverage coverage = report.coverage();
@@ -189,8 +193,7 @@ final class AuditTable {
                                         + (coverage.auditedOnly() > 0 ? " not checked" : " not watched")),
                 Style.DIM.of("  (" + where + ")"));
         if (summary.stale() + summary.unknown() + summary.fresh() == 0) {
-            screen.line(
-                    "Nothing is watched. To watch a service, give it a leasewatch.* label or tag; see: leasewatch onboard --help");
+            screen.line("Nothing is watched. To watch a service, tag it with " + Groups.TAG);
         }
     }
 

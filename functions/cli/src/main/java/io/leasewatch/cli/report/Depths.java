@@ -12,7 +12,7 @@ final class Depths {
 
     static String meaning(String depth) {
         return switch (depth) {
-            case "source" -> "checked against the source";
+            case "source" -> "checked with Vault";
             case "file" -> "checked for a changed file only";
             case "time" -> "inferred from the task's age";
             default -> "not checked";
@@ -52,7 +52,7 @@ final class Depths {
     }
 
     private static Part part(String depth, int count) {
-        return new Part(depth, count, count + " " + meaning(depth) + " (" + depth + ")");
+        return new Part(depth, count, count + " " + meaning(depth));
     }
 
     private static List<Part> present(Part... parts) {

@@ -39,12 +39,7 @@ public final class Explanation {
         });
         Groups.by(report.unwatched(), Names.in(report)::of).forEach((name, tasks) -> {
             screen.line(Style.BOLD.of(name), PLAIN.of(": " + Text.count(tasks.size(), "task") + " not watched"));
-            List<String> labels = Groups.labelsOf(tasks);
-            field(
-                    "  ",
-                    "To watch",
-                    "add to container " + tasks.get(0).container()
-                            + (labels.size() == 1 ? " the label " : " the labels ") + String.join(" ", labels));
+            field("  ", "To watch", Groups.advice(tasks.get(0), Groups.labelsOf(tasks)));
             screen.blank();
         });
         NextStep.observing(report).ifPresent(screen::line);
@@ -137,10 +132,7 @@ public final class Explanation {
             field("  ", "To do", String.valueOf(plan.advice()));
             return;
         }
-        field(
-                "  ",
-                "Next",
-                plan.action() + (plan.until() == null ? ", once the hold ends" : ", held until " + when(plan.until())));
+        field("  ", "Next", NextStep.of(task, report.generatedAt()));
         field("  ", "Held by", plan.heldBy() + ": " + plan.why());
         field("  ", "To do", String.valueOf(plan.advice()));
     }
@@ -154,7 +146,7 @@ public final class Explanation {
             case "stale" ->
                 task.optedIn()
                         ? "its labels turn off restarts and reloads"
-                        : "it has no leasewatch label, so it is only reported";
+                        : "it has not opted in, so it is only reported";
             default -> "leasewatch never acts on a secret that it could not check";
         };
     }

@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -56,22 +55,20 @@ final class Groups {
                         tasks.stream().map(task -> Text.shortId(task.taskArn())).toList(), 4);
     }
 
-    /** The labels for a service. Those from Vault's log are exact, so they win over another task's placeholder. */
+    /** The tags for a service. Where one task needs only the one tag, so does the service. */
     static List<String> labelsOf(List<Report.Unwatched> tasks) {
-        Map<String, String> labels = new TreeMap<>();
-        tasks.forEach(task -> labels.putAll(task.labels()));
-        if (labels.size() > 1) {
-            labels.remove(Key.VAULT.label("NAME"));
-        }
-        return labels.entrySet().stream()
+        List<String> all = tasks.stream()
+                .flatMap(task -> task.labels().entrySet().stream())
                 .map(label -> label.getKey() + "=" + label.getValue())
+                .distinct()
+                .sorted()
                 .toList();
+        return all.contains(TAG) ? List.of(TAG) : all;
     }
 
-    static String labels(Report.Unwatched task) {
-        return new TreeMap<>(task.labels())
-                .entrySet().stream()
-                        .map(label -> label.getKey() + "=" + label.getValue())
-                        .collect(Collectors.joining(" "));
+    /** A tag needs no deployment, but only a service can have one. */
+    static String advice(Report.Unwatched task, List<String> labels) {
+        return (task.service() == null ? "label its container " + task.container() + " with " : "tag the service with ")
+                + String.join(" ", labels);
     }
 }

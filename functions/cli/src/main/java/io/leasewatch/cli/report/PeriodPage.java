@@ -146,7 +146,7 @@ public final class PeriodPage {
     }
 
     private static DayChart.Series depth(String depth, ToIntFunction<DayReport> count) {
-        return new DayChart.Series(depth, Depths.meaning(depth) + " (" + depth + ")", count);
+        return new DayChart.Series(depth, Depths.meaning(depth), count);
     }
 
     private static String ending(String outcome) {

@@ -1,13 +1,14 @@
 "use strict";
 
 // AuditPage works out every sentence, and this script only shows them.
-const {report, next, urgent, coming, tag} = JSON.parse(document.getElementById("report").textContent);
+const {report, next, urgent, coming, commonWarnings, tag} = JSON.parse(document.getElementById("report").textContent);
 report.tasks.forEach((task, i) => task.next = next[i]);
 const now = Date.parse(report.generatedAt);
 const MINUTE = 60e3, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
 const TICKS = [0, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 const VERDICTS = ["stale", "unknown", "fresh"];
 const LANES = 5, FEW_ROWS = 8;
+const saidOnce = new Set(commonWarnings);
 const byId = id => document.getElementById(id);
 const severalPlaces = report.places?.length > 1;
 

@@ -27,7 +27,7 @@ function taskCard(task) {
       el("tbody", "", el("tr", "", HEADINGS.map(title => el("th", "", title))), task.secrets.map(secretRow))),
     task.findings.map(finding => el("p", "", el("span", `toned ${task.verdict}`, finding.reason), ` ${finding.secret}: ${finding.detail}`,
       finding.deadline && [" (deadline ", when(finding.deadline), ")"])),
-    plan.heldBy && el("p", "", el("b", "", task.next), `. ${plan.advice}`),
+    plan.heldBy && el("div", "", el("b", "", task.next), ` (safety rule ${plan.heldBy})`, soft(plan.why), soft(plan.advice)),
     task.warnings.map(warning => el("p", "", el("span", "toned unknown", "warning"), ` ${warning}`)),
     task.secrets.filter(secret => secret.verdict === "fresh" && secret.unchecked.length)
       .map(secret => el("p", "soft", `Not checked for ${secret.name}: ${secret.unchecked.join(". Nor ")}.`)));
@@ -85,7 +85,7 @@ function cells(title, tasks, last) {
 
 function serviceNext(tasks) {
   const words = (tasks.find(task => task.atRisk) ?? tasks[0]).next;
-  return [words && `${words} `, tasks.some(task => task.warnings.length) && badge("unknown", "warning")].filter(Boolean);
+  return [words && `${words} `, tasks.some(task => task.warnings.some(text => !saidOnce.has(text))) && badge("unknown", "warning")].filter(Boolean);
 }
 
 function servicesOf(tasks) {
@@ -156,7 +156,7 @@ function need(item) {
   const failed = Date.parse(item.failsAt) <= now;
   return el("div", "need",
     el("p", "", link("service", nameOf(item), el("b", "", nameOf(item))), " ", item.owner && el("small", "", item.owner), " ",
-      item.failsAt && el("span", "toned", failed ? "failed " : "fails ", when(item.failsAt))),
+      item.failsAt && el("span", "toned", failed && relative(item.failsAt) === "now" ? "has failed" : [failed ? "failed " : "fails ", when(item.failsAt)])),
     el("p", "", item.why),
     item.command && copyable(item.command));
 }

@@ -83,7 +83,7 @@ class DepthsTest {
         assertThat(printed(Format.TABLE, FLEET))
                 .containsPattern("prod/api +fresh +1 +db +source\n +routes +file\n")
                 .contains("3 tasks: 1 watched, 1 not watched but checked, 1 neither watched nor checked")
-                .contains("3 secrets: 1 checked against the source")
+                .contains("3 secrets: 1 checked with Vault")
                 .contains("2 fresh; 1 task not checked");
     }
 

@@ -8,6 +8,7 @@ import static io.leasewatch.cli.report.Reports.unwatched;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.text.Json;
 import java.io.StringReader;
@@ -16,6 +17,7 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
@@ -43,19 +45,35 @@ class FormatTest {
                     the lease is at its ceiling
                     tasks a1, a2
                            fresh    1      db      source
-                prod/jobs  stale    1      db      source  lease-expiring  in 30m  redeploy, held by paused for 2h
+                prod/jobs  stale    1      db      source  lease-expiring  in 30m  not restarted: paused until 14:00 UTC
                     the lease is at its ceiling
-                    held: paused by ann: migration; leasewatch resume jobs
+                    paused by ann: migration (safety rule paused); leasewatch resume jobs
                     task j1
                 prod/web   fresh    2      db      source
 
-                USES VAULT, NOT WATCHED  TASKS  CONTAINER  LABEL TO ADD
-                prod/legacy              1      app        leasewatch.secret.NAME.vault=VAULT_PATH
+                USES VAULT, NOT WATCHED  TASKS  TO WATCH IT
+                prod/legacy              1      tag the service with leasewatch.secret.NAME.vault=VAULT_PATH
+                    with Vault's log (--vault-log), or the hook, the one tag leasewatch.change-mode=restart is enough
 
                 Not read in test: AWS denies ecs:ListTasks
-                6 secrets: 6 checked against the source (source)
+                6 secrets: 6 checked with Vault
                 3 stale, 0 unknown, 3 fresh; 2 tasks not watched  (123456789012 us-east-1, 2026-03-01T12:00:00Z)
                 """);
+    }
+
+    @Test
+    void aWarningThatMostServicesHaveIsSaidOnceAndHidesNoOther() {
+        String table = printed(
+                Format.TABLE,
+                Reports.of(IntStream.range(0, 8)
+                        .mapToObj(i -> Reports.warned(
+                                fresh("app" + i, "t" + i),
+                                i == 7 ? "its Agent has stopped" : "this tag is not checked: app" + i + ":main"))
+                        .toArray(TaskReport[]::new)));
+
+        assertThat(table)
+                .containsOnlyOnce("this tag is not checked")
+                .contains("Warning for 7 of 8 services, such as prod/app0", "warning: its Agent has stopped");
     }
 
     @Test
@@ -72,7 +90,8 @@ class FormatTest {
 
     @Test
     void anEmptyTableSaysHowToWatchSomething() {
-        assertThat(printed(Format.TABLE, Reports.of())).contains("Nothing is watched", "leasewatch onboard");
+        assertThat(printed(Format.TABLE, Reports.of()))
+                .contains("Nothing is watched", "leasewatch.change-mode=restart");
     }
 
     @Test
@@ -186,7 +205,7 @@ class FormatTest {
                         "loaded    aaaa11112222",
                         "lease-expiring (db)",
                         "2026-03-01T12:30:00Z (in 30m)",
-                        "redeploy, held until 2026-03-01T14:00:00Z (in 2h)",
+                        "not restarted: paused until 14:00 UTC",
                         "paused by ann",
                         "leasewatch resume jobs")
                 .doesNotContain("Task j2");

@@ -73,12 +73,16 @@ public final class Reports {
     }
 
     static TaskReport owned(String owner, boolean atRisk, TaskReport task) {
-        return changed(task, owner, atRisk, task.secrets());
+        return changed(task, owner, atRisk, task.secrets(), List.of());
+    }
+
+    static TaskReport warned(TaskReport task, String warning) {
+        return changed(task, task.owner(), task.atRisk(), task.secrets(), List.of(warning));
     }
 
     /** The task uses Vault. */
     static TaskReport holding(TaskReport task, TaskReport.SecretReport... secrets) {
-        return changed(task, task.owner(), task.atRisk(), List.of(secrets));
+        return changed(task, task.owner(), task.atRisk(), List.of(secrets), List.of());
     }
 
     static TaskReport.SecretReport secret(
@@ -100,7 +104,11 @@ public final class Reports {
     }
 
     private static TaskReport changed(
-            TaskReport task, String owner, boolean atRisk, List<TaskReport.SecretReport> secrets) {
+            TaskReport task,
+            String owner,
+            boolean atRisk,
+            List<TaskReport.SecretReport> secrets,
+            List<String> warnings) {
         return new TaskReport(
                 task.cluster(),
                 task.service(),
@@ -112,7 +120,7 @@ public final class Reports {
                 task.findings(),
                 task.plan(),
                 secrets,
-                List.of(),
+                warnings,
                 List.of(),
                 null,
                 owner,

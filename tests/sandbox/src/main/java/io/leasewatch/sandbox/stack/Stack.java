@@ -92,6 +92,11 @@ public final class Stack implements AutoCloseable {
         return provisioner.attribute(logicalId, "");
     }
 
+    /** What one of its roles may do, for a role that no function of its own has. */
+    public Rights rights(String roleLogicalId) {
+        return provisioner.rights(roleLogicalId);
+    }
+
     /** The types of the resources that it created. */
     public List<String> types() {
         return resources.values().stream()
