@@ -782,7 +782,7 @@ Resources:
               - !If
                 - Enforcing
                 - Effect: Allow
-                  Action: [ecs:UpdateService, ecs:StopTask]
+                  Action: [ecs:UpdateService, ecs:StopTask, ecs:UpdateTaskProtection]
                   Resource:
                     - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:service/*
                     - !Sub arn:${AWS::Partition}:ecs:${AWS::Region}:${AWS::AccountId}:task/*

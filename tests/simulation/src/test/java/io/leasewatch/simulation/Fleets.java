@@ -63,9 +63,9 @@ final class Fleets {
         spec.circuitBreaker = dice.oneOf(List.of(Spec.CircuitBreaker.values()));
         spec.daemon = dice.percent(12);
         spec.minimumPercent = spec.daemon || dice.percent(5) ? 0 : dice.percent(25) ? 50 : 100;
-        spec.maximumPercent = spec.daemon ? 100 : 200;
-        spec.codeDeploy = !spec.daemon && dice.percent(5);
-        spec.image = dice.percent(5) ? "app:latest" : "app:1.0";
+        spec.maximumPercent = spec.daemon || dice.percent(4) ? 100 : dice.percent(15) ? 150 : 200;
+        spec.codeDeploy = !spec.daemon && dice.percent(10);
+        spec.image = spec.id.name() + (dice.percent(20) ? dice.oneOf(List.of(":latest", ":main")) : ":1.0.0");
         ImageMishaps.chooseImage(spec, dice);
     }
 
@@ -81,7 +81,9 @@ final class Fleets {
                 ignoresSignals(spec, dice);
             }
         }
-        label(spec, dice, 40, "restart=stop");
+        label(spec, dice, 5, "restart=surge");
+        label(spec, dice, 5, "restart=redeploy");
+        label(spec, dice, 30, "restart=stop");
         label(spec, dice, 20, "max-unavailable=2");
         label(spec, dice, 35, "group=g");
         label(spec, dice, 15, "rollout-timeout=5m");
@@ -113,7 +115,8 @@ final class Fleets {
     }
 
     private static String describe(Spec spec) {
-        return spec.tasks + " tasks of " + spec.image + " at " + spec.minimumPercent + "%, reading " + spec.secrets
+        return spec.tasks + " tasks of " + spec.image + " at " + spec.minimumPercent + "-" + spec.maximumPercent
+                + "%, reading " + spec.secrets
                 + ", " + spec.labels + ", up in " + spec.boot.toSeconds() + "s, " + spec.reaction
                 + (spec.receipts ? "" : ", no receipts")
                 + (spec.healthCheck ? "" : ", no health check")

@@ -66,7 +66,7 @@ final class History {
         List<EcsService> services = Fleets.start(world, dice, beforeStart);
         world.time.pass(dice.seconds(700, 3000));
 
-        var unused = new Referee(world);
+        var referee = new Referee(world);
         var silence = new Silence(world, metrics);
         watchdog.afterSweep = (began, swept) -> {
             Breach.unless(
@@ -82,6 +82,7 @@ final class History {
         ImageMishaps.storm(world, dice, services, STORM);
         // With dice of its own, so that a seed with no leak tells the story that it would without this.
         Leaks.storm(world, new Dice(~seed), STORM);
+        SurgeMishaps.storm(world, dice, STORM);
         for (int minute = 0; minute < STORM.toMinutes(); minute++) {
             world.time.after(ofMinutes(minute), watchdog::sweep);
             if (watchdog.wakeUps) {
@@ -89,7 +90,9 @@ final class History {
             }
         }
         world.time.pass(STORM);
+        Instant calmSince = world.time.now();
         calm();
+        referee.afterTheCalm(calmSince);
         Pages.check(world);
     }
 

@@ -25,7 +25,7 @@ final class ImageMishaps {
     static void storm(World world, Dice dice, List<EcsService> services, Duration length) {
         int half = (int) length.toSeconds() / 2;
         for (EcsService service : services) {
-            if (service.spec.image.startsWith(Registry.ECR) && dice.percent(30)) {
+            if (!service.spec.image.endsWith(":1.0.0") && dice.percent(30)) {
                 world.time.after(dice.seconds(0, half), () -> moveTag(world, dice, service, dice.seconds(120, half)));
             }
         }
@@ -34,7 +34,7 @@ final class ImageMishaps {
     private static void moveTag(World world, Dice dice, EcsService service, Duration length) {
         Registry registry = world.ecs.registry;
         String untagged = registry.push(service.spec.image);
-        if (dice.percent(50)) {
+        if (service.spec.image.startsWith(Registry.ECR) && dice.percent(50)) {
             registry.delete(untagged);
             world.time.after(length, () -> registry.restore(untagged));
         }

@@ -40,9 +40,12 @@ final class Images {
 
     void check(Act act, Instant began) {
         Spec spec = act.service().spec;
+        String label = spec.labels.getOrDefault("restart", "");
+        boolean pinned = act.action() != Action.REDEPLOY && spec.versionConsistency && !spec.codeDeploy;
         if (!spec.image.startsWith(Registry.ECR)) {
+            boolean accepted = label.equals("stop") || label.equals("redeploy");
             Breach.unless(
-                    act.action() == Action.STOP || !spec.image.endsWith(":latest"),
+                    pinned || accepted || spec.image.endsWith(":1.0.0"),
                     "floating-image",
                     act + ", which may pull new code");
             return;
@@ -50,20 +53,24 @@ final class Images {
         // If ECR does not answer, a lease that is due goes unchecked, and so does any restart that has waited.
         boolean unanswered = world.caller.faulted.contains("Fleet.image");
         boolean waited = !lastWaiting.getOrDefault(act.service(), Instant.MIN).isBefore(began);
-        if (unanswered && (waited || spec.secrets.contains(Secret.DB))) {
-            return;
-        }
+        boolean unchecked = unanswered && (waited || spec.secrets.contains(Secret.DB));
         Registry registry = world.ecs.registry;
-        boolean pinned = act.action() == Action.STOP && spec.versionConsistency;
-        String pulled = pinned ? act.task().digest : registry.digestOf(spec.image);
+        String pulled =
+                pinned ? registry.resolve(act.service(), act.service().primary()) : registry.digestOf(spec.image);
         List<EcsTask> replaced = act.task() != null
                 ? List.of(act.task())
                 : act.service().tasks().stream().filter(EcsTask::running).toList();
-        boolean newCode = !replaced.isEmpty() && replaced.stream().noneMatch(task -> task.digest.equals(pulled));
+        boolean newCode = !label.equals("redeploy")
+                && !replaced.isEmpty()
+                && replaced.stream().noneMatch(task -> task.digest.equals(pulled));
         if (registry.changedAt(pulled).isBefore(began)) {
-            Breach.unless(!newCode, unanswered ? "image-unchecked" : "floating-image", act + ", which ships new code");
+            // Every tag in ECR here is of a kind that moves, so only a label lets it go unchecked.
             Breach.unless(
-                    registry.has(pulled),
+                    !newCode || (unchecked && label.equals("stop")),
+                    unanswered && label.equals("stop") ? "image-unchecked" : "floating-image",
+                    act + ", which ships new code");
+            Breach.unless(
+                    unchecked || registry.has(pulled),
                     unanswered ? "image-unchecked" : "image-missing",
                     act + ", whose replacement can't pull " + pulled);
         }

@@ -2,6 +2,7 @@ package io.leasewatch.simulation;
 
 import static java.time.Duration.ofMinutes;
 
+import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -48,6 +49,10 @@ final class Outcomes {
                         || service.tasks().stream()
                                 .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec)));
         for (EcsService service : world.ecs.all()) {
+            Claim claim = world.table.stateOf(service).claim();
+            if (claim != null && claim.surge() != null) {
+                return Optional.of(service + " has a surge that does not end");
+            }
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
                 boolean excused = lasting(hold, service.spec) || (stuck && QUEUED.contains(hold));
@@ -60,7 +65,9 @@ final class Outcomes {
     }
 
     private static boolean lasting(String hold, Spec spec) {
-        boolean unpacedRedeploy = spec.minimumPercent == 0 && !spec.daemon && !spec.labels.containsKey("restart");
+        String label = spec.labels.getOrDefault("restart", "");
+        boolean unpacedRedeploy =
+                spec.minimumPercent == 0 && (label.equals("redeploy") || (label.isEmpty() && !spec.daemon));
         return LASTING.contains(hold) || (hold.equals("health-floor") && unpacedRedeploy);
     }
 

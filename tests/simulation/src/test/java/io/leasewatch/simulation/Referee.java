@@ -29,16 +29,22 @@ final class Referee {
     private final Staleness staleness;
     private final Spread waves;
     private final Images images;
+    private final Capacity capacity;
 
     Referee(World world) {
         this.world = world;
         this.staleness = new Staleness(world);
         this.waves = new Spread(world);
         this.images = new Images(world);
+        this.capacity = new Capacity(world, protectedSince);
         world.beforeSweep = this::beforeSweep;
         world.beforeStop = task -> staleness.note(task.service);
         world.afterScheduling = this::recovered;
         world.beforeAct = act -> check(act, world.caller.start);
+    }
+
+    void afterTheCalm(Instant calmSince) {
+        capacity.checkNothingIsLeft(calmSince);
     }
 
     private void beforeSweep() {
@@ -47,6 +53,7 @@ final class Referee {
         for (EcsService service : world.ecs.all()) {
             staleness.note(service);
             recovered(service);
+            protectedSince.keySet().removeIf(task -> !task.scaleInProtected);
             service.tasks().stream()
                     .filter(task -> task.scaleInProtected)
                     .forEach(task -> protectedSince.putIfAbsent(task, world.time.now()));
@@ -56,6 +63,7 @@ final class Referee {
     private void recovered(EcsService service) {
         Integer before = disrupted.get(service);
         if (before != null
+                && !capacity.raised(service)
                 && service.deployingSince() == null
                 && service.serving() >= Math.min(before, service.spec.tasks)) {
             disrupted.remove(service);
@@ -74,7 +82,13 @@ final class Referee {
         }
         checkRestartCanWork(act, began);
 
-        if (act.task() == null ? service.serving() > 0 : act.task().serving()) {
+        capacity.check(act, began);
+        if (act.action() == Action.SURGE) {
+            // Replacing a task that is down takes no place in the budget.
+            if (service.tasks().stream().allMatch(task -> task.serving() && task.readyBy(began))) {
+                checkNeighbours(act, began);
+            }
+        } else if (act.task() == null ? service.serving() > 0 : act.task().serving()) {
             checkFloor(act, began);
             checkNeighbours(act, began);
         }
@@ -112,7 +126,7 @@ final class Referee {
                     !before(protectedSince.get(act.task()), began.plusNanos(1)),
                     "protected",
                     act + " despite protection");
-        } else {
+        } else if (act.action() == Action.REDEPLOY) {
             require(!spec.codeDeploy, "unsupported", act + " under CodeDeploy");
         }
         images.check(act, began);

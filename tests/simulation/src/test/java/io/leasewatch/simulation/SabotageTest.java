@@ -8,6 +8,7 @@ import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.world.Registry;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -29,10 +30,9 @@ class SabotageTest {
     @CsvSource({
         "bad-config, bad-config, 6",
         "paused, paused, 9",
-        "unsupported, unsupported, 37",
+        "unsupported, unsupported maximum-percent, 37",
         "floating-image, floating-image, 5",
         "image-missing, image-missing, 97",
-        "image-unchecked, image-unchecked, 168",
         "in-progress, twice floor budget group never-fixed, 13",
         "breaker, never-fixed, 9",
         "reload-failed, never-fixed, 157",
@@ -52,6 +52,23 @@ class SabotageTest {
                 .toList();
 
         assertThat(firstBreach(seed, world -> world.watchdog.rules = others)).isIn((Object[]) promises.split(" "));
+    }
+
+    /** Only a stop may pull a tag that ECR did not vouch for, so every service gets stops. */
+    @Test
+    void notWaitingForEcrIsCaught() {
+        String promise = firstBreachOf(1, history -> {
+            history.world.watchdog.rules = SafetyRules.inOrder().stream()
+                    .filter(rule -> !rule.name().equals("image-unchecked"))
+                    .toList();
+            history.beforeStart = spec -> {
+                spec.image = Registry.ECR + spec.id.name() + ":prod";
+                spec.versionConsistency = false;
+                spec.labelled("restart=stop");
+            };
+        });
+
+        assertThat(promise).isEqualTo("image-unchecked");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.leasewatch.simulation;
 import static java.time.Duration.ofMinutes;
 
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
@@ -99,7 +100,14 @@ final class Spread {
     }
 
     /** A task that holds the version already gains nothing. A reload loads what the file has, which may be an earlier one. */
-    private static boolean loads(Act act, Value value) {
+    private boolean loads(Act act, Value value) {
+        if (act.action() == Action.SURGE) {
+            Claim claim = world.table.stateOf(act.service()).claim();
+            return claim != null
+                    && act.service().history.stream()
+                            .anyMatch(task -> claim.goal().targets().contains(task.arn)
+                                    && task.files.stream().noneMatch(file -> file.loaded.equals(value)));
+        }
         if (act.task() != null && act.task().files.stream().anyMatch(file -> file.loaded.equals(value))) {
             return false;
         }

@@ -72,7 +72,7 @@ final class Staleness {
                         service,
                         timed == null || timed.compareTo(USUAL_ROLLOUT) < 0 ? USUAL_ROLLOUT : timed,
                         (a, b) -> a.compareTo(b) > 0 ? a : b);
-                boolean paced = service.spec.daemon || service.spec.labels.containsKey("restart");
+                boolean paced = service.spec.maximumPercent < 200 || service.spec.labels.containsKey("restart");
                 queue = queue.plus(rollout.plusMinutes(1)
                         .multipliedBy(paced ? Math.max(1, service.tasks().size()) : 1));
             }

@@ -54,7 +54,8 @@ final class InterruptibleStore implements Store {
     public Optional<Stored> save(Stored prior, ServiceState next) {
         Claim before = prior.state().claim();
         Claim after = next.claim();
-        boolean claims = after != null && (before == null || !before.at().equals(after.at()));
+        boolean claims =
+                after != null && (before == null || !before.lastAnswerBy().equals(after.lastAnswerBy()));
         synchronized (this) {
             refuseIf(interrupted && (claims || !claimed));
             claimed |= claims;

@@ -7,6 +7,8 @@ import io.leasewatch.cli.terminal.Style;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
+import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
@@ -16,6 +18,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** What a sweep saw, and then what it did or would do. */
 record Results(Screen screen) {
@@ -40,6 +45,7 @@ record Results(Screen screen) {
     private static String verb(String action) {
         return switch (action) {
             case "redeploy" -> "redeploy, to replace";
+            case "surge" -> "add new tasks, and then retire";
             case "script" -> "run the script in";
             default -> action;
         };
@@ -58,15 +64,31 @@ record Results(Screen screen) {
                                         + ": "),
                                 (wentThrough(call) ? Style.GOOD : Style.BAD).of(outcome(claim, call)))));
         swept.errors().forEach(error -> screen.line(Style.BAD.of("Left undone"), Style.PLAIN.of(": " + error)));
+        List<ServiceId> surging = surging(swept);
+        surging.forEach(
+                service -> screen.line(
+                        Style.BOLD.of(service.toString()),
+                        Style.PLAIN.of(
+                                ": a surge is under way, and only later sweeps set its desired count back. Unless the stack is in enforce mode, run this again each minute until this line is gone.")));
         screen.line(
                 swept.acted().isEmpty()
-                        ? "No action was taken."
+                        ? (surging.isEmpty() ? "No action was taken." : "No new action was taken.")
                         : "Acted on " + Text.count(swept.acted().size(), "service") + ". A later sweep verifies it.");
         return report.gaps().isEmpty()
                 && swept.errors().isEmpty()
                 && swept.acted().values().stream()
                         .flatMap(claim -> claim.calls().stream())
                         .allMatch(Results::wentThrough);
+    }
+
+    private static List<ServiceId> surging(SweepResult swept) {
+        Map<ServiceId, Claim> claims = new TreeMap<>(swept.acted());
+        for (ServicePlan plan : Objects.requireNonNull(swept.check()).plans()) {
+            Optional.ofNullable(plan.reviewed().state().claim())
+                    .ifPresent(claim -> claims.putIfAbsent(plan.reviewed().id(), claim));
+        }
+        claims.values().removeIf(claim -> claim.surge() == null);
+        return List.copyOf(claims.keySet());
     }
 
     private static boolean wentThrough(Call call) {

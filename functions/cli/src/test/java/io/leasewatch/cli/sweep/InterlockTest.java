@@ -10,10 +10,12 @@ import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.state.SurgeState;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +23,7 @@ class InterlockTest {
     private final List<String> calls = new ArrayList<>();
     private final Store.Stored nothing = Store.Stored.nothing(new ServiceId("prod", "api"));
     private final ServiceState claiming = nothing.state()
-            .withClaim(new Claim(Action.REDEPLOY, Instant.EPOCH, Instant.MAX, Instant.MAX, null, List.of()));
+            .withClaim(new Claim(Action.REDEPLOY, Instant.EPOCH, Instant.MAX, Instant.MAX, null, List.of(), null));
     private final InterruptibleStore interlock = new InterruptibleStore((Store) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                 calls.add(method.getName());
@@ -52,6 +54,17 @@ class InterlockTest {
         assertThatThrownBy(() -> interlock.save(nothing, claiming)).isInstanceOf(Unavailable.class);
         interlock.save(new Store.Stored(claiming, "1", null), claiming);
         assertThat(calls).containsExactly("lock", "save", "save");
+    }
+
+    @Test
+    void aStepOfASurgeCountsAsAClaim() {
+        SurgeState raised = SurgeState.of(1, 2, Map.of());
+        var stored = new Store.Stored(claiming.withClaim(claiming.claim().withSurge(raised)), "1", null);
+        var step = new SurgeState.Step(Instant.EPOCH, true, null);
+
+        interlock.save(stored, claiming.withClaim(claiming.claim().withSurge(raised.withStep(step))));
+
+        assertThat(interlock.abandon()).isFalse();
     }
 
     @Test

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns approved remedies into a claim. */
 public final class Claims {
     // A claim is stored in its service's item, which DynamoDB limits to 400 KB.
-    private static final int MOST_TARGETS = 50;
+
     private static final int MOST_FINDINGS_A_TASK = 50;
 
     /** How long a signal takes to kill a process that has no handler, and for ECS to say so. */
@@ -73,8 +73,12 @@ public final class Claims {
         if (remedies.stream().anyMatch(remedy -> RestartRounds.begins(remedy.action(), remedy.task(), state, now))) {
             next = RestartRounds.begun(next, now);
         }
+        var claim =
+                new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), goal, calls, null);
         return next.withClaim(
-                new Claim(first.action(), now, answerBy, Times.max(answerBy, now.plus(timeLimit)), goal, calls));
+                first.replacesTasks()
+                        ? first.method().begun(claim, plan.reviewed().judged())
+                        : claim);
     }
 
     private static Claim.Goal goal(ServicePlan plan, ServiceState state, Instant now) {
@@ -87,7 +91,7 @@ public final class Claims {
                                 judged.staleTasks().stream()
                                         .filter(task ->
                                                 !task.task().equals(first.task().task())))
-                        .limit(MOST_TARGETS)
+                        .limit(Claim.MOST_TARGETS)
                         .toList()
                 : remedies.stream().map(Remedy::task).toList();
         Map<String, Set<Reason>> findings = new TreeMap<>();

@@ -8,6 +8,7 @@ import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.Outcome;
@@ -43,8 +44,6 @@ public final class RemedyRunner {
     /** This is the time allowed for opening a session and receiving the last output. */
     private static final Duration OVERHEAD = Duration.ofSeconds(15);
 
-    private static final Duration SHORTEST_CALL = Duration.ofSeconds(5);
-
     /** The outside systems that a remedy touches. */
     public record Ports(
             Fleet fleet, Restarter restarter, ReloadSender sender, Receipts receipts, EventStore eventStore) {}
@@ -65,12 +64,17 @@ public final class RemedyRunner {
      * Returns whether the service is unchanged since the plan was made. In a large fleet, the plan can be a minute old.
      */
     public boolean unchanged(ServicePlan plan) {
-        Service before = plan.reviewed().judged().service();
-        if (before == null || !plan.approved().get(0).action().replacesTasks()) {
+        return !plan.approved().get(0).replacesTasks()
+                || unchanged(ports.fleet(), plan.reviewed().judged());
+    }
+
+    static boolean unchanged(Fleet fleet, JudgedService judged) {
+        Service before = judged.service();
+        if (before == null) {
             return true;
         }
-        ServiceId id = plan.reviewed().id();
-        Service now = ports.fleet().services(id.cluster(), List.of(id.name())).get(id.name());
+        ServiceId id = judged.id();
+        Service now = fleet.services(id.cluster(), List.of(id.name())).get(id.name());
         return now != null
                 && now.active()
                 && now.deployments().equals(before.deployments())
@@ -79,9 +83,12 @@ public final class RemedyRunner {
     }
 
     /** Makes the calls of a claim that this sweep has just written. */
-    public Store.Stored issue(Store.Stored claimed, SweepDeadlines deadlines) {
+    public Store.Stored issue(Store.Stored claimed, JudgedService judged, SweepDeadlines deadlines) {
         ServiceId id = claimed.state().id();
         Claim claim = Objects.requireNonNull(claimed.state().claim());
+        if (claim.surge() != null) {
+            return surge(judged, deadlines).begin(claimed);
+        }
         Map<Integer, Outcome> outcomes = new ConcurrentHashMap<>();
         // One container's commands go in turn, since ECS Exec allows it only two sessions.
         Collection<List<Integer>> byTask = IntStream.range(0, claim.calls().size())
@@ -97,6 +104,11 @@ public final class RemedyRunner {
                 indexes -> indexes.forEach(
                         index -> outcomes.put(index, make(claim, claim.calls().get(index), id, deadlines))));
         return record(claimed, outcomes, deadlines);
+    }
+
+    /** Makes the steps of a surge in this service. */
+    public SurgeRunner surge(JudgedService judged, SweepDeadlines deadlines) {
+        return new SurgeRunner(ports.fleet(), ports.restarter(), store, clock, judged, deadlines);
     }
 
     /** Fetches the results that were pending when the last sweep ended. */
@@ -119,17 +131,15 @@ public final class RemedyRunner {
     }
 
     private Outcome make(Claim claim, Call call, ServiceId id, SweepDeadlines deadlines) {
+        Call.Reload reload = call.reload();
+        if (reload == null) {
+            return deadlines.restartCall(clock, () -> restart(claim, call, id));
+        }
         Duration left = Duration.between(clock.instant(), deadlines.actUntil());
         if (left.isNegative() || left.isZero()) {
             return Outcome.neverStarted("the sweep ran out of time");
         }
-        Call.Reload reload = call.reload();
-        if (reload != null) {
-            return Deadline.at(deadlines.actUntil(), clock).call(() -> send(reload, left, deadlines));
-        }
-        // One call gets half of the remaining time, so that a call that hangs leaves time for other remedies.
-        Duration limit = Times.min(left, Times.max(left.dividedBy(2), SHORTEST_CALL));
-        return Deadline.in(limit, clock).call(() -> restart(claim, call, id));
+        return Deadline.at(deadlines.actUntil(), clock).call(() -> send(reload, left, deadlines));
     }
 
     private Outcome restart(Claim claim, Call call, ServiceId id) {

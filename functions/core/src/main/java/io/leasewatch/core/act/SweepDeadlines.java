@@ -1,8 +1,12 @@
 package io.leasewatch.core.act;
 
+import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.text.Times;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 
 /**
  * The time that one sweep has, and the deadline of each of its steps.
@@ -16,6 +20,8 @@ public record SweepDeadlines(String by, String owner, Instant start, Instant end
     private static final Duration MARGIN = Duration.ofSeconds(10);
     /** ECS may take this long to show the effect of a call. */
     private static final Duration VISIBLE = Duration.ofSeconds(20);
+
+    private static final Duration SHORTEST_CALL = Duration.ofSeconds(5);
 
     /** Fetching pending results ends early, to leave time for the look. */
     public Instant collectUntil() {
@@ -53,6 +59,18 @@ public record SweepDeadlines(String by, String owner, Instant start, Instant end
 
     public Instant answerBy() {
         return lockedUntil().plus(VISIBLE);
+    }
+
+    /** One call about a restart gets half of the time that is left for acting, so that one that hangs leaves time for others. */
+    Deadline forOneCall(Clock clock) {
+        Duration left = Duration.between(clock.instant(), actUntil());
+        return Deadline.in(Times.min(left, Times.max(left.dividedBy(2), SHORTEST_CALL)), clock);
+    }
+
+    Outcome restartCall(Clock clock, Supplier<Outcome> call) {
+        return Times.reached(actUntil(), clock.instant())
+                ? Outcome.neverStarted("the sweep ran out of time")
+                : forOneCall(clock).call(call);
     }
 
     private Duration length() {

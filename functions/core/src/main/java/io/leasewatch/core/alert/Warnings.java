@@ -7,11 +7,13 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.LeadTimes;
+import io.leasewatch.core.plan.RestartChoice;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.restart.RestartMethod;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -39,8 +41,12 @@ public final class Warnings {
             if (task.observed().policy().optedIn()) {
                 RULES.forEach(rule ->
                         rule.warning(task, secret.policy(), reviewed, settings).ifPresent(warnings::add));
-                tooBrief(secret, reviewed).ifPresent(warnings::add);
-                pauses(secret, reviewed).ifPresent(warnings::add);
+                RestartChoice.of(task, secret.policy().options(), reviewed)
+                        .map(RestartChoice::method)
+                        .ifPresent(method -> {
+                            tooBrief(secret, method, reviewed).ifPresent(warnings::add);
+                            pauses(method, reviewed).ifPresent(warnings::add);
+                        });
             }
         }
         return List.copyOf(warnings);
@@ -59,21 +65,20 @@ public final class Warnings {
         return List.copyOf(needed);
     }
 
-    private static Optional<String> pauses(JudgedSecret secret, ReviewedService reviewed) {
-        Duration pause =
-                LeadTimes.strategy(reviewed.judged(), secret.policy().options()).pause();
+    private static Optional<String> pauses(RestartMethod method, ReviewedService reviewed) {
+        Duration pause = method.strategy(reviewed.judged()).pause();
         return pause.isZero()
                 ? Optional.empty()
                 : Optional.of("a redeploy waits at a pause hook for up to " + Times.format(pause)
-                        + ", so it is in time only if someone continues it; or set leasewatch.restart=stop");
+                        + ", so it is in time only if someone continues it; or set leasewatch.restart=surge");
     }
 
-    private static Optional<String> tooBrief(JudgedSecret secret, ReviewedService reviewed) {
+    private static Optional<String> tooBrief(JudgedSecret secret, RestartMethod method, ReviewedService reviewed) {
         Options options = secret.policy().options();
-        Strategy strategy = LeadTimes.strategy(reviewed.judged(), options);
+        Strategy strategy = method.strategy(reviewed.judged());
         Duration rollout = LeadTimes.rollout(reviewed.state().restarts(), QUICKEST_ROLLOUT, strategy.overlap());
-        Duration restart = LeadTimes.restartTime(
-                reviewed.judged(), options, rollout, reviewed.judged().desired());
+        Duration restart = rollout.multipliedBy(
+                method.rounds(reviewed.judged(), options, reviewed.judged().desired()));
         for (CredentialCheck check : secret.checks()) {
             Expiry expiry = check.expiry();
             if (options.mode() == Options.Mode.RESTART && expiry != null && expiry.ceiling() != null) {

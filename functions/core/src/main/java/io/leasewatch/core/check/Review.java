@@ -39,7 +39,7 @@ public final class Review {
             return forgotten(before, stamp);
         }
         ServiceState state =
-                Verification.ofClaim(reset(before, controls), judged, new EventStamp(lookedAt, stamp.by()));
+                Verification.ofClaim(reset(before, controls), judged, controls, new EventStamp(lookedAt, stamp.by()));
         if (judged.steady()) {
             state = state.withFailures(state.failures().withUnsettled(false));
         }

@@ -3,7 +3,6 @@ package io.leasewatch.core.plan;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.fleet.Strategy;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
@@ -75,35 +74,30 @@ public final class LeadTimes {
         return measured == null || measured.compareTo(overlap) < 0 ? start.plus(overlap) : measured;
     }
 
-    /** A stop is no deployment, so no strategy applies to it. */
-    public static Strategy strategy(JudgedService service, Options options) {
-        return Remedies.restartFor(List.of(options), service).strategy(service);
-    }
-
-    /** How long it takes to replace this many of the service's tasks. */
-    public static Duration restartTime(JudgedService service, Options options, Duration rollout, int tasks) {
-        return rollout.multipliedBy(
-                Remedies.restartFor(List.of(options), service).rounds(service, options, tasks));
-    }
-
     private static Optional<Job> job(JudgedService service, Restarts restarts) {
-        record End(Instant at, Options options, String task) {}
+        record End(Instant at, Options options, JudgedTask task) {}
         List<End> ends = new ArrayList<>();
         for (JudgedTask task : service.tasks()) {
             for (JudgedSecret secret : task.secrets()) {
                 Instant end = certainEnd(secret);
                 if (end != null && secret.policy().options().mode() == Options.Mode.RESTART) {
-                    ends.add(new End(end, secret.policy().options(), task.task().arn()));
+                    ends.add(new End(end, secret.policy().options(), task));
                 }
             }
         }
 
         return ends.stream().min(Comparator.comparing(End::at)).map(first -> {
-            Duration overlap = strategy(service, first.options()).longestOverlap();
-            Duration round = rollout(restarts, USUAL_ROLLOUT, overlap).plus(SLACK);
-            int tasks = (int) ends.stream().map(End::task).distinct().count();
-            return new Job(
-                    service.id(), first.at(), restartTime(service, first.options(), round, tasks), restarts.groups());
+            int tasks = (int)
+                    ends.stream().map(end -> end.task().task().arn()).distinct().count();
+            Duration length = RestartChoice.candidates(first.task(), first.options(), service).stream()
+                    .map(method -> rollout(
+                                    restarts,
+                                    USUAL_ROLLOUT,
+                                    method.strategy(service).longestOverlap())
+                            .plus(SLACK)
+                            .multipliedBy(method.rounds(service, first.options(), tasks)))
+                    .reduce(Duration.ZERO, Times::max);
+            return new Job(service.id(), first.at(), length, restarts.groups());
         });
     }
 

@@ -1,14 +1,10 @@
 package io.leasewatch.core.plan;
 
 import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
-import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.reload.Command;
-import io.leasewatch.core.restart.RestartMethod;
-import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Failures;
@@ -50,11 +46,14 @@ public final class Remedies {
         if (!restart.isEmpty()) {
             remedies.add(new Remedy(
                     task,
-                    restartFor(
+                    RestartChoice.of(
+                                    task,
                                     restart.stream()
                                             .map(secret -> secret.policy().options())
                                             .toList(),
-                                    input.judged())
+                                    input.judged(),
+                                    input.reviewed().facts())
+                            .method()
                             .action(),
                     restart,
                     List.of()));
@@ -65,19 +64,6 @@ public final class Remedies {
             remedies.add(new Remedy(task, script ? Action.SCRIPT : Action.SIGNAL, reload, waiting));
         }
         return remedies;
-    }
-
-    public static RestartMethod restartFor(List<Options> options, JudgedService judged) {
-        if (options.stream().allMatch(each -> each.restart() == Options.Restart.STOP)) {
-            return RestartMethods.PACED_STOPS;
-        }
-        // ECS's default for a daemon keeps no task up during a deployment, so we pace it ourselves.
-        Service service = judged.service();
-        boolean unpacedDaemon =
-                service != null && service.daemon() && service.counts().floor() == 0;
-        return unpacedDaemon && options.stream().noneMatch(each -> each.restart() == Options.Restart.REDEPLOY)
-                ? RestartMethods.PACED_STOPS
-                : RestartMethods.FORCED_DEPLOYMENT;
     }
 
     /** When to stop waiting for the Agent. If it has already replaced the loaded credential, the wait ends at the act-by time. */
@@ -147,11 +133,5 @@ public final class Remedies {
                             .plus(Duration.between(reload.since(), deadline).dividedBy(2)));
         }
         return reload.failed() || Times.reached(giveUp, input.now()) ? Optional.of(reload.detail()) : Optional.empty();
-    }
-
-    /** Whether a restart for this secret would be a forced deployment. */
-    public static boolean wouldRedeploy(Options options, JudgedService judged) {
-        return options.mode() != Options.Mode.NOOP
-                && restartFor(List.of(options), judged).deploys();
     }
 }

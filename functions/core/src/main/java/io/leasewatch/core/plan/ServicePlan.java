@@ -4,6 +4,7 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.rollout.Changes;
 import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.SecretNames;
@@ -46,6 +47,12 @@ public record ServicePlan(
                 .limit(Changes.MOST_TRACKED)
                 .forEach(change -> changes.put(change.getKey(), change.getValue()));
         return changes;
+    }
+
+    /** Whether it has a remedy to issue, or a surge to go on with. */
+    public boolean makesCalls() {
+        Claim claim = reviewed.state().claim();
+        return !approved.isEmpty() || (claim != null && claim.surge() != null);
     }
 
     public Decision decisionFor(JudgedTask task) {

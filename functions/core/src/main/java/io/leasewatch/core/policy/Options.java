@@ -42,7 +42,8 @@ public record Options(
 
     public enum Restart {
         REDEPLOY,
-        STOP
+        STOP,
+        SURGE
     }
 
     public enum When {

@@ -6,8 +6,11 @@ import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Control;
+import io.leasewatch.core.state.ServiceState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** One way to replace a service's tasks. Its methods are pure functions of their arguments. */
@@ -19,6 +22,9 @@ public interface RestartMethod {
         ABSENT,
         UNKNOWN
     }
+
+    /** @param counts whether it counts against the findings, towards the breaker */
+    record Failure(String why, boolean counts) {}
 
     /** Its name in claims, events and reports. */
     Action action();
@@ -52,6 +58,26 @@ public interface RestartMethod {
 
     /** The calls that begin the replacement of these tasks. */
     List<Call> calls(List<String> taskArns);
+
+    /** The new claim, with whatever the later steps will need to know. */
+    default Claim begun(Claim claim, JudgedService service) {
+        return claim;
+    }
+
+    /** The service's claim, with what a new look shows of its steps. */
+    default Claim advanced(ServiceState state, JudgedService service, List<Control> controls, Instant now) {
+        return Objects.requireNonNull(state.claim());
+    }
+
+    /** Whether the claim must stay, even past its time, because leasewatch has more to do or to undo. */
+    default boolean hasStepsLeft(Claim claim, JudgedService service, Instant now) {
+        return false;
+    }
+
+    /** Why it was undone, if it was. */
+    default Optional<Failure> calledOff(Claim claim) {
+        return Optional.empty();
+    }
 
     /** What ECS shows of a call that has no known outcome. */
     Effect effect(Call call, Claim claim, JudgedService service);

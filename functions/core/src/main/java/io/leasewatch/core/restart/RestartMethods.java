@@ -7,8 +7,9 @@ import java.util.List;
 public final class RestartMethods {
     public static final RestartMethod FORCED_DEPLOYMENT = new ForcedDeployment();
     public static final RestartMethod PACED_STOPS = new PacedStops();
+    public static final RestartMethod SURGE = new Surge();
 
-    private static final List<RestartMethod> ALL = List.of(FORCED_DEPLOYMENT, PACED_STOPS);
+    private static final List<RestartMethod> ALL = List.of(FORCED_DEPLOYMENT, PACED_STOPS, SURGE);
 
     private RestartMethods() {}
 

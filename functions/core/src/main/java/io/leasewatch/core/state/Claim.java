@@ -17,13 +17,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answerBy after this time, a call that has no outcome can no longer be in flight
  * @param verifyBy when to stop waiting for the remedy to take effect
+ * @param surge present only in the claim of a surge
  */
-public record Claim(Action action, Instant at, Instant answerBy, Instant verifyBy, Goal goal, List<Call> calls) {
+public record Claim(
+        Action action,
+        Instant at,
+        Instant answerBy,
+        Instant verifyBy,
+        Goal goal,
+        List<Call> calls,
+        @Nullable SurgeState surge) {
     /** The most sources of rendered files that one claim holds. */
     public static final int MOST_SOURCES = 200;
 
     /** The most tasks that one claim stops or reloads. */
     public static final int MOST_CALLS = 20;
+
+    /** The most tasks that one claim names. */
+    public static final int MOST_TARGETS = 50;
 
     /**
      * What the remedy should achieve.
@@ -65,7 +76,17 @@ public record Claim(Action action, Instant at, Instant answerBy, Instant verifyB
      */
     public record Probe(String fingerprint, Duration watch) {}
 
+    /** It changes each time that a sweep is about to make calls under this claim. */
+    public Instant lastAnswerBy() {
+        SurgeState.Step step = surge == null ? null : surge.step();
+        return step == null ? answerBy : step.answerBy();
+    }
+
     public Claim withCalls(List<Call> updated) {
-        return new Claim(action, at, answerBy, verifyBy, goal, updated);
+        return new Claim(action, at, answerBy, verifyBy, goal, updated, surge);
+    }
+
+    public Claim withSurge(SurgeState updated) {
+        return new Claim(action, at, answerBy, verifyBy, goal, calls, updated);
     }
 }

@@ -3,6 +3,7 @@ package io.leasewatch.core.sweep;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.act.Claims;
 import io.leasewatch.core.act.RemedyRunner;
+import io.leasewatch.core.act.SurgeRunner;
 import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.alert.Alerts;
 import io.leasewatch.core.alert.Risks;
@@ -10,8 +11,11 @@ import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.check.Review;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.restart.StrandedSurge;
+import io.leasewatch.core.restart.SurgeStep;
 import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
@@ -77,8 +81,9 @@ final class ServiceUpdates {
         if (!clock.instant().isBefore(deadlines.actUntil())) {
             throw new Unavailable("the sweep ran out of time");
         }
-        Store.Stored stored =
-                !plan.approved().isEmpty() && unchanged(plan, callBudget) ? act(plan, before) : save(before, idle);
+        Store.Stored stored = !plan.approved().isEmpty() && unchanged(plan, callBudget)
+                ? act(plan, before)
+                : withNextStep(save(before, idle), plan.reviewed().judged(), callBudget);
         NextLook.of(plan, stored.state(), queued, clock.instant())
                 .ifPresent(at -> lookAgain.put(plan.reviewed().id(), at));
         if (!stored.state().unsent().isEmpty()) {
@@ -116,7 +121,15 @@ final class ServiceUpdates {
                 && stamp.now().isBefore(deadlines.actUntil())) {
             // With no list of clusters set, a cluster is missing only if it has been deleted.
             Event.Closure outcome = settings.clusters().isEmpty() ? Event.Closure.GONE : Event.Closure.UNWATCHED;
-            Store.Stored forgotten = save(stored, Review.forgotten(stored.state(), outcome, stamp));
+            Store.Stored forgotten = save(
+                    stored,
+                    Review.forgotten(
+                            outcome == Event.Closure.GONE
+                                    ? stored.state()
+                                    : StrandedSurge.told(
+                                            stored.state(), "the stack does not watch its cluster any more", stamp),
+                            outcome,
+                            stamp));
             noteRisk(forgotten.state());
             outbox.flush(forgotten);
         }
@@ -129,11 +142,36 @@ final class ServiceUpdates {
     private Store.Stored act(ServicePlan plan, Store.Stored before) {
         ServiceState noted = plan.withHold(stamp());
         Store.Stored claimed = save(before, Claims.claim(plan, noted, settings, clock.instant(), deadlines.answerBy()));
-        Store.Stored issued = runner.issue(claimed, deadlines);
+        Store.Stored issued = runner.issue(claimed, plan.reviewed().judged(), deadlines);
         acted.put(noted.id(), Objects.requireNonNull(issued.state().claim()));
         ServiceState assessed = assessed(plan, issued.state());
         noteRisk(assessed);
         return save(issued, assessed);
+    }
+
+    /** A surge goes on whatever holds the service's other remedies, since it must not be left halfway. */
+    private Store.Stored withNextStep(Store.Stored stored, JudgedService judged, CallBudget callBudget) {
+        Claim claim = stored.state().claim();
+        if (claim == null || claim.surge() == null) {
+            return stored;
+        }
+        if (!settings.enforcing()) {
+            return judged.desired() == claim.surge().to()
+                    ? save(stored, StrandedSurge.told(stored.state(), "the stack is in observe mode", stamp()))
+                    : stored;
+        }
+        if (!SurgeStep.possible(claim, judged, clock.instant())) {
+            return stored;
+        }
+        SurgeRunner surge = runner.surge(judged, deadlines);
+        Map<String, Instant> protections;
+        try {
+            protections = callBudget.call("cluster " + judged.id().cluster(), surge::protections);
+        } catch (Unavailable e) {
+            errors.add(judged.id(), e.why());
+            return stored;
+        }
+        return surge.advance(stored, protections);
     }
 
     /** Returns the state with the remaining risk, and with an event if the service starts or stops needing a person. */

@@ -121,8 +121,8 @@ public final class Sweep {
             states.forEach((id, stored) -> updates.noteRisk(stored.state()));
             // Record which Vault answered before acting on its answers, so that the next sweep won't trust another.
             rememberVault(check, past);
-            Map<Boolean, List<ServicePlan>> byNeed = check.plans().stream()
-                    .collect(Collectors.partitioningBy(plan -> plan.approved().isEmpty()));
+            Map<Boolean, List<ServicePlan>> byNeed =
+                    check.plans().stream().collect(Collectors.partitioningBy(plan -> !plan.makesCalls()));
             var callBudget = new CallBudget(Duration.between(clock.instant(), deadlines.storeUntil()), clock);
             boolean queued = NextLook.anyWaitsForTheBudget(check.plans());
             for (boolean idle : List.of(false, true)) {

@@ -9,6 +9,7 @@ import io.leasewatch.core.restart.RestartMethod;
 import io.leasewatch.core.restart.RestartMethods;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
@@ -27,9 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** Sees whether a restart has worked, by looking at the tasks. A call that succeeded proves nothing. */
 record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
 
-    ServiceState verify(ServiceState before) {
-        ServiceState state = withOutcomesSeenInEcs(before);
-        List<Call> calls = Objects.requireNonNull(state.claim()).calls();
+    static ServiceState verify(ServiceState before, JudgedService judged, List<Control> controls, EventStamp stamp) {
+        var verifier = new RestartVerifier(judged, Objects.requireNonNull(before.claim()), stamp);
+        ServiceState state = verifier.withOutcomesSeenInEcs(before);
+        Claim claim = verifier.method().advanced(state, judged, controls, stamp.now());
+        return verifier.method().hasStepsLeft(claim, judged, stamp.now())
+                ? state.withClaim(claim)
+                : new RestartVerifier(judged, claim, stamp).concluded(state.withClaim(claim));
+    }
+
+    private ServiceState concluded(ServiceState state) {
+        List<Call> calls = claim.calls();
         if (calls.stream().anyMatch(this::inDoubt) && !Times.reached(claim.verifyBy(), stamp.now())) {
             return state;
         }
@@ -40,6 +49,10 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
             boolean refused = calls.stream().anyMatch(call -> call.is(Outcome.Status.FAILED));
             return Attempts.counted(state, claim, refused ? claim.goal().findingKeys() : Set.of(), stamp);
         }
+        Optional<RestartMethod.Failure> calledOff = method().calledOff(claim);
+        if (calledOff.isPresent()) {
+            return failed(state, calledOff.get());
+        }
         List<String> targets = method().retired(claim, issued);
         boolean replaced = judged.observed().complete() && targets.stream().noneMatch(this::listed);
         boolean recovered = judged.id().standalone()
@@ -49,14 +62,18 @@ record RestartVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         if (replaced && recovered) {
             return judgeReplacements(state, targets);
         }
-        Optional<String> failure = failure(replaced);
-        return failure.map(why -> Attempts.failed(
-                        state.withFailures(state.failures().withUnsettled(!judged.steady())),
-                        claim,
-                        claim.goal().findingKeys(),
-                        why,
-                        stamp))
+        return failure(replaced)
+                .map(why -> failed(state, new RestartMethod.Failure(why, true)))
                 .orElse(state);
+    }
+
+    private ServiceState failed(ServiceState state, RestartMethod.Failure failure) {
+        return Attempts.failed(
+                state.withFailures(state.failures().withUnsettled(!judged.steady())),
+                claim,
+                failure.counts() ? claim.goal().findingKeys() : Set.of(),
+                failure.why(),
+                stamp);
     }
 
     /** A call with no known outcome has happened if its effect can be seen. */

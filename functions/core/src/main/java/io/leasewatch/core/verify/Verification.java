@@ -2,22 +2,25 @@ package io.leasewatch.core.verify;
 
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
+import java.util.List;
 
 /** Compares what is stored about a service with a new look at it. */
 public final class Verification {
     private Verification() {}
 
     /** Ends the service's claim if the look shows that its remedy has worked or has failed. */
-    public static ServiceState ofClaim(ServiceState state, JudgedService judged, EventStamp look) {
+    public static ServiceState ofClaim(
+            ServiceState state, JudgedService judged, List<Control> controls, EventStamp look) {
         Claim claim = state.claim();
         if (claim == null) {
             return state;
         }
         return claim.action().replacesTasks()
-                ? new RestartVerifier(judged, claim, look).verify(state)
+                ? RestartVerifier.verify(state, judged, controls, look)
                 : new ReloadVerifier(judged, claim, look).verify(state);
     }
 

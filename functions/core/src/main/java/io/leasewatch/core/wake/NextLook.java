@@ -33,7 +33,8 @@ public final class NextLook {
      * @param queued see {@link #anyWaitsForTheBudget}; the end of each restart is then worth seeing sooner */
     public static Optional<Instant> of(ServicePlan plan, ServiceState state, boolean queued, Instant now) {
         Claim claim = state.claim();
-        if (claim != null) {
+        // A surge that waits for its owner may do so for days.
+        if (claim != null && (claim.surge() == null || !claim.surge().told())) {
             Duration rollout = queued ? QUEUE_POLL : ROLLOUT_POLL;
             return Optional.of(now.plus(claim.action().replacesTasks() ? rollout : RESULT_POLL));
         }

@@ -57,7 +57,7 @@ class AuditTest {
                      "unchecked": ["whether the lease's user was removed outside Vault",
                        "when the lease reaches its max_ttl; that shows only once a renewal is short or late"]}],
                    "warnings": ["a restart would ship new code if one of these tags has moved, which is not checked: \
-                registry.example/app:1, leasewatch-hook:1 (only images in a private ECR registry are checked)"], "ignored": [], "usesVault": false}],
+                registry.example/app:1.0.0, leasewatch-hook:1.0.0 (only images in a private ECR registry are checked)"], "ignored": [], "usesVault": false}],
                  "coverage": {"watched": 1, "unwatched": 0, "auditedOnly": 0, "depth": {"source": 1, "file": 0, "time": 0, "none": 0}},
                  "unwatched": [], "gaps": []}""";
 

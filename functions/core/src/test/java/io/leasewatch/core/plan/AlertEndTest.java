@@ -41,7 +41,8 @@ class AlertEndTest {
             NOW,
             NOW,
             new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of()),
-            List.of());
+            List.of(),
+            null);
 
     private static ServiceFixture stale() {
         return aService().holding(aKvSecret().written(minutes(30)));

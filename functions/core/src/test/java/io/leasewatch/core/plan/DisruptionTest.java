@@ -89,7 +89,11 @@ class DisruptionTest extends InAWorld {
     void holdsARedeployThatWouldStopEveryTaskAndSaysSoBeforehand() {
         var agent = start(
                 service("agent").reads(CONFIG).labelled("restart=redeploy").with(DisruptionTest::daemon));
-        var lone = start(service("lone").tasks(1).reads(CONFIG).with(spec -> spec.minimumPercent = 0));
+        var lone = start(service("lone")
+                .tasks(1)
+                .reads(CONFIG)
+                .labelled("restart=redeploy")
+                .with(spec -> spec.minimumPercent = 0));
         sweep();
         assertThat(warnings(agent)).singleElement().asString().contains("minimumHealthyPercent is 0");
         assertThat(warnings(lone)).isEmpty();

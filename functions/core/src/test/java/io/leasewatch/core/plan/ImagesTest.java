@@ -30,6 +30,13 @@ class ImagesTest extends InAWorld {
         return service("api").reads(CONFIG).with(spec -> spec.image = image);
     }
 
+    /** It has no room for a surge, so it can only be redeployed. */
+    private static Spec full(Spec spec) {
+        spec.minimumPercent = 50;
+        spec.maximumPercent = 100;
+        return spec;
+    }
+
     private Spec stopped(String image) {
         return running(image).labelled("restart=stop");
     }
@@ -62,7 +69,7 @@ class ImagesTest extends InAWorld {
 
     @Test
     void holdsARedeployOnceTheTagHasMovedUntilTheOwnerDeploysIt() {
-        var api = start(running(PROD));
+        var api = start(full(running(PROD)));
         registry.push(PROD);
         assertHeld(api, "floating-image", "app:prod has moved");
 
@@ -98,12 +105,12 @@ class ImagesTest extends InAWorld {
     void holdsAStopThatWouldPullLatestFromAnotherRegistry() {
         var api = start(stopped("app:latest").with(spec -> spec.versionConsistency = false));
 
-        assertHeld(api, "floating-image", "whatever app:latest has become");
+        assertHeld(api, "floating-image", "app:latest may have moved");
     }
 
     @Test
     void holdsARedeployThatWouldSpreadNewCodeFromOneUnpinnedTaskToItsSiblings() {
-        var api = start(running(PROD).with(spec -> spec.versionConsistency = false));
+        var api = start(full(running(PROD)).with(spec -> spec.versionConsistency = false));
         registry.push(PROD);
         api.task(0).loseHost();
         pass(ofMinutes(2));
@@ -151,7 +158,7 @@ class ImagesTest extends InAWorld {
     @Test
     void takesAPlatformsImageForTheListThatNamesIt() {
         registry.multiPlatform = true;
-        var api = start(running(LATEST));
+        var api = start(full(running(LATEST)));
         assertRestartedAtOnce(api);
 
         world.ecs.acts.clear();
@@ -168,19 +175,24 @@ class ImagesTest extends InAWorld {
 
     @ParameterizedTest
     @ValueSource(strings = {"AWS denies", "pull-through cache", "does not report the digest", "only images in"})
-    void holdsLatestWhereItCannotBeChecked(String cause) {
-        assertHeld(start(beyondChecking(cause, "latest")), "floating-image", cause);
+    void holdsARedeployOfATagThatMovesWhereItCannotBeChecked(String cause) {
+        assertHeld(start(full(beyondChecking(cause, "main"))), "floating-image", cause);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"AWS denies", "pull-through cache", "does not report the digest", "only images in"})
-    void redeploysAnyOtherTagThatCannotBeCheckedAndWarns(String cause) {
-        var api = start(beyondChecking(cause, "1.2"));
+    void redeploysAFullVersionThatCannotBeCheckedAndWarns(String cause) {
+        var api = start(beyondChecking(cause, "1.2.3"));
         write(CONFIG);
         sweep();
 
         assertThat(acts()).containsExactly("REDEPLOY api");
-        assertThat(warnings(api)).singleElement().asString().contains("would ship new code if", "app:1.2", cause);
+        assertThat(warnings(api)).singleElement().asString().contains("would ship new code if", "app:1.2.3", cause);
+    }
+
+    @Test
+    void holdsASurgeOfATagThatMovesIfEcsHasPinnedNoDigest() {
+        assertHeld(start(beyondChecking("digest", "main")), "floating-image", "does not report the digest");
     }
 
     @Test
@@ -205,12 +217,12 @@ class ImagesTest extends InAWorld {
         assertThat(hold(api).until()).isEqualTo(now());
 
         sweep();
-        assertThat(acts()).containsExactly("REDEPLOY api");
+        assertThat(acts()).containsExactly("SURGE api");
     }
 
     @Test
     void doesNotWaitForEcrAgainAfterALaterVetoHasHeldIt() {
-        var api = start(running(PROD));
+        var api = start(running(ECR + "app:1.2.3"));
         api.task(0).scaleInProtected = true;
         fail("Fleet.image", Fault.ERROR);
         write(CONFIG);
@@ -227,16 +239,17 @@ class ImagesTest extends InAWorld {
         var api = start(service("api").reads(DB).with(spec -> spec.image = PROD));
         fail("Fleet.image", Fault.ERROR);
         api.task(0).revoke();
+
         sweep();
 
-        assertThat(acts()).containsExactly("REDEPLOY api");
+        assertThat(acts()).containsExactly("SURGE api");
     }
 
     @ParameterizedTest
     @CsvSource({"redeploy, floating-image", "stop, image-missing"})
     void anEcrThatStopsAnsweringEndsNoHold(String how, String rule) {
-        var api = start(how.equals("stop") ? stopped(PROD) : running(PROD));
-        registry.delete(registry.push(PROD));
+        var api = start(how.equals("stop") ? stopped(PROD) : full(running(ECR + "app:1.2.3")));
+        registry.delete(registry.push(api.spec.image));
         write(CONFIG);
         sweep();
 

@@ -208,10 +208,8 @@ class ObstacleTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({
-        "CodeDeploy, unsupported, take no forced deployment",
         "standalone, unsupported, nothing replaces a standalone task",
-        "no room, unsupported, no room to stop or start a task",
-        "latest, floating-image, whatever app:latest has become"
+        "no room, unsupported, no room to stop or start a task"
     })
     void holdsARedeployThatCannotWorkAndSaysSoWhileTheServiceIsFresh(String kind, String rule, String why) {
         var api = start(awkward(kind));
@@ -233,7 +231,7 @@ class ObstacleTest extends InAWorld {
         write(CONFIG);
 
         sweep();
-        assertThat(warnings(api)).isEmpty();
+        assertThat(warnings(api)).allMatch(warning -> warning.contains("ends a standalone task"));
         watch(ofMinutes(5));
 
         assertThat(old).allMatch(EcsTask::stopped);

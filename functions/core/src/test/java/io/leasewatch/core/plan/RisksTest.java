@@ -57,7 +57,7 @@ class RisksTest {
         String arn = service.observed().tasks().get(index).task().arn();
         var goal = new Claim.Goal(List.of(arn), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
         var call = new Call(arn, null, Outcome.exited(0, ""), NOW);
-        return NOTHING.withClaim(new Claim(Action.STOP, NOW, NOW, NOW, goal, List.of(call)));
+        return NOTHING.withClaim(new Claim(Action.STOP, NOW, NOW, NOW, goal, List.of(call), null));
     }
 
     private static Risk.Cause cause(ServiceFixture service, ServiceState state, Decision decision) {

@@ -46,8 +46,7 @@ class LabelsPageTest {
         String[] base = {FILE, "leasewatch.secret.db.change-mode=" + mode, "leasewatch.change-script=reload"};
 
         DEFAULTS.forEach((label, value) -> {
-            // Choosing "redeploy" differs from leaving it out, as the page says.
-            if (value != null && !label.equals(Key.RESTART.label(""))) {
+            if (value != null) {
                 Map<String, String> tag = Map.of(label.replace("NAME", "db"), value);
                 assertThat(policy(tag, app(base))).as(label).isEqualTo(policy(base));
             }

@@ -71,7 +71,7 @@ final class Trying {
     static Claim claim(Action action, Claim.Probe probe, String taskId) {
         var goal = new Claim.Goal(
                 List.of("task/prod/" + taskId), Map.of(), Set.of(), 1, "ecs-svc/0", 1, true, probe, List.of());
-        return new Claim(action, TAKEN, TAKEN, in(minutes(10)), goal, List.of());
+        return new Claim(action, TAKEN, TAKEN, in(minutes(10)), goal, List.of(), null);
     }
 
     /** One that started after the change was taken. */

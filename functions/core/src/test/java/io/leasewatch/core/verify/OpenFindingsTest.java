@@ -130,7 +130,7 @@ class OpenFindingsTest {
     @CsvSource({"SIGNAL, FIXED", "STOP,"})
     void aFindingStaysOpenThroughARestartButNotThroughAReload(Action action, Event.Closure expected) {
         var goal = new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
-        var state = open("db", Reason.LEASE_GONE).withClaim(new Claim(action, NOW, NOW, NOW, goal, List.of()));
+        var state = open("db", Reason.LEASE_GONE).withClaim(new Claim(action, NOW, NOW, NOW, goal, List.of(), null));
 
         assertThat(closure(state, aService().holding(aLease()))).isEqualTo(expected);
     }

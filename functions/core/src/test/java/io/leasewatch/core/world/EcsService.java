@@ -89,6 +89,11 @@ public final class EcsService {
                 .reduce(spec.tasks, Math::min);
     }
 
+    /** The deployment whose tasks ECS starts. */
+    public String primary() {
+        return primary;
+    }
+
     public boolean halted() {
         return rollout == Service.Rollout.FAILED;
     }
@@ -144,7 +149,7 @@ public final class EcsService {
         world.time.after(ofSeconds(20), this::schedule);
     }
 
-    void schedule() {
+    public void schedule() {
         if (!deleted && !halted() && !spec.id.standalone()) {
             converge();
         } else if (history.isEmpty()) {
@@ -171,6 +176,7 @@ public final class EcsService {
                     .max(Comparator.comparing((EcsTask task) -> tasksIn(task.zone))
                             .thenComparing(task -> task.zone))
                     .ifPresent(task -> {
+                        task.scaledIn = true;
                         task.stop("scaled in");
                         current.remove(task);
                     });

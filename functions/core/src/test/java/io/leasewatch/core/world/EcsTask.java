@@ -29,6 +29,7 @@ public final class EcsTask {
 
     public boolean takesCommands = true;
     public boolean stoppedByWatchdog;
+    public boolean scaledIn;
     public int reloads;
 
     /** Its receipts so far. */
@@ -103,7 +104,7 @@ public final class EcsTask {
     }
 
     /** ECS counts a task as running until it has drained. */
-    boolean counted() {
+    public boolean counted() {
         return startedAt != null && !(stopped() && time.reached(stoppedAt.plus(service.spec.draining)));
     }
 

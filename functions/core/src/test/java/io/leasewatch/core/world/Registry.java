@@ -69,10 +69,10 @@ public final class Registry {
         return !deleted.contains(digest);
     }
 
-    /** The digest that a new task of this deployment pulls. */
+    /** The digest that a new task of this deployment pulls. AWS does not say that a task set pins any. */
     public String resolve(EcsService service, String deployment) {
         String image = service.spec.image;
-        return service.spec.versionConsistency
+        return service.spec.versionConsistency && !service.spec.codeDeploy
                 ? pinned.computeIfAbsent(List.of(service, deployment), unused -> digestOf(image))
                 : digestOf(image);
     }

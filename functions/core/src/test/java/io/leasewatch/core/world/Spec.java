@@ -68,6 +68,9 @@ public final class Spec {
     /** Whether the labels name each file's Vault path, or only its receipt does. */
     public boolean namesPaths = true;
 
+    /** False for a service that opts in by a tag alone. */
+    public boolean labelsItsSecrets = true;
+
     public boolean onEc2;
     public boolean exec = true;
     public boolean sharesPids;
@@ -146,6 +149,9 @@ public final class Spec {
             } else if (receipts) {
                 all.put(prefix + ".file", secret.file());
             }
+        }
+        if (!labelsItsSecrets) {
+            all.clear();
         }
         var app =
                 ContainerDefinition.of("app", image, true, all, Set.of(), injected, healthCheck ? ofSeconds(30) : null);

@@ -46,12 +46,19 @@ class FullRunTest {
     }
 
     @Test
-    void aMovedTagAndADeletedDigestHoldTheirRestartsAndTheAuditSaysSo() {
+    void aMovedTagGetsASurgeAndADeletedDigestHoldsItsRestart() {
         RolloutRun rollouts = run.rollouts;
 
-        assertThat(rollouts.moved.allTasks()).hasSize(1);
+        assertThat(rollouts.moved.allTasks())
+                .hasSize(2)
+                .map(task -> task.digest("app"))
+                .containsOnly(rollouts.moved.allTasks().get(0).digest("app"));
         assertThat(rollouts.expired.allTasks()).hasSize(1);
-        assertThat(rollouts.halfway(rollouts.moved).at("/plan/heldBy").asText()).isEqualTo("floating-image");
+        assertThat(watchdog.events("action-taken", rollouts.moved)
+                        .get(0)
+                        .path("action")
+                        .asText())
+                .isEqualTo("surge");
         assertThat(rollouts.halfway(rollouts.expired).at("/plan/heldBy").asText())
                 .isEqualTo("image-missing");
     }

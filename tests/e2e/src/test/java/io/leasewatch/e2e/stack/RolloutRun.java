@@ -24,7 +24,7 @@ final class RolloutRun {
     private final Vault vault;
     private final Watchdog watchdog;
 
-    /** Its tag has moved. */
+    /** Its tag has moved, so it is surged. */
     final Service moved;
 
     /** It is restarted by stops, and its pinned digest has been deleted. */
@@ -89,7 +89,8 @@ final class RolloutRun {
         watchdog.sweepUntil(
                 "the rollouts to be halfway",
                 () -> !watchdog.events("action-verified", draining).isEmpty()
-                        && Stream.concat(shifting.stream(), balanced.stream())
+                        && Stream.of(shifting, balanced, List.of(moved))
+                                .flatMap(List::stream)
                                 .noneMatch(service ->
                                         watchdog.events("action-taken", service).isEmpty()));
 

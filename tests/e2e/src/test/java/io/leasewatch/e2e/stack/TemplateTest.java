@@ -28,8 +28,8 @@ import org.junit.jupiter.api.Test;
 
 /** The template as SAM's translator expands it, in each mode and with each opt-in, set against the build. */
 class TemplateTest {
-    private static final Set<String> ACTING =
-            Set.of("ecs:UpdateService", "ecs:StopTask", "ssm:SendCommand", "ecs:ExecuteCommand");
+    private static final Set<String> ACTING = Set.of(
+            "ecs:UpdateService", "ecs:StopTask", "ecs:UpdateTaskProtection", "ssm:SendCommand", "ecs:ExecuteCommand");
     private static final Map<String, String> ALL_ON = Map.of(
             "EnableRunCommand",
             "true",
@@ -82,7 +82,7 @@ class TemplateTest {
     void eachRouteIsItsOwnOptIn() {
         assertThat(actions(deploy(Map.of("Mode", "enforce")), "SweepFunction"))
                 .filteredOn(ACTING::contains)
-                .containsOnly("ecs:UpdateService", "ecs:StopTask");
+                .containsOnly("ecs:UpdateService", "ecs:StopTask", "ecs:UpdateTaskProtection");
         assertThat(actions(deploy(Map.of("Mode", "enforce", "EnableRunCommand", "true")), "SweepFunction"))
                 .contains("ssm:SendCommand")
                 .doesNotContain("ecs:ExecuteCommand");

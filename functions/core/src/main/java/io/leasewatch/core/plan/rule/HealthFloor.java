@@ -5,12 +5,11 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Hold;
-import io.leasewatch.core.plan.Remedies;
 import io.leasewatch.core.plan.Remedy;
+import io.leasewatch.core.plan.RestartChoice;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
-import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
 import java.util.Optional;
@@ -34,6 +33,9 @@ final class HealthFloor implements SafetyRule {
         if (remedy.deploys()) {
             return againstRedeploy(judged, allowed).flatMap(why -> hold(null, why, REDEPLOY_ADVICE));
         }
+        if (!remedy.method().stopsFirst()) {
+            return Optional.empty();
+        }
         long stopping = input.approved().stream()
                         .filter(each -> mayStillServe(each, input))
                         .count()
@@ -53,22 +55,41 @@ final class HealthFloor implements SafetyRule {
     @Override
     public Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
         JudgedService judged = reviewed.judged();
-        Service service = judged.service();
-        if (service != null
-                && service.balanced()
-                && secret.options().mode() != Options.Mode.NOOP
-                && !Remedies.wouldRedeploy(secret.options(), judged)) {
-            String unread = judged.observed().details().targetsProblem();
+        int allowed = secret.options().maxUnavailable().of(judged.desired());
+        return RestartChoice.of(task, secret.options(), reviewed).flatMap(choice -> {
+            if (choice.method().deploys()) {
+                return againstRedeploy(judged, allowed)
+                        .map(why -> "it won't be restarted: " + why + "; " + REDEPLOY_ADVICE);
+            }
+            return choice.method().stopsFirst() ? againstStops(judged, allowed, choice.labelled()) : Optional.empty();
+        });
+    }
+
+    private static Optional<String> againstStops(JudgedService judged, int allowed, boolean labelled) {
+        if (judged.id().standalone()) {
             return Optional.of(
-                    "it is restarted by stops, and AWS does not promise to drain a stopped task from its load balancer first, so requests may fail; a redeploy drains it"
-                            + (unread == null
-                                    ? ""
-                                    : ". Each replacement is given 3m, since its target health can't be read (" + unread
-                                            + ")"));
+                    "leasewatch.restart=stop ends a standalone task, and nothing replaces it; remove that label unless you want this");
         }
-        return Remedies.wouldRedeploy(secret.options(), judged)
-                ? againstRedeploy(judged, secret.options().maxUnavailable().of(judged.desired()))
-                        .map(why -> "it won't be restarted: " + why + "; " + REDEPLOY_ADVICE)
+        Service service = judged.service();
+        if (service == null) {
+            return Optional.empty();
+        }
+        String instead = labelled && service.counts().room() > 0
+                ? "; remove leasewatch.restart to have new tasks started first"
+                : "";
+        if (judged.desired() <= allowed) {
+            return Optional.of(
+                    "it is restarted by stops, which leave it with no task until a replacement is up" + instead);
+        }
+        String unread = judged.observed().details().targetsProblem();
+        return service.balanced()
+                ? Optional.of(
+                        "it is restarted by stops, and AWS does not promise to drain a stopped task from its load balancer first, so requests may fail"
+                                + instead
+                                + (unread == null
+                                        ? ""
+                                        : ". Each replacement is given 3m, since its target health can't be read ("
+                                                + unread + ")"))
                 : Optional.empty();
     }
 

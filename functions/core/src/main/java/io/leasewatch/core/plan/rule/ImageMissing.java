@@ -5,6 +5,7 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.ImagePull;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.RuleInput;
@@ -30,7 +31,7 @@ final class ImageMissing implements SafetyRule {
 
     @Override
     public List<Fact<?>> needsForWarning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed) {
-        return ImagePull.questions(ImagePull.of(task, secret.options(), reviewed.judged()), reviewed.facts());
+        return ImagePull.questions(ImagePull.of(task, secret.options(), reviewed), reviewed.facts());
     }
 
     @Override
@@ -49,7 +50,7 @@ final class ImageMissing implements SafetyRule {
 
     @Override
     public Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
-        return why(ImagePull.of(task, secret.options(), reviewed.judged()), reviewed.facts())
+        return why(ImagePull.of(task, secret.options(), reviewed), reviewed.facts())
                 .map(why -> "it won't be restarted: " + why + "; " + ADVICE);
     }
 

@@ -5,6 +5,7 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Fact;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.ImagePull;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.RuleInput;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Holds a restart for a few minutes while ECR does not answer. After that it goes unchecked, as it does at once when we
@@ -88,8 +88,8 @@ final class ImageUnchecked implements SafetyRule {
     @Override
     public Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
         Facts facts = reviewed.facts();
-        List<ImagePull> pulls = ImagePull.of(task, secret.options(), reviewed.judged());
-        List<ImagePull> guarded = FloatingImage.guarded(pulls, Stream.of(secret.options()));
+        List<ImagePull> pulls = ImagePull.of(task, secret.options(), reviewed);
+        List<ImagePull> guarded = FloatingImage.guarded(pulls, List.of(secret.options()));
         Map<String, List<String>> imagesByDoubt = new LinkedHashMap<>();
         boolean mayBeNew = false;
         for (ImagePull pull : pulls) {
@@ -97,7 +97,8 @@ final class ImageUnchecked implements SafetyRule {
             boolean byTag = guarded.contains(pull);
             // A sweep asks ECR only about what it would restart. Only an audit asks about the rest.
             boolean worthSaying = pull.image() == null ? byTag : answer != null;
-            boolean saidByAnotherVeto = byTag && (pull.moved(facts) || FloatingImage.heldOnSuspicion(pull));
+            boolean saidByAnotherVeto = byTag
+                    && FloatingImage.why(pull, List.of(secret.options()), facts).isPresent();
             Optional<String> doubt = pull.doubt(facts)
                     .filter(why ->
                             worthSaying && !saidByAnotherVeto && (byTag || !(answer instanceof EcrAnswer.Found)));

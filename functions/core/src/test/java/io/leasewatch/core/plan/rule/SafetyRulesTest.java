@@ -161,7 +161,7 @@ class SafetyRulesTest {
     @Test
     void inProgressHoldsBehindAClaimAFullBatchOrAnUntriedSignal() {
         var goal = new Claim.Goal(List.of(), Map.of(), Set.of(), 1, null, 1, true, null, List.of());
-        var claim = new Claim(STOP, ago(minutes(1)), NOW, in(minutes(9)), goal, List.of());
+        var claim = new Claim(STOP, ago(minutes(1)), NOW, in(minutes(9)), goal, List.of(), null);
 
         assertThat(about(changed())
                         .stored(state -> state.withClaim(claim))

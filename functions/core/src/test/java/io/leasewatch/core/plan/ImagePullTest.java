@@ -1,4 +1,4 @@
-package io.leasewatch.core.plan.rule;
+package io.leasewatch.core.plan;
 
 import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.plan.Facts;
+import io.leasewatch.core.restart.RestartMethods;
 import org.junit.jupiter.api.Test;
 
 /** Which running images a forced deployment's pull is compared with. */
@@ -19,8 +19,7 @@ class ImagePullTest {
     private static ImagePull pull(ServiceFixture service) {
         JudgedService judged = service.withImage(IMAGE).holding(aKvSecret()).judged();
         JudgedTask task = judged.tasks().get(0);
-        return ImagePull.of(task, task.secrets().get(0).policy().options(), judged)
-                .get(0);
+        return ImagePull.of(task, RestartMethods.FORCED_DEPLOYMENT, judged).get(0);
     }
 
     @Test

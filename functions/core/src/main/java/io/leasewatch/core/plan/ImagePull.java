@@ -1,18 +1,15 @@
-package io.leasewatch.core.plan.rule;
+package io.leasewatch.core.plan;
 
 import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.EcrAnswer;
 import io.leasewatch.core.fleet.EcrImage;
+import io.leasewatch.core.fleet.ImageTags;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
-import io.leasewatch.core.plan.Fact;
-import io.leasewatch.core.plan.Facts;
-import io.leasewatch.core.plan.Remedies;
-import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.state.Action;
+import io.leasewatch.core.restart.RestartMethod;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param image what to ask ECR about; absent for another registry, or a pinned digest that ECS does not report
  * @param running the digests that it would replace; empty if ECS does not report them
  */
-record ImagePull(
+public record ImagePull(
         ContainerDefinition container, By by, @Nullable EcrImage image, Set<String> running) {
-    enum By {
+    public enum By {
         /** The definition names a digest, or ECS pinned one when the deployment began. */
         DIGEST,
         /** A forced deployment resolves the tag again, and so does each task that has no version consistency. */
@@ -39,36 +36,40 @@ record ImagePull(
         TAG_OR_DIGEST
     }
 
-    static List<ImagePull> of(Remedy remedy, JudgedService judged) {
-        return of(remedy.task(), remedy.action(), judged);
+    public static List<ImagePull> of(Remedy remedy, JudgedService judged) {
+        return remedy.replacesTasks() ? of(remedy.task(), remedy.method(), judged) : List.of();
     }
 
     /** What a restart for a secret with these options would pull. */
-    static List<ImagePull> of(JudgedTask task, Options options, JudgedService judged) {
-        return options.mode() == Options.Mode.NOOP
-                ? List.of()
-                : of(task, Remedies.restartFor(List.of(options), judged).action(), judged);
+    public static List<ImagePull> of(JudgedTask task, Options options, ReviewedService reviewed) {
+        return RestartChoice.of(task, options, reviewed)
+                .map(choice -> of(task, choice.method(), reviewed.judged()))
+                .orElse(List.of());
     }
 
-    private static List<ImagePull> of(JudgedTask task, Action action, JudgedService judged) {
+    static List<ImagePull> of(JudgedTask task, RestartMethod method, JudgedService judged) {
         Service service = judged.service();
-        if (!action.replacesTasks() || service == null || (action == Action.REDEPLOY && !service.rolling())) {
+        if (service == null || (method.deploys() && !service.rolling())) {
             return List.of();
         }
         return task.observed().definition().containers().stream()
-                .map(container -> of(container, task, action, judged, service))
+                .map(container -> of(container, task, method, judged, service))
                 .toList();
     }
 
     private static ImagePull of(
-            ContainerDefinition container, JudgedTask task, Action action, JudgedService judged, Service service) {
+            ContainerDefinition container,
+            JudgedTask task,
+            RestartMethod method,
+            JudgedService judged,
+            Service service) {
         EcrImage named = EcrImage.parse(container.image()).orElse(null);
         Set<String> own = digests(Stream.of(task.task()), container);
         if (container.image().contains("@")) {
             return new ImagePull(container, By.DIGEST, named, own);
         }
         boolean unpinned = task.observed().definition().unpinned().contains(container.name());
-        if (action == Action.REDEPLOY) {
+        if (method.deploys()) {
             // Siblings can run other digests only if nothing pins them, or they are of another deployment.
             boolean mixed = unpinned || service.deployments().size() > 1;
             Stream<Task> siblings = judged.tasks().stream()
@@ -76,7 +77,8 @@ record ImagePull(
                     .filter(each -> each.definitionArn().equals(task.task().definitionArn()));
             return new ImagePull(container, By.TAG, named, mixed || own.isEmpty() ? digests(siblings, container) : own);
         }
-        if (unpinned || !service.rolling()) {
+        // A deployment that could not resolve its tags goes on unpinned, and a surge would not see what it had shipped.
+        if (unpinned || !service.rolling() || (own.isEmpty() && !method.stopsFirst())) {
             return new ImagePull(container, unpinned ? By.TAG : By.TAG_OR_DIGEST, named, own);
         }
         EcrImage pinned =
@@ -92,7 +94,7 @@ record ImagePull(
     }
 
     /** The questions for ECR, given the answers so far. */
-    static List<Fact<?>> questions(List<ImagePull> pulls, Facts facts) {
+    public static List<Fact<?>> questions(List<ImagePull> pulls, Facts facts) {
         return pulls.stream().flatMap(pull -> pull.questions(facts)).toList();
     }
 
@@ -114,13 +116,12 @@ record ImagePull(
     }
 
     /** Absent if ECR was not asked. */
-    @Nullable
-    EcrAnswer answer(Facts facts) {
+    public @Nullable EcrAnswer answer(Facts facts) {
         return image == null ? null : facts.get(new Fact.Image(image)).orElse(null);
     }
 
     /** Whether the tag is known to name another image than the one that is running. */
-    boolean moved(Facts facts) {
+    public boolean moved(Facts facts) {
         if (by == By.DIGEST || !(answer(facts) instanceof EcrAnswer.Found found)) {
             return false;
         }
@@ -128,14 +129,31 @@ record ImagePull(
         return running.stream().anyMatch(digest -> !digest.equals(found.digest()) && !platforms.contains(digest));
     }
 
+    /** Why it may bring other code than is running: its tag has moved, or can't be checked and is of a kind that moves. */
+    public Optional<String> mayBringNewCode(Facts facts) {
+        if (moved(facts)) {
+            return Optional.of(container.image() + " has moved to another image than the one that is running");
+        }
+        return doubt(facts)
+                .filter(doubt -> by != By.DIGEST && !ImageTags.namesOneRelease(container.image()))
+                .map(doubt -> container.image() + " may have moved (" + doubt + ")");
+    }
+
+    /** Why its tag had better not be resolved again, if so. */
+    Optional<String> riskOfItsTag(Facts facts) {
+        return by != By.DIGEST && answer(facts) instanceof EcrAnswer.Missing
+                ? Optional.of(container.image() + " is gone from ECR")
+                : mayBringNewCode(facts);
+    }
+
     /** Whether ECR should have answered, and has not. */
-    boolean unanswered(Facts facts) {
+    public boolean unanswered(Facts facts) {
         EcrAnswer answer = answer(facts);
         return image != null && (answer == null || answer instanceof EcrAnswer.Unanswered);
     }
 
     /** Why nothing shows what a pull would bring, if so. */
-    Optional<String> doubt(Facts facts) {
+    public Optional<String> doubt(Facts facts) {
         EcrAnswer answer = answer(facts);
         if (EcrImage.parse(container.image()).isEmpty()) {
             return Optional.of("only images in a private ECR registry are checked");
