@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.e2e.Scenario;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Directories;
@@ -67,6 +68,45 @@ class RestartTest {
         });
         assertThat(running.events("action-verified", api)).hasSize(1);
         assertThat(running.audit(api.tasks().get(0)).path("verdict").asText()).isEqualTo("fresh");
+    }
+
+    @Scenario
+    void surgesALoneTaskUnderCodeDeploy() {
+        assertRescuedBySurge(running.cluster()
+                .service("blue", databaseTask(running, "blue", SHORT).register())
+                .controller("CODE_DEPLOY")
+                .start());
+    }
+
+    @Scenario
+    void surgesAServiceWhoseTagHasMovedAndShipsNoNewImage() {
+        String image = sandbox.ecs().registry().push("login-app:main");
+        TaskDefinition definition = databaseTask(running, "moved", SHORT)
+                .edit(json -> ((ObjectNode) json.at("/containerDefinitions/2")).put("image", image))
+                .register();
+        Service moved = running.cluster().service("moved", definition).start();
+        sandbox.ecs().registry().push("login-app:main");
+
+        assertRescuedBySurge(moved);
+    }
+
+    private static void assertRescuedBySurge(Service service) {
+        Task old = service.tasks().get(0);
+
+        old.container(AppTask.AGENT).restart();
+
+        Instant deadline = time(awaitEvent("finding-opened", service).path("deadline"));
+        assertThat(awaitEvent("action-verified", service).path("action").asText())
+                .isEqualTo("surge");
+        Wait.until(
+                "logins after the old lease's end",
+                () -> Logins.of(service).since(deadline.plusSeconds(2)).good() > 0);
+        assertThat(Logins.of(service).failed()).isZero();
+        assertThat(service.lowestHealthy()).isOne();
+        assertThat(service.desired()).isOne();
+        assertThat(service.deploymentCount()).isOne();
+        assertThat(service.tasks()).singleElement().isNotEqualTo(old).matches(task -> !task.isProtected());
+        assertThat(service.allTasks()).map(task -> task.digest(AppTask.APP)).containsOnly(old.digest(AppTask.APP));
     }
 
     @Scenario
@@ -169,11 +209,14 @@ class RestartTest {
     }
 
     private static Service start(Watchdog watchdog, String name, Duration ttl, int tasks) {
-        String credentials = sandbox.databaseRole("restart-" + name, ttl, Duration.ofDays(9));
         return watchdog.cluster()
-                .service(name, watchdog.databaseTask(name, credentials).register())
+                .service(name, databaseTask(watchdog, name, ttl).register())
                 .count(tasks)
                 .start();
+    }
+
+    private static AppTask databaseTask(Watchdog watchdog, String name, Duration ttl) {
+        return watchdog.databaseTask(name, sandbox.databaseRole("restart-" + name, ttl, Duration.ofDays(9)));
     }
 
     private static JsonNode awaitEvent(String type, Service service) {
