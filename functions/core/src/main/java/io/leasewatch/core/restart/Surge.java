@@ -1,5 +1,6 @@
 package io.leasewatch.core.restart;
 
+import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
@@ -71,18 +72,15 @@ final class Surge implements RestartMethod {
     public Claim begun(Claim claim, JudgedService judged) {
         Map<String, Set<String>> digests = new TreeMap<>();
         for (ObservedTask task : judged.observed().tasks()) {
-            for (Task.Container container : task.task().containers()) {
-                if (container.imageDigest() != null) {
-                    digests.computeIfAbsent(container.name(), unused -> new TreeSet<>())
-                            .add(container.imageDigest());
-                }
+            // The containers that ECS injects, and updates as it likes, are not in the definition.
+            for (ContainerDefinition container : task.definition().containers()) {
+                task.task()
+                        .container(container.name())
+                        .map(Task.Container::imageDigest)
+                        .ifPresent(digest -> digests.computeIfAbsent(container.name(), unused -> new TreeSet<>())
+                                .add(digest));
             }
         }
-        // ECS updates the containers that it injects, such as Service Connect's, whenever it likes.
-        digests.keySet()
-                .removeIf(name -> judged.observed().tasks().stream()
-                        .flatMap(task -> task.definition().containers().stream())
-                        .noneMatch(container -> container.name().equals(name)));
         return claim.withSurge(SurgeState.of(
                 judged.desired(), judged.desired() + claim.goal().targets().size(), digests));
     }

@@ -72,7 +72,10 @@ record SurgeProgress(Claim claim, SurgeState surge, JudgedService judged, Servic
     private Undo countChanged(boolean failed) {
         return new Undo(
                 "the surge was called off: something else, such as auto scaling, set the desired count to "
-                        + judged.desired(),
+                        + judged.desired()
+                        + (failed
+                                ? "; if that goes on, suspend its scale-in for a while, or deploy the service yourself"
+                                : ""),
                 failed);
     }
 

@@ -147,9 +147,10 @@ class RestartChoiceTest extends InAWorld {
         assertThat(choice(api).why()).endsWith("app:main is gone from ECR");
     }
 
-    @Test
-    void asksEcrOnlyWhatTheChosenKindWouldPull() {
-        var api = started("ECR/app:main", "restart=surge");
+    @ParameterizedTest
+    @CsvSource({"restart=surge", "2x50-200"})
+    void asksEcrOnlyWhatTheChosenKindWouldPull(String traits) {
+        var api = started("ECR/app:main", traits);
         write(CONFIG);
 
         sweep();

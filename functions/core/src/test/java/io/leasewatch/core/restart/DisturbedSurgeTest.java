@@ -123,8 +123,74 @@ class DisturbedSurgeTest extends Surging {
         assertLeftAt(api, count);
         assertThat(counts).containsExactly(4);
         assertThat(fewestServing).isEqualTo(Math.min(count, 2));
-        assertThat(failedRemedies()).singleElement().asString().endsWith("set the desired count to " + count);
+        assertThat(failedRemedies())
+                .singleElement()
+                .asString()
+                .endsWith(attempts == 0 ? "set the desired count to " + count : "or deploy the service yourself");
         assertThat(attempts(api)).isEqualTo(attempts);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Restarter.scale, LOST_REPLY, 2", "Restarter.release, LOST_REQUEST, 2", "Restarter.release, ERROR, 4"})
+    void liftsItsProtectionSoonAfter(String call, Fault fault, int sweeps) {
+        var api = start(surged());
+        begin(api);
+        if (call.endsWith("release")) {
+            watch(ofMinutes(1));
+        }
+        fail(call, fault);
+        watch(ofMinutes(1));
+        mend();
+
+        watch(ofMinutes(sweeps - 2));
+        assertThat(api.task(0).isProtected()).isTrue();
+        sweep();
+
+        assertThat(api.task(0).isProtected()).isFalse();
+        assertThat(notices()).isEmpty();
+    }
+
+    @Test
+    void aRenewalWhoseReplyIsLostDoesNotDelayTheLowering() {
+        var api = start(surged());
+        api.spec.boot = ofMinutes(2);
+        begin(api);
+        fail("Restarter.protect", Fault.LOST_REPLY);
+        watch(ofMinutes(2));
+        mend();
+
+        sweep();
+
+        assertThat(counts).containsExactly(2, 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Fleet.tasks", "Fleet.services", "Restarter.protections"})
+    void decidesNothingWhileItCannotSee(String call) {
+        var api = start(surged().labelled("rollout-timeout=3m"));
+        begin(api);
+        fail(call, call.startsWith("Fleet") ? Fault.MISSING : Fault.ERROR);
+
+        watch(ofMinutes(8));
+        assertThat(counts).containsExactly(2);
+        assertThat(world.watchdog.last.errors().isEmpty()).isEqualTo(call.startsWith("Fleet"));
+        mend();
+        watch(ofMinutes(3));
+
+        assertReplaced(api, 1);
+    }
+
+    @Test
+    void retiresAnotherStaleTaskInPlaceOfOneThatHasGone() {
+        var api = start(surged().tasks(2).with(spec -> spec.maximumPercent = 150));
+        begin(api);
+        List<String> targets = state(api).claim().goal().targets();
+        api.tasks().stream().filter(task -> targets.contains(task.arn)).forEach(EcsTask::loseHost);
+
+        watch(ofMinutes(5));
+
+        assertThat(counts).containsExactly(3, 2);
+        assertThat(api.current()).isTrue();
     }
 
     @Test
@@ -188,15 +254,18 @@ class DisturbedSurgeTest extends Surging {
         assertThat(failedRemedies()).isEmpty();
     }
 
-    @Test
-    void liftsItsProtectionWhenAnOldTaskOutstaysTheClaim() {
-        var api = start(surged().labelled("rollout-timeout=10m"));
+    @ParameterizedTest
+    @CsvSource({"10m, 9", "3m, 5"})
+    void liftsItsProtectionWhenAnOldTaskOutstaysTheClaimAndFiveMinutes(String timeout, int minutes) {
+        var api = start(surged().labelled("rollout-timeout=" + timeout));
         EcsTask old = begin(api).get(0);
         old.scaleInProtected = true;
 
-        watch(ofMinutes(9));
+        watch(ofMinutes(minutes));
         assertThat(api.tasks()).hasSize(2);
-        watch(ofMinutes(2));
+        watch(ofMinutes(1));
+        assertThat(api.tasks()).hasSize(1);
+        sweep();
 
         assertThat(api.tasks()).containsExactly(old);
         assertThat(failedRemedies()).singleElement().asString().startsWith("an old task is still running");
@@ -206,9 +275,15 @@ class DisturbedSurgeTest extends Surging {
     void endsAtOnceIfAutoScalingSparesTheTaskThatWasToGo() {
         var api = start(surged());
         begin(api).get(0).scaleInProtected = true;
-        watch(ofMinutes(1));
+        sweep();
 
         api.scale(2);
+        pass(ofSeconds(59));
+        sweep();
+        assertThat(api.task(1).isProtected())
+                .as("ECS may only be showing the count from before")
+                .isTrue();
+        pass(ofSeconds(1));
         watch(ofMinutes(2));
 
         assertThat(failedRemedies()).singleElement().asString().endsWith("set the desired count to 2");
@@ -244,6 +319,7 @@ class DisturbedSurgeTest extends Surging {
 
         watch(ofMinutes(10));
         assertThat(notices()).singleElement().asString().contains("from 1 to 2", "observe mode", COMMAND);
+        assertThat(world.watchdog.last.lookAgain()).isEmpty();
 
         api.scale(1);
         watch(ofMinutes(2));
@@ -280,14 +356,16 @@ class DisturbedSurgeTest extends Surging {
         assertReplaced(api, 1);
     }
 
-    @Test
-    void theOwnerIsToldWhenTheStackStopsWatchingTheCluster() {
+    @ParameterizedTest
+    @CsvSource({"0, 1", "1, 0"})
+    void theOwnerIsToldOfARaisedCountWhenTheStackStopsWatchingTheCluster(int sweeps, int told) {
         var api = start(surged().labelled("rollout-timeout=5m"));
         begin(api);
+        watch(ofMinutes(sweeps));
         settings(List.of("edge"), true);
 
         watch(ofMinutes(7));
 
-        assertThat(notices()).singleElement().asString().contains("does not watch", COMMAND);
+        assertThat(notices()).hasSize(told).allMatch(text -> text.contains("does not watch") && text.contains(COMMAND));
     }
 }

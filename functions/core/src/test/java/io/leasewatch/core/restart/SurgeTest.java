@@ -26,9 +26,13 @@ class SurgeTest extends Surging {
         EcsTask old = begin(api).get(0);
 
         assertThat(old.isProtected()).isTrue();
-        watch(ofMinutes(4));
+        watch(ofMinutes(1));
+        assertThat(plan(api).makesCalls()).isTrue();
+        assertThat(world.watchdog.last.lookAgain()).containsKey(api.spec.id);
+        watch(ofMinutes(2));
 
         assertReplaced(api, 1);
+        assertThat(plan(api).makesCalls()).isFalse();
         assertThat(counts).containsExactly(2, 1);
         assertThat(api.task(0).digest).isEqualTo(running);
         assertThat(events(Event.Type.ACTION_TAKEN)).hasSize(1);
