@@ -141,9 +141,7 @@ final class Bill {
         fleet.table().remove("receipt-change");
         // Sweeps here are seconds apart, so little falls due in them. A cold sweep is an upper bound for a whole
         // rotation.
-        double rotations = build.remembers()
-                ? MINUTES / (logged && build.isCurrent() ? LOGGED_ROTATION_MINUTES : ROTATION_MINUTES)
-                : 0;
+        double rotations = MINUTES / (logged && build.isCurrent() ? LOGGED_ROTATION_MINUTES : ROTATION_MINUTES);
         IntStream.range(0, large ? 0 : 3).forEach(warmUp -> fleet.sweep());
         shipLog();
         add("steady sweeps", MINUTES - rotations, meter.each(large ? 2 : 4, run -> {
@@ -151,9 +149,7 @@ final class Bill {
                     Instant.now().plusMillis(large ? 5_000 : 2_000)); // The product's share of ECS's buckets refills.
             fleet.sweep();
         }));
-        if (rotations > 0) {
-            add("sweeps that look up and read everything", rotations, coldSweep);
-        }
+        add("sweeps that look up and read everything", rotations, coldSweep);
         shipLog();
         IntStream.range(0, large ? 1 : 5).forEach(warmUp -> fleet.beatForAMinute());
         // Each of five ticks is received and deleted.

@@ -2,7 +2,6 @@ package io.leasewatch.e2e.bench;
 
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Sandbox;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -24,11 +23,6 @@ record Build(String name, Path root) {
     /** Only this checkout is held to the targets. */
     boolean isCurrent() {
         return equals(current());
-    }
-
-    /** Whether its warm functions remember terms and receipts, and can list leases. The first release does neither. */
-    boolean remembers() {
-        return Files.exists(root.resolve("infra/vault/policy-list.hcl"));
     }
 
     /** Has the stack of this name deployed from this checkout, and gives the name. */

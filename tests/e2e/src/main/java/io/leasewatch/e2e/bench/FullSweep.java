@@ -56,29 +56,22 @@ final class FullSweep {
         }
     }
 
-    /** A build that must look up every lease and token can be no faster than Vault answers those. */
     private void time(String limits, int share) {
         List<Run> runs = new ArrayList<>();
-        List<Double> lookups = new ArrayList<>();
         for (int i = 0; i < RUNS; i++) {
             Instant refilled = Instant.now().plus(REFILL);
-            lookups.add(build.remembers() ? 0 : fleet.lookupSeconds());
             Moments.await(refilled);
             runs.add(fleet.sweep());
         }
         runs.sort(Comparator.comparingDouble(Run::seconds));
-        double vault = new Samples(lookups).median();
         Samples wall = Samples.of(runs, Run::seconds);
         figures.note("%s, with %s: %s", build, limits, wall);
         figures.note("  the median run: %s", runs.get(RUNS / 2));
         figures.note("  ECS's floor is %.2f s", fleet.ecsSeconds(share));
-        if (vault > 0) {
-            figures.note("  Vault's floor is %.2f s, at %,.0f lookups a second", vault, 2 * TASKS / vault);
-        }
         figures.atMost(
                 build,
                 "wall time over the floor, with " + limits,
-                wall.median() / Math.max(vault, fleet.ecsSeconds(share)),
+                wall.median() / fleet.ecsSeconds(share),
                 1.25,
                 "times");
     }

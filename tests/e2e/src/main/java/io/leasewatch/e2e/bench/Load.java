@@ -58,14 +58,11 @@ final class Load {
     private Bytes run() {
         figures.progress("issuing 10,000 tokens and leases for " + build);
         fleet.growTo(TASKS);
-        Bytes bytes = steadyMinute("without policy-list.hcl", 11_500, () -> {});
-        if (build.remembers()) {
-            fleet.allowListing();
-            steadyMinute("with policy-list.hcl", 2_000, () -> {});
-            bytes = steadyMinute("with policy-list.hcl and Vault's log", 2_000, fleet.log()::ship);
-            figures.atMost(
-                    build, "what we add to Vault's log each minute, with both", bytes.withPulse() / 1e6, 6.8, "MB");
-        }
+        steadyMinute("without policy-list.hcl", 11_500, () -> {});
+        fleet.allowListing();
+        steadyMinute("with policy-list.hcl", 2_000, () -> {});
+        Bytes bytes = steadyMinute("with policy-list.hcl and Vault's log", 2_000, fleet.log()::ship);
+        figures.atMost(build, "what we add to Vault's log each minute, with both", bytes.withPulse() / 1e6, 6.8, "MB");
         coldAudit();
         return bytes;
     }

@@ -62,12 +62,10 @@ final class RecordedFleet {
     private final Map<String, String> kvLines = new ConcurrentHashMap<>();
     private final String appPolicy;
     private final Also also;
-    private final Build build;
     private final @Nullable LoggedTasks logged;
     private @Nullable ShippedLog log;
 
     RecordedFleet(Sandbox sandbox, Build build, Also also, Map<String, String> parameters) {
-        this.build = build;
         this.sandbox = sandbox;
         this.also = also;
         vault = sandbox.vault();
@@ -219,15 +217,6 @@ final class RecordedFleet {
         return run;
     }
 
-    /** The seconds in which Vault answers a lookup of every lease and token, with nothing else running. */
-    double lookupSeconds() {
-        String token = vault.auth().token("lookups", vault.auth().watchdogPolicies(false));
-        return VaultLoad.each(List.copyOf(holders.values()), holder -> {
-            load.call("sys/leases/lookup", "{\"lease_id\":\"" + holder.lease() + "\"}", token);
-            load.call("auth/token/lookup-accessor", "{\"accessor\":\"" + holder.accessor() + "\"}", token);
-        });
-    }
-
     /** The seconds that this percentage of ECS's bucket for listing and describing tasks (100, and 20 a second) needs. */
     double ecsSeconds(int share) {
         return Math.max(0, 2 * Math.ceil(size() / 100.0) - share) / (20 * share / 100.0);
@@ -288,9 +277,7 @@ final class RecordedFleet {
                 "receipt", Json.object("S", receipt),
                 "sentAt", Json.object("N", "" + now.toEpochMilli()),
                 "expiresAt", Json.object("N", "" + now.plus(Duration.ofDays(45)).getEpochSecond()));
-        if (build.remembers()) {
-            item.set("digest", Json.object("S", digest(receipt)));
-        }
+        item.set("digest", Json.object("S", digest(receipt)));
         table.put(item);
     }
 
