@@ -44,7 +44,11 @@
         <executions>
           <execution>
             <goals><goal>test-jar</goal></goals>
-            <configuration><includes><include>io/leasewatch/core/world/**</include></includes></configuration>
+            <configuration>
+              <!-- The launcher compiles no tests, and Maven still resolves this jar for the modules that it builds. -->
+              <skip>false</skip>
+              <includes><include>io/leasewatch/core/world/**</include></includes>
+            </configuration>
           </execution>
         </executions>
       </plugin>
