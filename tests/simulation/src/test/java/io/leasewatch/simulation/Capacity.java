@@ -25,6 +25,7 @@ final class Capacity {
     private final Set<EcsService> raised = new HashSet<>();
 
     private final Map<EcsService, Instant> scaledByOthers = new HashMap<>();
+    private final Map<EcsTask, Instant> touched = new HashMap<>();
     private long servingBeforeLowering;
 
     /** @param protectedSince when a sweep first began with the app's protection on each task */
@@ -47,7 +48,9 @@ final class Capacity {
         Spec spec = service.spec;
         boolean lowers = act.action() == Action.STOP
                 || (act.action() == Action.REDEPLOY && (spec.tasks * spec.minimumPercent + 99) / 100 < spec.tasks);
-        boolean noOtherWay = spec.tasks * spec.maximumPercent / 100 <= spec.tasks || service.halted();
+        boolean noOtherWay = spec.tasks * spec.maximumPercent / 100 <= spec.tasks
+                || service.halted()
+                || service.deployingSince() != null;
         boolean asked = List.of("stop", "redeploy").contains(spec.labels.getOrDefault("restart", ""));
         Breach.unless(
                 !lowers || asked || noOtherWay || changedSince(service, began),
@@ -99,8 +102,9 @@ final class Capacity {
     }
 
     private void afterScale(EcsService service) {
+        Instant began = world.caller.start;
         long left = service.history.stream()
-                .filter(task -> !task.scaledIn && task.servedSince(world.caller.start))
+                .filter(task -> task.servedSince(began) && (!task.scaledIn || lostItsProtection(task, began)))
                 .count();
         Breach.unless(
                 left >= Math.min(servingBeforeLowering, service.spec.tasks),
@@ -108,7 +112,14 @@ final class Capacity {
                 "scaling " + service + " in leaves " + left + " serving");
     }
 
+    /** Whether a protection that the sweep saw, and left alone, has ended since. */
+    private boolean lostItsProtection(EcsTask task, Instant began) {
+        return task.protectedUntil.isAfter(began)
+                && touched.getOrDefault(task, Instant.MIN).isBefore(began);
+    }
+
     private void checkProtection(EcsTask task) {
+        touched.put(task, world.time.now());
         Breach.unless(
                 !task.scaleInProtected
                         || protectedSince.getOrDefault(task, Instant.MAX).isAfter(world.caller.start),

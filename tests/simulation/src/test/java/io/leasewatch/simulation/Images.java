@@ -55,11 +55,13 @@ final class Images {
         boolean waited = !lastWaiting.getOrDefault(act.service(), Instant.MIN).isBefore(began);
         boolean unchecked = unanswered && (waited || spec.secrets.contains(Secret.DB));
         Registry registry = world.ecs.registry;
-        String pulled =
-                pinned ? registry.resolve(act.service(), act.service().primary()) : registry.digestOf(spec.image);
         List<EcsTask> replaced = act.task() != null
                 ? List.of(act.task())
                 : act.service().tasks().stream().filter(EcsTask::running).toList();
+        if (pinned && replaced.isEmpty()) {
+            return;
+        }
+        String pulled = pinned ? replaced.get(0).digest : registry.digestOf(spec.image);
         boolean newCode = !label.equals("redeploy")
                 && !replaced.isEmpty()
                 && replaced.stream().noneMatch(task -> task.digest.equals(pulled));

@@ -53,7 +53,7 @@ record SurgeMishaps(World world, Dice dice, Instant end) {
         task.scaleInProtected = true;
         world.time.after(length, () -> {
             task.scaleInProtected = false;
-            task.protectedUntil = Instant.MIN;
+            task.protectedUntil = world.time.now();
             task.service.schedule();
         });
     }

@@ -18,7 +18,6 @@ import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.rollout.RestartRounds;
 import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Action;
-import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.ServiceState;
@@ -181,7 +180,7 @@ public final class Risks {
                 ? overCap && decision.action().replacesTasks()
                 : hold.kind() == SafetyRule.Kind.ALARM || (overCap && !hold.planned());
         boolean inHand = hold == null ? decision.action() != Action.NONE && issued.test(task) : hold.planned();
-        boolean queued = hold != null && hold.kind() == SafetyRule.Kind.QUEUED && !awaitsACallInDoubt();
+        boolean queued = hold != null && hold.kind() == SafetyRule.Kind.QUEUED && !claimIsStalled();
         Map<FindingKey, Instant> times = new HashMap<>();
         for (JudgedSecret secret : task.secrets()) {
             // A secret in noop mode gets no remedy, even while the task's other secrets do.
@@ -194,10 +193,10 @@ public final class Risks {
         return times;
     }
 
-    /** Waiting for a call that may never have gone out is not waiting in a queue that moves. */
-    private boolean awaitsACallInDoubt() {
+    /** Waiting for a call that may never have gone out, or for a surge that can't go on, is not waiting in a queue that moves. */
+    private boolean claimIsStalled() {
         Claim claim = state.claim();
-        return claim != null && claim.calls().stream().anyMatch(Call::unanswered);
+        return claim != null && claim.stalled();
     }
 
     private Instant riskFrom(Finding finding, boolean queued) {

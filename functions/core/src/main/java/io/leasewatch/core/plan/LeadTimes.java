@@ -87,8 +87,10 @@ public final class LeadTimes {
         }
 
         return ends.stream().min(Comparator.comparing(End::at)).map(first -> {
-            int tasks = (int)
+            long ending =
                     ends.stream().map(end -> end.task().task().arn()).distinct().count();
+            // Tasks beyond the desired count, as during a deployment, go without our help.
+            int tasks = (int) Math.min(ending, Math.max(1, service.desired()));
             Duration length = RestartChoice.candidates(first.task(), first.options(), service).stream()
                     .map(method -> rollout(
                                     restarts,

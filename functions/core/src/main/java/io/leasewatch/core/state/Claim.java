@@ -2,6 +2,7 @@ package io.leasewatch.core.state;
 
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Change;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,6 +76,12 @@ public record Claim(
      * it.
      */
     public record Probe(String fingerprint, Duration watch) {}
+
+    /** Whether a call may never have gone out, or a surge was never begun or can't be ended. */
+    public boolean stalled() {
+        return calls.stream().anyMatch(Call::unanswered)
+                || (surge != null && (surge.told() || !calls.get(0).is(Outcome.Status.DELIVERED)));
+    }
 
     /** It changes each time that a sweep is about to make calls under this claim. */
     public Instant lastAnswerBy() {

@@ -159,6 +159,17 @@ class RestartChoiceTest extends InAWorld {
     }
 
     @Test
+    void theExtraTasksOfADeploymentAddNoRoundToTheLeadTime() {
+        var api = start(service("api").reads(DB).with(spec -> spec.image = "app:main"));
+        api.deploy();
+        pass(Duration.ofSeconds(15));
+        sweep();
+
+        assertThat(LeadTimes.needed(List.of(plan(api).reviewed().judged()), id -> state(api), 5))
+                .containsValue(ofMinutes(6));
+    }
+
+    @Test
     void doesNotWarnOfATagThatEcrWasNotAskedAbout() {
         var api = started("ECR/app:main", "CodeDeploy");
 

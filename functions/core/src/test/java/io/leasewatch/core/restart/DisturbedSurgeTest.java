@@ -305,6 +305,25 @@ class DisturbedSurgeTest extends Surging {
         assertThat(attempts(api)).isOne();
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, true", "2, true", "3, false"})
+    void aLeaseThatIsDueIsAtRiskWhileItsSurgeIsStuck(int firstRefused, boolean atRisk) {
+        var api = start(service("api").tasks(1).reads(DB).labelled("restart=surge"));
+        api.task(0).restartAgent();
+        int[] calls = {0};
+        world.faults = call -> (call.equals("Restarter.scale") && ++calls[0] >= firstRefused)
+                        || (call.equals("Restarter.release") && firstRefused == 1)
+                ? Fault.ERROR
+                : Fault.NONE;
+        while (calls[0] == 0) {
+            watch(ofMinutes(1));
+        }
+
+        watch(ofMinutes(2));
+
+        assertThat(metric("AtRiskTasks")).isEqualTo(atRisk ? 1 : 0);
+    }
+
     @Test
     void inObserveModeItMakesNoCallAndTellsTheOwnerTheCommandOnce() {
         world.tags.put("team", "payments");

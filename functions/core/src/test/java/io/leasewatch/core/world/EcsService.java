@@ -89,11 +89,6 @@ public final class EcsService {
                 .reduce(spec.tasks, Math::min);
     }
 
-    /** The deployment whose tasks ECS starts. */
-    public String primary() {
-        return primary;
-    }
-
     public boolean halted() {
         return rollout == Service.Rollout.FAILED;
     }
