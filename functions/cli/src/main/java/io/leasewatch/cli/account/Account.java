@@ -4,6 +4,7 @@ import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.adapters.Lazy;
 import io.leasewatch.adapters.aws.AwsClients;
+import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.policy.Settings;
@@ -116,6 +117,11 @@ public final class Account {
 
     public Optional<Stack> stack() {
         return stack.get();
+    }
+
+    /** Names each item of the table that a read has had to leave out. */
+    public void warnOfDamage(Terminal terminal) {
+        store().takeDamaged().forEach(why -> terminal.remark("warning: " + why));
     }
 
     /** With the stack's table, if a stack is named. */

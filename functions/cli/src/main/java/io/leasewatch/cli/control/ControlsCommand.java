@@ -89,6 +89,7 @@ public final class ControlsCommand extends PlacesCommand {
                         out));
             }
         }
+        results.answers().keySet().forEach(account -> account.warnOfDamage(terminal));
         return results.sayWhatWasNotRead(terminal);
     }
 

@@ -68,6 +68,7 @@ public final class HistoryCommand extends AccountCommand {
                 () -> account.connections().eventStore().history(start, now).stream()
                         .filter(event -> until == null || event.at().isBefore(period.until()))
                         .toList());
+        account.warnOfDamage(terminal);
         List<Event> events = select(all, service, scriptOutput);
         History.write(events, format, terminal.out());
         if (events.stream().allMatch(event -> service != null && event.service() == null)) {

@@ -76,6 +76,7 @@ public final class ReportCommand extends PlacesCommand {
         Places.Results<PeriodReport> results = terminal.during(
                 () -> "Reading the history" + (places.several() ? "; " + places.progress() : ""),
                 () -> places.ask(account -> report(account, period, now)));
+        results.answers().keySet().forEach(account -> account.warnOfDamage(terminal));
         List<PeriodReport> reports = List.copyOf(results.answers().values());
         if (chosen == Format.HTML) {
             PeriodPage.write(reports, results.unread(), terminal.out().writer());

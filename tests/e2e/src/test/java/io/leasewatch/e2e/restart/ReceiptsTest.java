@@ -17,6 +17,7 @@ import io.leasewatch.sandbox.ecs.TaskDefinition;
 import io.leasewatch.sandbox.lambda.Invocation;
 import io.leasewatch.sandbox.lambda.SqsTrigger;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -171,6 +172,32 @@ class ReceiptsTest {
         assertThat(watchdog.audit().at("/gaps/0/detail").asText()).contains("future", "format 3", "upgrade");
         assertUnknown(other, "source-unreachable", "format 3");
         assertThat(watchdog.stack().items()).containsAll(newer);
+    }
+
+    @Test
+    void aDamagedEventIsNamedAndHidesNoOtherFromTheHistory() {
+        Instant now = Instant.now();
+        watchdog.cli("expedite", "receipts/absent", "--force", "--for", "1s", "--reason", "a drill")
+                .run()
+                .orThrow();
+        JsonNode item = Json.object(
+                "pk",
+                Json.object("S", "history#" + now.toString().substring(0, 7)),
+                "sk",
+                Json.object("S", now + "#cut"),
+                "doc",
+                Json.object("S", "{\"type\":\"FIND"),
+                "expiresAt",
+                Json.object("N", "9999999999"));
+        sandbox.aws()
+                .admin(
+                        "dynamodb:PutItem",
+                        Json.object("TableName", watchdog.stack().output("TableName"), "Item", item));
+
+        var history = watchdog.cli("history").run();
+
+        assertThat(history.orThrow()).contains("a drill");
+        assertThat(history.stderr()).contains("#cut", "is damaged");
     }
 
     private static JsonNode putNewerItem(String pk, String sk) {
