@@ -81,7 +81,7 @@ public final class Pulse {
     /** The sweep reports a log that can't be read. */
     private LogActivity activity() {
         try {
-            return Deadline.current().share(1, 6).call(log::get);
+            return Deadline.current().share(1, 6).call(log);
         } catch (Unavailable e) {
             return LogActivity.NONE;
         }
