@@ -27,7 +27,7 @@ class RestartChoiceTest extends InAWorld {
         spec.codeDeploy = traits.contains("CodeDeploy");
         spec.versionConsistency = !traits.contains("unpinned");
         spec.daemon = traits.contains("daemon");
-        for (String trait : traits.split(" ")) {
+        for (String trait : traits.split(" ", -1)) {
             if (trait.contains("=")) {
                 spec.labelled(trait);
             } else if (trait.matches("\\d+x\\d+-\\d+")) {
