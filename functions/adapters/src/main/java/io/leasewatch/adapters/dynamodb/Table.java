@@ -88,7 +88,7 @@ public final class Table {
 
     /** Returns a sentence for each item that a read has left out since the last call. */
     public List<String> takeDamaged() {
-        return damaged.stream().filter(damaged::remove).toList();
+        return List.copyOf(damaged).stream().filter(damaged::remove).toList();
     }
 
     boolean put(Item item, Guard guard) {

@@ -52,7 +52,7 @@ class DamagedItemsTest {
 
     private static SampleTable tableWith(String key, String doc) {
         ArrayNode items = Json.MAPPER.createArrayNode();
-        String[] parts = key.split(" ");
+        String[] parts = key.split(" ", 2);
         items.addObject().put("pk", parts[0]).put("sk", parts[1]).put("v", 1).put("doc", doc);
         return new SampleTable(items);
     }

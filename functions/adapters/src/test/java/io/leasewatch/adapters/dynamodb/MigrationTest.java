@@ -63,7 +63,7 @@ class MigrationTest {
         List<JsonNode> old = Stream.concat(items("service").stream(), items("notes").stream())
                 .toList();
 
-        before.forEach(stored -> store.save(stored, stored.state()).orElseThrow());
+        before.forEach(stored -> assertThat(store.save(stored, stored.state())).isPresent());
 
         assertThat(states(store.services())).isEqualTo(states(before));
         assertThat(items("notes")).isEmpty();
@@ -108,7 +108,9 @@ class MigrationTest {
 
         assertThat(states(store.services())).isEqualTo(changed);
         dynamo.failing = write -> false;
-        store.services().forEach(stored -> store.save(stored, stored.state()).orElseThrow());
+        store.services()
+                .forEach(
+                        stored -> assertThat(store.save(stored, stored.state())).isPresent());
         assertThat(items("notes")).isEmpty();
         assertThat(states(store.services())).isEqualTo(changed);
     }
