@@ -64,10 +64,10 @@ class FullRunTest {
     }
 
     @Test
-    void anAuditWarnsOfAMovedTagWhileTheServiceIsFresh() {
+    void anAuditWarnsOfATaskSetsMovedTagWhileTheServiceIsFresh() {
         run.rollouts.moveLatest();
 
-        JsonNode task = watchdog.audit(run.rollouts.shifting.get(0).tasks().get(0));
+        JsonNode task = watchdog.audit(run.rollouts.balanced.get(1).tasks().get(0));
 
         assertThat(task.path("verdict").asText()).isEqualTo("fresh");
         assertThat(Json.strings(task.path("warnings"))).anyMatch(text -> text.contains("steady:latest has moved"));
