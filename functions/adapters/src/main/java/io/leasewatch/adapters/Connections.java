@@ -21,8 +21,6 @@ import io.leasewatch.adapters.vault.VaultClient;
 import io.leasewatch.adapters.vault.VaultSetup;
 import io.leasewatch.adapters.vault.VaultSources;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.audit.Audit;
-import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.fleet.Fleet;
@@ -33,7 +31,6 @@ import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
-import io.leasewatch.core.state.Store;
 import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.vaultlog.VaultLog;
@@ -199,29 +196,12 @@ public final class Connections {
         return new Queue(sqs, configuration.require(variable, "the stack sets it"));
     }
 
-    public Audit audit() {
-        return audit(fleet());
-    }
-
-    /** An audit that reads ECS through this wrapper of {@link #fleet()}. */
-    public Audit audit(Fleet through) {
-        return audit(through, vaultLog().orElse(null));
-    }
-
-    /** The same with this log, and not the stack's. */
-    public Audit audit(Fleet through, @Nullable VaultLog log) {
-        Store store = hasTable() ? store() : null;
-        var observer = new FleetScanner(through, hasTable() ? receipts() : null, log, sources(), workers, clock);
-        return new Audit(new FleetCheck(through, observer, store, new Planner(SafetyRules.inOrder()), clock), store);
-    }
-
-    /** A search for a secret's holders that reads ECS through this wrapper of {@link #fleet()}. */
-    public HolderSearch holderSearch(Fleet through, @Nullable VaultLog log) {
-        return new HolderSearch(
-                through,
-                live -> new FleetScanner(live, hasTable() ? receipts() : null, log, sources(), workers, clock),
+    /** A check that uses this log. Keep it for as long as its caches are wanted. */
+    public FleetCheck check(@Nullable VaultLog log) {
+        return new FleetCheck(
+                new FleetScanner.Inputs(fleet(), hasTable() ? receipts() : null, log, sources(), workers, clock),
                 hasTable() ? store() : null,
-                clock);
+                new Planner(SafetyRules.inOrder()));
     }
 
     public Ports ports() {

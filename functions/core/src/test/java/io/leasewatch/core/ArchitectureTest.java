@@ -43,7 +43,7 @@ class ArchitectureTest {
     /** Each package may use those before it. The root package, which has the errors, comes before all. */
     private static final List<String> ORDER = words("""
             text call reload fleet source policy receipt vaultlog holding finding compare judge route state restart rollout verify
-            scan plan plan.rule alert leak check act wake sweep audit period""");
+            scan plan plan.rule alert check act wake sweep leak audit period""");
 
     private static final List<String> DECIDING =
             words("holding finding compare judge route restart rollout verify plan alert leak period");

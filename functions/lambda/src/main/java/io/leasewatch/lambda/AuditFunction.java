@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.audit.Pages;
+import io.leasewatch.core.check.FleetCheck;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
-import io.leasewatch.core.leak.SecretPath;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Words;
@@ -41,12 +43,12 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
 
     private final Connections connections;
     private final Settings settings;
-    private final Audit audit;
+    private final FleetCheck check;
 
     AuditFunction(Connections connections, Settings settings) {
         this.connections = connections;
         this.settings = settings;
-        this.audit = connections.audit();
+        this.check = connections.check(connections.vaultLog().orElse(null));
     }
 
     @Override
@@ -79,14 +81,13 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
         if (request.before() != null) {
             throw new UserError("before limits the holders of a secret; add holders, or leave it out");
         }
-        return Pages.page(audit.run(asked, false, connections.region(), deadline), request.after(), PAGE_BYTES);
+        return Pages.page(
+                new Audit(check).run(asked, false, connections.region(), deadline), request.after(), PAGE_BYTES);
     }
 
     /** It is never split into pages: each would be a new look, and a proof must come from one. */
     private HoldersReport holders(Holders.Query query, Settings asked, Instant deadline) {
-        HoldersReport report = connections
-                .holderSearch(connections.fleet(), connections.vaultLog().orElse(null))
-                .run(query, asked, false, deadline);
+        HoldersReport report = new HolderSearch(check).run(query, asked, false, deadline);
         if (Json.write(report).getBytes(StandardCharsets.UTF_8).length > PAGE_BYTES) {
             throw new UserError(
                     "the holders do not fit in Lambda's reply of 6 MB; ask for one cluster at a time, or use --table");

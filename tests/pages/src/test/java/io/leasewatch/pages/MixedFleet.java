@@ -8,12 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Pages;
 import io.leasewatch.core.audit.Report;
-import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.check.FleetCheck;
-import io.leasewatch.core.plan.Planner;
-import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Place;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.text.Json;
@@ -120,11 +115,9 @@ final class MixedFleet {
 
     Report audit(boolean enforcing) {
         Clock clock = world.time.clock(() -> Duration.ZERO);
-        var observer = new FleetScanner(world.ecs, world.table, null, world.vault, Workers.SERIAL, clock);
+
         var settings = new Settings(List.of(), enforcing, 5, world.watchdog.settings.routes(), List.of(), null);
-        return new Audit(
-                        new FleetCheck(world.ecs, observer, world.table, new Planner(SafetyRules.inOrder()), clock),
-                        world.table)
+        return new Audit(world.check())
                 .run(settings, false, "us-east-1", clock.instant().plus(ofMinutes(5)));
     }
 

@@ -23,7 +23,7 @@ final class Mishaps {
             Stream.of(Fault.values()).filter(fault -> fault != Fault.NONE).toList();
 
     private static final List<String> CALLS = List.of(
-            "Fleet.taskPages",
+            "Fleet.taskPage",
             "Fleet.tasks",
             "Fleet.services",
             "Fleet.protectedTasks",

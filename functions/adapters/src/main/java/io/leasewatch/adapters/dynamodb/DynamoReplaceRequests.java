@@ -1,7 +1,7 @@
 package io.leasewatch.adapters.dynamodb;
 
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.leak.SecretPath;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.state.ReplaceRequest;
 import java.util.List;
 

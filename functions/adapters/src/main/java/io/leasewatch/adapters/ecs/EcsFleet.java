@@ -19,22 +19,22 @@ import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.text.Words;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.ecs.EcsClient;
 import software.amazon.awssdk.services.ecs.model.ClusterNotFoundException;
 import software.amazon.awssdk.services.ecs.model.DesiredStatus;
+import software.amazon.awssdk.services.ecs.model.InvalidParameterException;
 import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.ListTasksResponse;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
@@ -91,42 +91,25 @@ public final class EcsFleet implements Fleet {
     }
 
     @Override
-    public Iterable<List<String>> taskPages(String cluster, @Nullable String service) {
-        return pages(cluster, request -> request.serviceName(service));
-    }
-
-    @Override
-    public Iterable<List<String>> stoppingTaskPages(String cluster) {
-        return pages(cluster, request -> request.desiredStatus(DesiredStatus.STOPPED));
-    }
-
-    private Iterable<List<String>> pages(String cluster, Consumer<ListTasksRequest.Builder> filter) {
-        return () -> {
-            Iterator<ListTasksResponse> pages = ecs.get()
-                    .listTasksPaginator(
-                            request -> filter.accept(request.cluster(cluster).maxResults(PAGE)))
-                    .iterator();
-            return new Iterator<>() {
-                private boolean serviceGone;
-
-                @Override
-                public boolean hasNext() {
-                    return !serviceGone && pages.hasNext();
+    public TaskList.Page taskPage(TaskList list, @Nullable String token) {
+        return in(list.cluster(), "ecs:ListTasks", () -> {
+            try {
+                ListTasksResponse page = ecs.get()
+                        .listTasks(request -> request.cluster(list.cluster())
+                                .serviceName(list.service())
+                                .desiredStatus(list.stopping() ? DesiredStatus.STOPPED : null)
+                                .maxResults(PAGE)
+                                .nextToken(token));
+                return new TaskList.Page(page.taskArns(), page.nextToken());
+            } catch (ServiceNotFoundException e) {
+                return new TaskList.Page(List.of(), null);
+            } catch (InvalidParameterException e) {
+                if (token == null) {
+                    throw e;
                 }
-
-                @Override
-                public List<String> next() {
-                    return in(cluster, "ecs:ListTasks", () -> {
-                        try {
-                            return pages.next().taskArns();
-                        } catch (ServiceNotFoundException e) {
-                            serviceGone = true;
-                            return List.of();
-                        }
-                    });
-                }
-            };
-        };
+                return taskPage(list, null);
+            }
+        });
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.leasewatch.adapters.ecs;
 
+import io.leasewatch.core.call.CallBudget;
+import io.leasewatch.core.call.Deadline;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,7 +42,14 @@ public final class RateShare implements ExecutionInterceptor {
     public void beforeTransmission(Context.BeforeTransmission context, ExecutionAttributes attributes) {
         long now = System.nanoTime();
         String operation = attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
-        long turn = now + delay(operation, now);
+        Duration wait = Duration.ofNanos(delay(operation, now));
+        // A read that is cut off while it waits here would look like one that ECS did not answer.
+        if (operation.matches("(List|Describe).*")
+                && Deadline.current().left(wait).compareTo(wait) < 0) {
+            Objects.requireNonNull(buckets.get(operation)).giveBack();
+            throw new CallBudget.OutOfTime();
+        }
+        long turn = now + wait.toNanos();
         while (System.nanoTime() - turn < 0) {
             // The SDK interrupts a call whose time has run out. It is never sent, so its token goes back.
             if (Thread.currentThread().isInterrupted()) {

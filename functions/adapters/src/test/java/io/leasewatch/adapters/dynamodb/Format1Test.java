@@ -114,10 +114,12 @@ class Format1Test {
         assertThat(future.takeDamaged()).isNotEmpty().allMatch(why -> why.contains("format 3"));
     }
 
-    /** Whether all of the old value is in the new one, which may have more fields. */
+    /** Whether all of the old value is in the new one, which may have more fields. The bookmark says what {@code nextCluster} did. */
     private static boolean holds(JsonNode now, JsonNode old) {
         if (old.isObject()) {
-            return old.propertyStream().allMatch(field -> holds(now.path(field.getKey()), field.getValue()));
+            return old.propertyStream()
+                    .filter(field -> !field.getKey().equals("nextCluster"))
+                    .allMatch(field -> holds(now.path(field.getKey()), field.getValue()));
         }
         if (old.isArray()) {
             return now.size() == old.size()

@@ -16,7 +16,7 @@ class StoredSettingsTest {
     void theStacksSettingsAreReadBackWhole() {
         var settings = new Settings(List.of("prod"), true, 3, Set.of(Route.EXEC), List.of("DD_*"), "squad");
         var dynamo = new SampleTable(Json.MAPPER.createArrayNode());
-        new DynamoStore(new Table(dynamo, "table")).remember(StackState.BLANK.swept(Instant.EPOCH, null, settings));
+        new DynamoStore(new Table(dynamo, "table")).remember(StackState.BLANK.swept(Instant.EPOCH, settings));
 
         var reread = new DynamoStore(new Table(new SampleTable(Json.MAPPER.valueToTree(dynamo.written)), "table"));
 

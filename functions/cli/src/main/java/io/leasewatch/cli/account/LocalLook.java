@@ -1,7 +1,10 @@
 package io.leasewatch.cli.account;
 
 import io.leasewatch.adapters.Connections;
+import io.leasewatch.core.audit.Audit;
+import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.audit.Report;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
 import io.leasewatch.core.policy.Settings;
@@ -16,15 +19,13 @@ final class LocalLook implements Look {
 
     private final Connections connections;
     private final Settings settings;
-    private final @Nullable VaultLog log;
-    private final CountingFleet fleet;
+    private final FleetCheck check;
 
     /** @param log absent for the stack's own, if it has one */
     LocalLook(Connections connections, Settings settings, @Nullable VaultLog log) {
         this.connections = connections;
         this.settings = settings;
-        this.log = log == null ? connections.vaultLog().orElse(null) : log;
-        fleet = new CountingFleet(connections.fleet());
+        this.check = connections.check(log == null ? connections.vaultLog().orElse(null) : log);
     }
 
     @Override
@@ -33,20 +34,17 @@ final class LocalLook implements Look {
     }
 
     Report audit(boolean asDeployed, Duration timeout) {
-        return connections
-                .audit(fleet, log)
+        return new Audit(check)
                 .run(settings, asDeployed, connections.region(), Instant.now().plus(timeout));
     }
 
     @Override
     public HoldersReport holders(Holders.Query query) {
-        return connections
-                .holderSearch(fleet, log)
-                .run(query, settings, true, Instant.now().plus(LONGEST));
+        return new HolderSearch(check).run(query, settings, true, Instant.now().plus(LONGEST));
     }
 
     @Override
     public int tasksRead() {
-        return fleet.tasksRead();
+        return check.progress().tasks();
     }
 }

@@ -4,7 +4,7 @@ import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.AccountCommand;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.leak.SecretPath;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.state.ReplaceRequest;
 import java.time.Duration;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.leak.SecretPath;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.text.Times;

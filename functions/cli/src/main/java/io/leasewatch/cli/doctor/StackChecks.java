@@ -36,7 +36,10 @@ record StackChecks(Account account, Checklist list) {
         if (!account.connections().hasTable()) {
             list.add(Check.skip("table", "none is named; pass --stack, or set LEASEWATCH_TABLE"));
         } else if (list.one("table", this::table)) {
-            list.one("last sweep", () -> lastSweep(account.store().memory(), Instant.now()));
+            list.one(
+                    "last sweep",
+                    () -> lastSweep(
+                            account.store().memory(), account.store().contents().bookmark() != null, Instant.now()));
             account.connections().store().release().ifPresent(release -> list.add(versions(release, Version.CURRENT)));
             new VaultLogChecks(account, list).run();
             list.one("actions", this::actions);
@@ -93,7 +96,7 @@ record StackChecks(Account account, Checklist list) {
                 .orElseGet(() -> Check.ok("table", name + " can be read"));
     }
 
-    static Check lastSweep(StackState memory, Instant now) {
+    static Check lastSweep(StackState memory, boolean unfinished, Instant now) {
         Instant last = memory.lastSweep();
         Settings settings = memory.deployed();
         String fix = "check the sweep function's schedule and its log";
@@ -103,10 +106,10 @@ record StackChecks(Account account, Checklist list) {
         if (now.isAfter(last.plus(OVERDUE))) {
             return Check.fail("last sweep", "the last began " + Text.relative(last, now) + "; " + fix);
         }
-        if (memory.nextCluster() != null) {
+        if (unfinished) {
             return Check.warn(
                     "last sweep",
-                    "it ran out of time before every cluster was read; raise SweepTimeout or SweepMemory");
+                    "it ran out of time before every task was checked; raise SweepTimeout, SweepMemory or EcsRateShare");
         }
         return Check.ok(
                 "last sweep",

@@ -3,8 +3,8 @@ package io.leasewatch.cli.sweep;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
-import io.leasewatch.cli.account.CountingFleet;
 import io.leasewatch.cli.terminal.Terminal;
+import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.plan.Planner;
@@ -25,21 +25,21 @@ import java.util.concurrent.TimeUnit;
 final class LockedSweep {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
-    private final InterruptibleStore interlock;
-    private final CountingFleet fleet;
+    private final InterruptibleStore store;
+
     private final Sweep sweep;
     private final Terminal terminal;
     private final CountDownLatch finished = new CountDownLatch(1);
 
     LockedSweep(Ports ports, Terminal terminal) {
         this.terminal = terminal;
-        this.interlock = new InterruptibleStore(ports.table().store());
-        this.fleet = new CountingFleet(ports.fleet());
-        var table = new Ports.Table(
-                interlock, ports.table().receipts(), ports.table().eventStore());
+        this.store = new InterruptibleStore(ports.table().store());
+
+        var table =
+                new Ports.Table(store, ports.table().receipts(), ports.table().eventStore());
         this.sweep = new Sweep(
                 new Ports(
-                        fleet,
+                        ports.fleet(),
                         ports.sources(),
                         table,
                         ports.restarter(),
@@ -73,7 +73,8 @@ final class LockedSweep {
                 Instant now = Instant.now();
                 var deadlines = new SweepDeadlines(by, UUID.randomUUID().toString(), now, now.plus(timeout));
                 return terminal.during(
-                        fleet::status, () -> sweep.run(WakeUp.forEverything(now), settings, false, deadlines));
+                        () -> Text.count(sweep.progress().tasks(), "task") + " read",
+                        () -> sweep.run(WakeUp.forEverything(now), settings, false, deadlines));
             });
         } catch (FailsafeException interrupted) {
             throw new Unavailable("the sweep was interrupted");
@@ -87,7 +88,7 @@ final class LockedSweep {
             return;
         }
         try {
-            if (interlock.abandon()) {
+            if (store.abandon()) {
                 terminal.remark("Interrupted. Nothing was done, and this sweep holds no lock.");
                 return;
             }

@@ -3,6 +3,7 @@ package io.leasewatch.cli.vaultlog;
 import io.leasewatch.cli.account.Places;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,11 +15,12 @@ record RunningTasks(List<Task> tasks) {
     static RunningTasks in(Fleet fleet, List<String> clusters) {
         List<Task> tasks = new ArrayList<>();
         for (String cluster : clusters.isEmpty() ? fleet.clusters() : clusters) {
-            for (List<String> page : fleet.taskPages(cluster, null)) {
-                if (!page.isEmpty()) {
-                    tasks.addAll(fleet.tasks(cluster, page));
-                }
-            }
+            String token = null;
+            do {
+                TaskList.Page page = fleet.taskPage(TaskList.of(cluster), token);
+                tasks.addAll(fleet.tasks(cluster, page.arns()));
+                token = page.next();
+            } while (token != null);
         }
         return new RunningTasks(tasks);
     }

@@ -21,8 +21,8 @@ class ChecksTest {
     @ParameterizedTest
     @CsvSource({"40,,OK,observe mode", "900,,FAIL,15m ago", "40,prod,WARN,SweepTimeout"})
     void judgesTheLastSweep(int secondsAgo, String unfinished, Check.Status status, String detail) {
-        Check check =
-                StackChecks.lastSweep(StackState.BLANK.swept(NOW.minusSeconds(secondsAgo), unfinished, OBSERVING), NOW);
+        Check check = StackChecks.lastSweep(
+                StackState.BLANK.swept(NOW.minusSeconds(secondsAgo), OBSERVING), unfinished != null, NOW);
 
         assertThat(check.status()).isEqualTo(status);
         assertThat(check.detail()).contains(detail);

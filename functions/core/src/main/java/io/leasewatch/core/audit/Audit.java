@@ -3,17 +3,13 @@ package io.leasewatch.core.audit;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.check.FleetCheck;
-import io.leasewatch.core.check.StoredState;
 import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Scope;
-import io.leasewatch.core.state.StackState;
-import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -32,12 +28,9 @@ public final class Audit {
             Stream.of(Verdict.values()).map(Words::of).toList();
 
     private final FleetCheck fleetCheck;
-    private final @Nullable Store store;
 
-    /** @param store absent when there is no table */
-    public Audit(FleetCheck fleetCheck, @Nullable Store store) {
+    public Audit(FleetCheck fleetCheck) {
         this.fleetCheck = fleetCheck;
-        this.store = store;
     }
 
     /**
@@ -47,26 +40,12 @@ public final class Audit {
      * @throws Unavailable if the table can't be read, or if no task could be read from ECS
      */
     public Report run(Settings given, boolean asDeployed, @Nullable String region, Instant deadline) {
-        StoredState past = store == null ? StoredState.NOTHING : StoredState.read(store);
-        Settings stack = asDeployed ? past.memory().deployed() : null;
-        Settings settings = stack == null
-                ? given
-                : stack.narrowedTo(given.clusters())
-                        .ignoring(given.ignoredSecrets())
-                        .withOwnerTag(given.ownerTag());
-        var scope = Scope.of(
-                fleetCheck.clusters(settings, StackState.BLANK),
-                null,
-                past.services().keySet(),
-                true);
-        CheckResult check = fleetCheck.check(new FleetCheck.Request(scope, settings, "audit", deadline, false), past);
-        boolean sawNothing = check.observation().services().stream()
-                .allMatch(service -> service.tasks().isEmpty());
-        if (sawNothing && !check.gaps().isEmpty()) {
-            throw new Unavailable(check.gaps().get(0).detail());
-        }
+        FleetCheck.Request request = fleetCheck.request(Scope.Purpose.AUDIT, given, asDeployed, deadline);
+        CheckResult check = fleetCheck.run(request);
+        check.observation().requireATask();
+        Settings settings = request.settings();
         // With no stack to ask, the plans are those of enforce mode, but no stack is known to be in it.
-        boolean assumed = asDeployed && stack == null && settings.enforcing();
+        boolean assumed = asDeployed && request.past().memory().deployed() == null && settings.enforcing();
         return report(check, region, assumed ? null : mode(settings));
     }
 
@@ -130,8 +109,7 @@ public final class Audit {
         ServiceId id = task.task().service();
         TaskDefinition definition = task.definition();
         Map<String, String> exact = LogReport.labels(task);
-        boolean usesVault =
-                !exact.isEmpty() || definition.containers().stream().anyMatch(ContainerDefinition::mentionsVault);
+        boolean usesVault = !exact.isEmpty() || task.mentionsVault();
         Map<String, String> labels = usesVault || task.policy().secrets().isEmpty()
                 ? Map.of(Key.VAULT.label("NAME"), "VAULT_PATH")
                 : Map.of(Key.CHANGE_MODE.label(""), "restart");

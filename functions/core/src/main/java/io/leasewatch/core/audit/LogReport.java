@@ -23,7 +23,7 @@ final class LogReport {
     static Map<String, String> labels(ObservedTask task) {
         Map<String, String> labels = new TreeMap<>();
         task.held().stream()
-                .filter(held -> held.fetched() != null)
+                .filter(held -> held.holding().coverage() != null)
                 .map(HeldSecret::policy)
                 .forEach(secret ->
                         secret.paths().forEach(path -> labels.put(Key.VAULT.label(secret.name()), path.toString())));

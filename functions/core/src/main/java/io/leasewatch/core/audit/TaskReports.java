@@ -8,10 +8,10 @@ import io.leasewatch.core.audit.TaskReport.RenderReport;
 import io.leasewatch.core.audit.TaskReport.SecretReport;
 import io.leasewatch.core.audit.TaskReport.SourceReport;
 import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -69,7 +69,7 @@ final class TaskReports {
                         .toList(),
                 LogReport.coverage(task.observed()),
                 check.settings().ownerOf(plan.reviewed().judged().observed().service()),
-                task.observed().definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault));
+                task.observed().mentionsVault());
     }
 
     private static FindingReport finding(Finding finding) {
@@ -93,7 +93,7 @@ final class TaskReports {
                 render(secret.holding().loaded()),
                 secret.checks().stream().map(TaskReports::source).toList(),
                 Words.of(secret.depth()),
-                Unchecked.of(secret),
+                secret.unchecked().stream().map(BlindSpot::words).toList(),
                 ofSidecar(secret.policy(), definition),
                 outsideVault(secret.policy()));
     }

@@ -22,7 +22,7 @@ public final class CallBudget {
         private static final long serialVersionUID = 1L;
 
         public OutOfTime() {
-            super("time ran out; raise SweepTimeout or SweepMemory");
+            super("time ran out; raise SweepTimeout, SweepMemory or EcsRateShare");
         }
     }
 

@@ -1,14 +1,12 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Verdict;
-import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
@@ -17,8 +15,6 @@ import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Times;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -33,50 +29,34 @@ import java.util.stream.Collectors;
  * Reads stopping tasks and target health for the services where a decision depends on them. A sweep of a fleet that is
  * fresh and at rest reads neither.
  */
-final class DetailReader {
-    /** Each of the two reads may take this long. What is still unread then is treated like a failed call. */
-    private static final Duration LONGEST = Duration.ofSeconds(10);
+record DetailReader(LaterReads reads, Function<ServiceId, ServiceState> states, Instant now) {
 
-    /** Each read gets at least this long, even after a look that used all of its time. */
-    private static final Duration SHORTEST = Duration.ofSeconds(2);
-
-    private final Fleet fleet;
-    private final Clock clock;
-    private final Function<ServiceId, ServiceState> states;
-
-    DetailReader(Fleet fleet, Clock clock, Function<ServiceId, ServiceState> states) {
-        this.fleet = fleet;
-        this.clock = clock;
-        this.states = states;
-    }
-
-    /** Returns the details of the services that need any. */
-    Map<ServiceId, ServiceDetails> read(List<JudgedService> services, Instant deadline) {
-        Map<ServiceId, List<Task>> stopping = new HashMap<>();
-        Instant until = until(deadline);
+    /** Returns the services, with the details of those that need any. */
+    List<JudgedService> withDetails(List<JudgedService> services) {
+        Map<ServiceId, ServiceDetails> details = new HashMap<>();
         for (JudgedService service : mostUrgentFirst(
                 services.stream().filter(this::needsStoppingTasks).toList())) {
             try {
-                if (clock.instant().isBefore(until)) {
-                    stopping.put(service.id(), Deadline.at(until, clock).call(() -> fleet.stoppingTasks(service.id())));
-                }
+                details.put(service.id(), new ServiceDetails(Map.of(), null, reads.stoppingTasks(service.id())));
             } catch (Unavailable e) {
-                // The finding stays open, or the claim undecided, until a later look can read them.
+                // The finding stays open, or the claim undecided, until a later sweep can read them.
             }
         }
-        Map<ServiceId, ServiceDetails> details = new HashMap<>();
-        stopping.forEach((id, tasks) -> details.put(id, new ServiceDetails(Map.of(), null, tasks)));
-
-        var targets = new TargetReader(fleet, clock, until(deadline));
         for (JudgedService service : mostUrgentFirst(needingTargetHealth(services))) {
-            details.put(service.id(), targets.read(service.observed(), stopping.get(service.id())));
+            details.put(
+                    service.id(),
+                    new TargetReader(reads, now)
+                            .read(
+                                    service.observed(),
+                                    details.getOrDefault(service.id(), ServiceDetails.UNREAD)
+                                            .stopping()));
         }
-        return details;
-    }
-
-    private Instant until(Instant deadline) {
-        Instant now = clock.instant();
-        return Times.min(now.plus(LONGEST), Times.max(deadline, now.plus(SHORTEST)));
+        return services.stream()
+                .map(service -> {
+                    ServiceDetails read = details.get(service.id());
+                    return read == null ? service : Judge.withDetails(service, read, now);
+                })
+                .toList();
     }
 
     private List<JudgedService> mostUrgentFirst(List<JudgedService> services) {
@@ -137,7 +117,7 @@ final class DetailReader {
     private boolean beingWatched(ServiceState state, Set<Change> spreading) {
         return state.claim() != null
                 || state.failures().unsettled()
-                || Trials.closelyWatched(state, clock.instant())
+                || Trials.closelyWatched(state, now)
                 || state.trials().entrySet().stream()
                         .filter(trial -> !trial.getValue().detached())
                         .anyMatch(trial -> !trial.getValue().proven()

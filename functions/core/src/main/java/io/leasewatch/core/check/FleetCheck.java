@@ -1,11 +1,9 @@
 package io.leasewatch.core.check;
 
-import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Deadline;
+import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Planner;
@@ -17,199 +15,179 @@ import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.scan.Scan;
+import io.leasewatch.core.scan.ScanProgress;
 import io.leasewatch.core.scan.Scope;
 import io.leasewatch.core.scan.TermMemory;
-import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.ServiceState;
-import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Observes, judges and plans. A sweep, a dry run and an audit all go through it, so they can't disagree. */
+/** Scans, judges and plans, and changes nothing. A sweep, an audit and a search for holders all use it, so they can't disagree. */
 public final class FleetCheck {
-    private static final Duration LONGEST_PLANNING = Duration.ofSeconds(30);
-
-    /** A look that used all of its time may take this much more, to ask Vault again about remembered answers. */
+    /** A scan that used all of its time may take this much more, to ask Vault again about remembered answers. */
     private static final Duration TO_LOOK_UP = Duration.ofSeconds(5);
 
+    /** The most time for the details, and for the facts that only make an audit's warnings more exact. */
+    private static final Duration FOR_OPTIONAL_READS = Duration.ofSeconds(20);
+
     private final Fleet fleet;
-    private final FleetScanner observer;
+    private final FleetScanner scanner;
     private final @Nullable Store store;
     private final Planner planner;
     private final Clock clock;
     private final TermMemory terms = new TermMemory();
 
     /** @param store absent when there is no table */
-    public FleetCheck(Fleet fleet, FleetScanner observer, @Nullable Store store, Planner planner, Clock clock) {
-        this.fleet = fleet;
-        this.observer = observer;
+    public FleetCheck(FleetScanner.Inputs inputs, @Nullable Store store, Planner planner) {
+        this.fleet = inputs.fleet();
+        this.scanner = new FleetScanner(inputs);
         this.store = store;
         this.planner = planner;
-        this.clock = clock;
+        this.clock = inputs.clock();
     }
 
     /**
-     * What to survey.
+     * What to check.
      *
-     * @param deadline when to stop looking
-     * @param keepsChangeRecords whether to store what the look shows of sources without a history; nothing else is stored
+     * @param past what the table held before the scan
+     * @param deadline when to stop scanning
      */
-    public record Request(Scope scope, Settings settings, String by, Instant deadline, boolean keepsChangeRecords) {}
+    public record Request(Scope scope, Settings settings, StoredState past, String by, Instant deadline) {}
 
     /**
-     * Returns the clusters of a full look. The list begins where the last look ran out of time, so each cluster gets a
-     * turn.
+     * The request of an operator, for the whole fleet.
+     *
+     * @param asDeployed whether to use the clusters and settings of the stack that last swept the table
+     * @throws Unavailable if the table or the list of clusters can't be read
      */
-    public List<String> clusters(Settings settings, StackState memory) {
-        List<String> clusters =
-                new ArrayList<>(new TreeSet<>(settings.clusters().isEmpty() ? fleet.clusters() : settings.clusters()));
-        Collections.rotate(clusters, -Math.max(0, clusters.indexOf(memory.nextCluster())));
-        return clusters;
+    public Request request(Scope.Purpose purpose, Settings given, boolean asDeployed, Instant deadline) {
+        StoredState past = store == null ? StoredState.NOTHING : StoredState.read(store);
+        Settings stack = asDeployed ? past.memory().deployed() : null;
+        Settings settings = stack == null
+                ? given
+                : stack.narrowedTo(given.clusters())
+                        .ignoring(given.ignoredSecrets())
+                        .withOwnerTag(given.ownerTag());
+        Set<ServiceId> remembered =
+                purpose == Scope.Purpose.HOLDERS ? Set.of() : past.services().keySet();
+        return new Request(Scope.of(purpose, clusters(settings), remembered), settings, past, "audit", deadline);
     }
 
-    public CheckResult check(Request request, StoredState past) {
-        Settings settings = request.settings();
-        Instant lookedAt = clock.instant();
-        Scan look = observer.look(
-                request.scope(),
-                settings.routes(),
-                settings.ignoredSecrets(),
-                past.memory().knownVault(past.controls()),
-                request.deadline(),
-                terms);
-        Verdicts verdicts = verdictsOn(look, request, past);
-        Observation observation = look.observation();
+    /** The clusters that these settings cover, in the order of their names. */
+    public List<String> clusters(Settings settings) {
+        return List.copyOf(new TreeSet<>(settings.clusters().isEmpty() ? fleet.clusters() : settings.clusters()));
+    }
+
+    public ScanProgress progress() {
+        return scanner.progress();
+    }
+
+    public CheckResult run(Request request) {
+        Instant began = clock.instant();
+        Verdicts verdicts = judge(request);
+        StoredState past = request.past();
+        var reads = new LaterReads(fleet, clock);
+        var isolation = new Isolation();
+
+        var details = new DetailReader(reads, id -> past.of(id).state(), verdicts.at());
+        List<JudgedService> judged =
+                Deadline.current().share(1, 2).call(() -> optional(() -> details.withDetails(verdicts.services())));
+
         var stamp = new EventStamp(verdicts.at(), request.by());
-        List<Gap> gaps = new ArrayList<>(observation.gaps());
+        List<ReviewedService> reviewed =
+                isolation.map(judged, JudgedService::id, service -> review(service, request, began, stamp));
+
+        var orders = new RuleInput.Orders(request.settings(), past.controlsFor(reviewed), stamp.now());
+        var facts = new FactFinder(reads, planner);
+        List<ReviewedService> informed = facts.complete(reviewed, orders, isolation);
+        Set<ServiceId> seen = informed.stream().map(ReviewedService::id).collect(Collectors.toSet());
+        List<ServicePlan> plans = facts.plan(
+                request.scope().audit() ? optional(() -> facts.completeForWarnings(informed)) : informed,
+                past.statesBeside(seen, verdicts.observation().services()),
+                orders,
+                isolation);
+
+        List<Gap> gaps = new ArrayList<>(verdicts.gaps());
         if (store != null) {
             store.takeDamaged().forEach(sentence -> gaps.add(new Gap(Control.EVERYTHING, sentence)));
         }
-        for (ObservedService service : observation.services()) {
-            String problem = past.of(service.id()).problem();
-            if (problem != null) {
-                gaps.add(new Gap(service.id().cluster(), service.id().name() + ": " + problem));
-            }
-        }
-        Isolation isolation = verdicts.isolation();
-        List<ReviewedService> reviewedServices =
-                isolation.map(withDetails(verdicts, past, request), JudgedService::id, judged -> {
-                    ServiceState before = past.of(judged.id()).state();
-                    ServiceState state = Review.review(before, judged, past.controls(), lookedAt, stamp);
-                    if (request.scope().only() != null) {
-                        // Only a full look can find all the members of a group, so only it records a new one.
-                        state = state.withRestarts(state.restarts()
-                                .withGroupsAmong(before.restarts().groups()));
-                    }
-                    return new ReviewedService(judged, state, Facts.NONE);
-                });
-        var orders = new RuleInput.Orders(settings, past.controlsFor(reviewedServices), stamp.now());
-        var facts = new FactFinder(patient(), planner, clock);
-        List<ReviewedService> informed = facts.complete(reviewedServices, orders, request.deadline(), isolation);
-        if (request.scope().audit()) {
-            informed = facts.completeForWarnings(informed, request.deadline());
-        }
-        Set<ServiceId> seen = informed.stream().map(ReviewedService::id).collect(Collectors.toSet());
-        List<ServicePlan> plans = facts.plan(
-                informed, past.statesBeside(seen, observation.services()), orders, request.deadline(), isolation);
+        gaps.addAll(past.unreadable(verdicts.observation().services()));
         gaps.addAll(isolation.gaps());
         return new CheckResult(
-                observation, plans, gaps, settings, stamp.now(), request.scope().only() == null);
+                verdicts.observation(),
+                plans,
+                gaps,
+                verdicts.unsaved(),
+                request.settings(),
+                stamp.now(),
+                request.scope().only() == null);
     }
 
-    /** Returns the fleet with a time limit on each call, so that a system that hangs leaves time to read the others. */
-    private Fleet patient() {
-        return PatientFleet.of(fleet, new CallBudget(Deadline.current().left(LONGEST_PLANNING), clock));
-    }
-
-    /** Judges the services. While a verdict depends on a remembered answer, it asks Vault and judges again. */
-    private Verdicts verdictsOn(Scan look, Request request, StoredState past) {
+    /** The first half of {@link #run}. While a verdict rests on a remembered answer that could have changed, Vault is asked again. */
+    public Verdicts judge(Request request) {
+        StoredState past = request.past();
+        Scan scan = scanner.scan(
+                request.scope(),
+                request.settings(),
+                past.memory().knownVault(past.controls()),
+                request.deadline(),
+                terms);
         Instant until = Times.max(request.deadline(), clock.instant().plus(TO_LOOK_UP));
-        Answers answers = withChangeRecords(look.observation().answers(), request.keepsChangeRecords());
+        var table = new Memo<String, Map<String, ChangeRecord>>();
+        Supplier<Map<String, ChangeRecord>> stored =
+                () -> table.get("", unused -> store == null ? Map.of() : store.changeRecords());
         while (true) {
-            Verdicts verdicts = judge(look.observation(), answers, request, past);
+            Observation seen = scan.observation();
+            Instant now = clock.instant();
+            List<ChangeRecord> unsaved = new ArrayList<>();
+            Answers answers = new RestoredVault(stored, past.memory().lastSweep(), unsaved, now)
+                    .check(
+                            ChangeRecords.dated(seen.answers(), stored, now, unsaved),
+                            seen.services(),
+                            request.scope().only() == null);
+            Verdicts verdicts = Verdicts.of(seen, answers, unsaved, request, clock.instant());
             if (request.scope().audit()) {
                 return verdicts;
             }
             var remembered = RememberedTerms.of(verdicts, past);
-            List<Question> doubtful = remembered.toLookUp(look);
+            List<Question> doubtful = remembered.toLookUp(scan);
             if (doubtful.isEmpty()) {
-                terms.keep(look.observation(), remembered.goodUntil(), verdicts.at());
+                terms.keep(seen, remembered.goodUntil(), verdicts.at());
                 return verdicts;
             }
-            look.lookUp(doubtful, until);
-            answers = answers.updated(doubtful, look.observation().answers());
+            scan.lookUp(doubtful, until);
         }
     }
 
-    private Verdicts judge(Observation observation, Answers heard, Request request, StoredState past) {
-        Instant now = clock.instant();
-        Answers answers = store == null
-                ? heard
-                : new RestoredVault(store, past.memory().lastSweep(), request.keepsChangeRecords(), now)
-                        .check(heard, observation.services(), request.scope().only() == null);
-        List<ObservedService> readable = observation.services().stream()
-                .filter(service -> past.of(service.id()).problem() == null)
-                .toList();
-        return Verdicts.of(readable, answers, past, request.settings().budget(), now);
+    private static ReviewedService review(JudgedService judged, Request request, Instant began, EventStamp stamp) {
+
+        ServiceState before = request.past().of(judged.id()).state();
+        ServiceState state = Review.review(before, judged, request.past().controls(), began, stamp);
+        if (request.scope().only() != null) {
+            // Only a full look can find all the members of a group, so only it records a new one.
+            state = state.withRestarts(
+                    state.restarts().withGroupsAmong(before.restarts().groups()));
+        }
+        return new ReviewedService(judged, state, Facts.NONE);
     }
 
-    /** Judges again those services whose details had to be read. */
-    private List<JudgedService> withDetails(Verdicts verdicts, StoredState past, Request request) {
-        return verdicts.with(
-                new DetailReader(patient(), clock, id -> past.of(id).state())
-                        .read(verdicts.services(), request.deadline()),
-                past);
-    }
-
-    /**
-     * Compares each source that has no version history with how it was last seen. If that can't be read or stored, the
-     * source counts as unreachable: the next sweep would otherwise give the change a new date, and act on it again.
-     */
-    private Answers withChangeRecords(Map<Question, Answer> heard, boolean keep) {
-        List<Map.Entry<Question, Answer>> current = heard.entrySet().stream()
-                .filter(entry -> entry.getValue() instanceof Answer.Current)
-                .sorted(Comparator.comparing(entry -> entry.getKey().toString()))
-                .toList();
-        if (current.isEmpty()) {
-            return Answers.of(heard, Map.of());
-        }
-        Map<Question, Answer> answers = new HashMap<>(heard);
-        Map<String, ChangeRecord> changeRecords = new HashMap<>();
-        try {
-            Map<String, ChangeRecord> stored = store == null ? Map.of() : store.changeRecords();
-            for (var entry : current) {
-                var answer = (Answer.Current) entry.getValue();
-                if (!changeRecords.containsKey(answer.name())) {
-                    ChangeRecord changeRecord = ChangeRecord.after(stored.get(answer.name()), answer, clock.instant());
-                    if (keep && store != null && !changeRecord.equals(stored.get(answer.name()))) {
-                        store.keepChangeRecord(changeRecord);
-                    }
-                    changeRecords.put(answer.name(), changeRecord);
-                }
-            }
-        } catch (Unavailable e) {
-            current.stream()
-                    .filter(entry -> !changeRecords.containsKey(((Answer.Current) entry.getValue()).name()))
-                    .forEach(entry -> answers.put(entry.getKey(), Answer.Unreachable.byFault(e.why())));
-        }
-        return Answers.of(answers, changeRecords);
+    private <T> T optional(Supplier<T> reads) {
+        return Deadline.in(FOR_OPTIONAL_READS, clock).call(reads);
     }
 }

@@ -7,13 +7,14 @@ import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
-import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,13 @@ import org.jspecify.annotations.Nullable;
  * are stored as change records, and are read only when a task is ahead of Vault or a lease is unknown to it.
  *
  * @param lastSweep when the last full sweep began
- * @param keeps whether notes may be stored
+ * @param unsaved is given the notes to store
  */
-record RestoredVault(Store store, @Nullable Instant lastSweep, boolean keeps, Instant now) {
+record RestoredVault(
+        Supplier<Map<String, ChangeRecord>> stored,
+        @Nullable Instant lastSweep,
+        List<ChangeRecord> unsaved,
+        Instant now) {
     private static final String LATEST_WRITE = "(latest KV write)";
     private static final String RESTORED = "(Vault restored)";
 
@@ -57,7 +62,7 @@ record RestoredVault(Store store, @Nullable Instant lastSweep, boolean keeps, In
         boolean leaseUnknown = answers.answers().entrySet().stream()
                 .anyMatch(entry ->
                         entry.getKey() instanceof Question.OfLease && entry.getValue() instanceof Answer.Absent);
-        return Optional.ofNullable(leaseUnknown ? store.changeRecords().get(RESTORED) : null)
+        return Optional.ofNullable(leaseUnknown ? stored.get().get(RESTORED) : null)
                 .filter(note -> lastSweep == null || !note.lookedAt().isBefore(lastSweep))
                 .map(note -> note.current().version());
     }
@@ -73,7 +78,7 @@ record RestoredVault(Store store, @Nullable Instant lastSweep, boolean keeps, In
     }
 
     private Optional<String> lostSecret(Answers answers) {
-        return Optional.ofNullable(store.changeRecords().get(LATEST_WRITE))
+        return Optional.ofNullable(stored.get().get(LATEST_WRITE))
                 .map(ChangeRecord::current)
                 .filter(write -> kvSecrets(answers)
                         .anyMatch(kv -> kv.name().equals(write.version())
@@ -103,10 +108,9 @@ record RestoredVault(Store store, @Nullable Instant lastSweep, boolean keeps, In
 
     /** The change record's version holds the secret's name, and its key id the KV version's number. */
     private void note(String name, String secret, int number, Instant stamp) {
-        if (keeps) {
-            var current = new Answer.Current(name, secret, String.valueOf(number), stamp, null, false);
-            store.keepChangeRecord(new ChangeRecord(current, now, null, null, null));
-        }
+
+        var current = new Answer.Current(name, secret, String.valueOf(number), stamp, null, false);
+        unsaved.add(new ChangeRecord(current, now, null, null, null));
     }
 
     private static Stream<Answer.Kv2> kvSecrets(Answers answers) {

@@ -1,12 +1,15 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.compare.Replacement;
+import io.leasewatch.core.compare.SecretPath;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.leak.Replacements;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Failures;
@@ -15,6 +18,8 @@ import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.StackState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,9 +62,7 @@ public record StoredState(
 
     /** Returns the operators' controls, plus an expedite for each service that an urgent replace request covers. */
     List<Control> controlsFor(List<ReviewedService> services) {
-        return Stream.concat(
-                        controls.stream(),
-                        services.stream().flatMap(service -> Replacements.expedites(service.judged(), replaceRequests)))
+        return Stream.concat(controls.stream(), services.stream().flatMap(this::expedites))
                 .toList();
     }
 
@@ -104,5 +107,46 @@ public record StoredState(
                         .allMatch(task -> task.task().running()
                                 && (task.task().health() == Task.Health.HEALTHY
                                         || task.definition().healthWindow().isEmpty()));
+    }
+
+    /**
+     * The requests that are in force. One counts once its time has passed on every clock: a task that replaced another any sooner
+     * could seem older than the request, and be replaced again.
+     */
+    List<Replacement> replacements(Instant now) {
+        return replaceRequests.stream()
+                .filter(request -> Times.reached(request.at().plus(Times.SKEW), now) && !request.ended(now))
+                .map(StoredState::replacement)
+                .toList();
+    }
+
+    private static Replacement replacement(ReplaceRequest request) {
+        return new Replacement(SecretPath.parse(request.path()), request.at(), request.by(), request.reason());
+    }
+
+    /** These are never stored. */
+    private Stream<Control> expedites(ReviewedService service) {
+        return replaceRequests.stream()
+                .filter(request -> request.urgent()
+                        && service.judged()
+                                .findings()
+                                .map(Finding::change)
+                                .anyMatch(replacement(request).change()::equals))
+                .map(request -> new Control(
+                        Control.Kind.EXPEDITE,
+                        service.id().toString(),
+                        request.at(),
+                        request.until(),
+                        request.by(),
+                        request.reason()));
+    }
+
+    /** A gap for each of these services whose stored state can't be read. */
+    List<Gap> unreadable(List<ObservedService> observed) {
+        return observed.stream()
+                .map(ObservedService::id)
+                .flatMap(id -> Stream.ofNullable(of(id).problem())
+                        .map(problem -> new Gap(id.cluster(), id.name() + ": " + problem)))
+                .toList();
     }
 }

@@ -1,9 +1,6 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.call.Deadline;
-import io.leasewatch.core.call.Memo;
-import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.Target;
@@ -12,8 +9,6 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
-import io.leasewatch.core.text.Times;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,23 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a service's tasks among the targets of its load balancers. It reads each target group once. */
-final class TargetReader {
-    private final Fleet fleet;
-    private final Clock clock;
-    private final Instant until;
-    private final Memo<TargetGroup, List<Target>> groups = new Memo<>();
-
-    TargetReader(Fleet fleet, Clock clock, Instant until) {
-        this.fleet = fleet;
-        this.clock = clock;
-        this.until = until;
-    }
+/** Finds a service's tasks among the targets of its load balancers.   */
+record TargetReader(LaterReads reads, Instant now) {
 
     /**
      * A task is as healthy as the worst of its targets. If one group can't be read, a failure in another still counts, and
@@ -51,7 +35,7 @@ final class TargetReader {
         String problem = null;
         for (TargetGroup group : service.targetGroups()) {
             try {
-                targets.addAll(groups.get(group, unused -> inTime(() -> fleet.targets(group))));
+                targets.addAll(reads.targets(group));
             } catch (Unavailable e) {
                 problem = e.why();
             }
@@ -64,7 +48,7 @@ final class TargetReader {
                 .toList();
         try {
             if (!targets.isEmpty() && !hostArns.isEmpty()) {
-                hosts.putAll(inTime(() -> fleet.hosts(observed.id().cluster(), hostArns)));
+                hosts.putAll(reads.hosts(observed.id().cluster(), hostArns));
             }
         } catch (Unavailable e) {
             problem = e.why();
@@ -84,13 +68,6 @@ final class TargetReader {
         return new ServiceDetails(health, problem, stopping);
     }
 
-    private <T> T inTime(Supplier<T> call) {
-        if (Times.reached(until, clock.instant())) {
-            throw new Unavailable("the time for reading target health ran out");
-        }
-        return Deadline.at(until, clock).call(call);
-    }
-
     /**
      * A task with its own network interface is registered by its address. Any other is registered by its host and a
      * port.
@@ -107,6 +84,6 @@ final class TargetReader {
     /** An app that is slow to start fails its first checks, and ECS overlooks that for the grace period. */
     private boolean excusedByGrace(Target.Health health, Task task, Service service) {
         return health == Target.Health.UNHEALTHY
-                && clock.instant().isBefore(task.runningSince().plus(service.healthGrace()));
+                && now.isBefore(task.runningSince().plus(service.healthGrace()));
     }
 }

@@ -1,65 +1,81 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.Replacement;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.holding.ObservedService;
-import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.judge.JudgedService;
-import io.leasewatch.core.leak.Replacements;
 import io.leasewatch.core.plan.LeadTimes;
+import io.leasewatch.core.scan.Gap;
+import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answers;
+import io.leasewatch.core.source.ChangeRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
- * The judged services of one look, and the answers that they were judged by.
+ * The judged services of one scan, and the answers that they were judged by.
  *
  * @param leads how long before its deadline each service must be restarted, given the others that wait for the budget
- * @param isolation holds the services that could not be judged
+ * @param gaps what could not be read or judged
+ * @param unsaved the change records that a sweep must store before it acts
  */
-record Verdicts(
+public record Verdicts(
+        Observation observation,
         List<JudgedService> services,
         Answers answers,
         Map<ServiceId, Duration> leads,
-        Instant at,
-        Isolation isolation) {
-    /** Judges the services. One that needs a longer lead time than its labels set is judged again with that time. */
-    static Verdicts of(List<ObservedService> observed, Answers answers, StoredState past, int budget, Instant now) {
+        List<Gap> gaps,
+        List<ChangeRecord> unsaved,
+        Instant at) {
+    /** A service's lead time depends on its credentials' ends, so one that needs more than its labels give is judged again with it. */
+    static Verdicts of(
+            Observation observation,
+            Answers answers,
+            List<ChangeRecord> unsaved,
+            FleetCheck.Request request,
+            Instant now) {
+        StoredState past = request.past();
+        boolean holders = request.scope().holders();
+        List<Replacement> replacements = past.replacements(now);
+        BiFunction<ObservedService, Duration, JudgedService> judge = (service, lead) -> Judge.judge(
+                service,
+                new JudgingInputs(answers, past.of(service.id()).state().leaseTtls(), lead, replacements, now),
+                holders);
         var isolation = new Isolation();
-        List<JudgedService> judged = isolation.map(
-                observed, ObservedService::id, service -> judge(service, answers, past, Duration.ZERO, now));
-        Map<ServiceId, Duration> leads =
-                LeadTimes.needed(judged, id -> past.of(id).state(), budget);
+        List<ObservedService> readable = observation.services().stream()
+                .filter(service -> holders || past.of(service.id()).problem() == null)
+                .toList();
+        List<JudgedService> judged =
+                isolation.map(readable, ObservedService::id, service -> judge.apply(service, Duration.ZERO));
+        Map<ServiceId, Duration> leads = holders
+                ? Map.of()
+                : LeadTimes.needed(
+                        judged, id -> past.of(id).state(), request.settings().budget());
         judged = isolation.map(judged, JudgedService::id, service -> {
             Duration lead = leads.getOrDefault(service.id(), Duration.ZERO);
             return service.options()
                             .anyMatch(options -> options.timing().leadTime().compareTo(lead) < 0)
-                    ? judge(service.observed(), answers, past, lead, now)
+                    ? judge.apply(service.observed(), lead)
                     : service;
         });
-        return new Verdicts(judged, answers, leads, now, isolation);
-    }
-
-    /** Returns all the services, after judging again those that have details. */
-    List<JudgedService> with(Map<ServiceId, ServiceDetails> details, StoredState past) {
-        return isolation.map(services, JudgedService::id, service -> {
-            ServiceDetails read = details.get(service.id());
-            return read == null ? service : judge(service.observed().with(read), answers, past, lead(service), at);
-        });
+        return new Verdicts(
+                observation,
+                judged,
+                answers,
+                leads,
+                Stream.concat(observation.gaps().stream(), isolation.gaps().stream())
+                        .toList(),
+                unsaved,
+                now);
     }
 
     Duration lead(JudgedService service) {
         return leads.getOrDefault(service.id(), Duration.ZERO);
-    }
-
-    private static JudgedService judge(
-            ObservedService service, Answers answers, StoredState past, Duration lead, Instant now) {
-        return Replacements.addTo(
-                Judge.judge(service, answers, past.of(service.id()).state().leaseTtls(), lead, now),
-                past.replaceRequests(),
-                answers,
-                now);
     }
 }

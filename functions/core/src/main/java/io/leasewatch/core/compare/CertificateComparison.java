@@ -35,12 +35,16 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
         } else if (answer instanceof Answer.Absent) {
             check = dated(
                     CredentialCheck.of(
-                            CredentialCheck.Kind.CERTIFICATE, path, validity + ", not stored in Vault", holds),
+                                    CredentialCheck.Kind.CERTIFICATE, path, validity + ", not stored in Vault", holds)
+                            .with(BlindSpot.NO_STORE),
                     review);
         } else {
             check = dated(review.unanswered(CredentialCheck.Kind.CERTIFICATE, path, holds, answer), review);
         }
-        check = Issuing.check(check, review);
+        check = Issuing.check(check.with(BlindSpot.ISSUER), review);
+        if (!leaseNamed(review)) {
+            check = check.with(BlindSpot.CERTIFICATE_TOKEN);
+        }
         return review.answers().at(path) instanceof Answer.Role role
                 ? withUnseenLease(withIssuer(check, role, review), role, review)
                 : check;
@@ -68,15 +72,13 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
 
     /** With {@code generate_lease}, Vault revokes the certificate when its token ends. Only a lease line shows that end. */
     private CredentialCheck withUnseenLease(CredentialCheck check, Answer.Role role, SecretUnderReview review) {
-        boolean leaseNamed = review.origins().stream()
-                .anyMatch(origin ->
-                        origin instanceof Credential.Lease && origin.path().equals(certificate.path()));
-        if (!role.certificateLeases() || leaseNamed) {
+
+        if (!role.certificateLeases() || leaseNamed(review)) {
             return check;
         }
         CredentialCheck warned = check.warning("the role behind " + certificate.path()
                 + " has generate_lease, so the Agent's token can end the certificate unseen; use the pki template");
-        return Comparisons.leftBehind(certificate, review) ? warned.expiring(null) : warned;
+        return review.leftBehind(certificate) ? warned.expiring(null) : warned;
     }
 
     /**
@@ -84,16 +86,31 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
      * so far that a new certificate would already look half used.
      */
     private CredentialCheck dated(CredentialCheck check, SecretUnderReview review) {
-        Instant end = certificate.notAfter();
-        Instant issued = Times.min(review.datesFrom(), end);
+        return dated(
+                check,
+                "the certificate from " + certificate.path(),
+                review.datesFrom(),
+                certificate.notAfter(),
+                review);
+    }
+
+    /** Adds the expiry of something that can't be renewed, and a finding once that is due. */
+    static CredentialCheck dated(
+            CredentialCheck check, String what, Instant from, Instant end, SecretUnderReview review) {
+        Instant issued = Times.min(from, end);
         Instant actBy = Expiry.actBy(issued, end, review.lead());
         CredentialCheck dated = check.expiring(new Expiry(issued, end, end, actBy));
         if (review.now().isBefore(actBy)) {
             return dated;
         }
-        String detail = "the certificate from %s %s at %s"
-                .formatted(certificate.path(), review.now().isBefore(end) ? "ends" : "ended", Times.format(end));
-        var due = new Due(end, actBy, null, Expiry.replacedBy(issued, end), false);
-        return dated.with(review.stale(Reason.CERT_EXPIRING, detail, due));
+        String detail = what + (review.now().isBefore(end) ? " ends at " : " ended at ") + Times.format(end);
+        return dated.with(review.stale(
+                Reason.CERT_EXPIRING, detail, new Due(end, actBy, null, Expiry.replacedBy(issued, end), false)));
+    }
+
+    private boolean leaseNamed(SecretUnderReview review) {
+        return review.origins().stream()
+                .anyMatch(origin ->
+                        origin instanceof Credential.Lease && origin.path().equals(certificate.path()));
     }
 }

@@ -1,6 +1,6 @@
 package io.leasewatch.core.compare;
 
-/** One thing that a process holds, which can go stale. Each kind is one class. */
-public interface Comparison {
+/** Compares one kind of credential with its source. */
+interface Comparison {
     CredentialCheck read(SecretUnderReview review);
 }

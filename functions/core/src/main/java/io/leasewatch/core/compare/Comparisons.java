@@ -1,94 +1,152 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.HeldCredential;
+import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
+import io.leasewatch.core.text.Times;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
-/** Finds and judges a secret's credentials: those that the task reported, and those that only a label names. */
+/** Compares each of a secret's credentials with its source, once. */
 public final class Comparisons {
     private Comparisons() {}
 
-    public static List<CredentialCheck> read(SecretUnderReview review) {
-        List<Comparison> credentials = new ArrayList<>();
-        review.origins()
-                .forEach(origin -> credentials.add(
-                        stillRead(origin, review)
-                                ? named(origin, review)
-                                : each -> named(origin, each).read(each).noLongerRead()));
-        review.unreportedPaths()
-                .forEach(path -> credentials.add(labelled(path, review.answers().at(path.path()))));
-        if (review.secret().valueFrom() != null) {
-            credentials.add(UnversionedComparison.injected(review.secret().valueFrom()));
+    /** Leaves out a path that a label names if the task has said what it holds from there. */
+    public static List<JudgedCredential> judge(HeldSecret secret, JudgingInputs inputs) {
+        List<JudgedCredential> judged = new ArrayList<>();
+        for (HeldCredential held : secret.credentials()) {
+            var review = new SecretUnderReview(secret.policy(), secret.holding(), held.render(), inputs);
+            if (!(held.credential() instanceof Credential.Labelled labelled) || review.unreported(labelled.label())) {
+                judged.add(judge(held, review));
+            }
         }
-        return credentials.stream()
-                .map(credential -> credential.read(review))
-                .distinct()
-                .toList();
+        return judged;
     }
 
-    public static Comparison named(Credential origin, SecretUnderReview review) {
-        if (origin instanceof Credential.Lease lease) {
+    private static JudgedCredential judge(HeldCredential held, SecretUnderReview review) {
+        Credential credential = held.credential();
+        CredentialCheck check = comparison(held, review).read(review);
+        Answer answer = credential instanceof Credential.Injected
+                ? review.answers().to(new Question.OfInjected(credential.path()))
+                : review.answers().at(credential.path());
+        return new JudgedCredential(
+                held,
+                dropped(held, review) ? check.noLongerRead() : check,
+                takenAt(held, check.provenance(), review),
+                answer);
+    }
+
+    private static Comparison comparison(HeldCredential held, SecretUnderReview review) {
+        Credential credential = held.credential();
+        if (credential instanceof Credential.Lease lease) {
             return new LeaseComparison(lease);
         }
-        if (origin instanceof Credential.Kv2 kv) {
+        if (credential instanceof Credential.Kv2 kv) {
             boolean pinned = kv.pinned()
                     || review.secret().paths().stream()
                             .anyMatch(path -> path.pinned() == kv.version()
                                     && review.answers().samePlace(kv.path(), path.path()));
             return new Kv2Comparison(kv.path(), pinned ? kv.version() : 0, kv);
         }
-        if (origin instanceof Credential.StaticRole role) {
+        if (credential instanceof Credential.StaticRole role) {
             return new StaticRoleComparison(role.path(), role.stamp());
         }
-        if (origin instanceof Credential.Certificate certificate) {
+        if (credential instanceof Credential.Certificate certificate) {
             return new CertificateComparison(certificate);
         }
-        return UnversionedComparison.kv1(origin.path());
-    }
-
-    /** Whether the file has been rendered again without this lease or certificate. */
-    static boolean leftBehind(Credential origin, SecretUnderReview review) {
-        Render rendered = review.holding().rendered();
-        return rendered != null && !rendered.knownOrigins().contains(origin);
-    }
-
-    /** False once the template has dropped the path, as one that ranges over a folder does when a key is removed. */
-    private static boolean stillRead(Credential origin, SecretUnderReview review) {
-        Render rendered = review.holding().rendered();
-        return rendered == null
-                || rendered.origins() == null
-                || rendered.origins().stream().anyMatch(other -> other.path().equals(origin.path()));
+        if (credential instanceof Credential.InFile certificate) {
+            return new FileCertificateComparison(certificate);
+        }
+        if (credential instanceof Credential.Labelled labelled) {
+            return ofCopy(labelled(labelled.label(), review.answers().at(labelled.path())));
+        }
+        if (credential instanceof Credential.Injected) {
+            return UnversionedComparison.injected(credential.path());
+        }
+        if (credential instanceof Credential.Undated) {
+            return each -> CredentialCheck.of(
+                            CredentialCheck.Kind.UNKNOWN, credential.path(), "without a lease", "a value with no lease")
+                    .with(Provenance.of(Provenance.Currency.CURRENT, null));
+        }
+        return UnversionedComparison.kv1(credential.path());
     }
 
     private static Comparison labelled(VaultPath path, Answer answer) {
         if (answer instanceof Answer.Kv2) {
             return new Kv2Comparison(path.path(), path.pinned(), null);
         }
-        if (path.pinned() > 0
-                && (answer instanceof Answer.Rotation
-                        || answer instanceof Answer.Current
-                        || answer instanceof Answer.Role)) {
-            return review -> CredentialCheck.of(
-                            CredentialCheck.Kind.UNKNOWN, path.path(), "without versions", review.readNoEarlierThan())
-                    .with(review.unknown(
-                                    Reason.BAD_CONFIG,
-                                    path + " is not in a KV v2 mount, so it has no versions; remove ?version=")
-                            .withoutHold());
+        if (answer instanceof Answer.Rotation || answer instanceof Answer.Current || answer instanceof Answer.Role) {
+            if (path.pinned() > 0) {
+                return review -> CredentialCheck.of(
+                                CredentialCheck.Kind.UNKNOWN,
+                                path.path(),
+                                "without versions",
+                                review.readNoEarlierThan())
+                        .with(review.unknown(
+                                        Reason.BAD_CONFIG,
+                                        path + " is not in a KV v2 mount, so it has no versions; remove ?version=")
+                                .withoutHold());
+            }
+            if (answer instanceof Answer.Role role) {
+                return review -> Issuing.check(new UnreportedComparison(path.path(), role).read(review), review);
+            }
+            return answer instanceof Answer.Rotation
+                    ? new StaticRoleComparison(path.path(), null)
+                    : UnversionedComparison.kv1(path.path());
         }
-        if (answer instanceof Answer.Rotation) {
-            return new StaticRoleComparison(path.path(), null);
-        }
-        if (answer instanceof Answer.Current) {
-            return UnversionedComparison.kv1(path.path());
-        }
-        if (answer instanceof Answer.Role role) {
-            return review -> Issuing.check(new UnreportedComparison(path.path(), role).read(review), review);
-        }
-        return review ->
-                review.unanswered(CredentialCheck.Kind.UNKNOWN, path.path(), review.readNoEarlierThan(), answer);
+        Provenance known = path.pinned() > 0
+                ? new Provenance(Provenance.Currency.PINNED, null, null, path.pinned())
+                : Provenance.of(Provenance.Currency.without(answer), null);
+        return review -> review.unanswered(
+                        CredentialCheck.Kind.UNKNOWN, path.path(), review.readNoEarlierThan(), answer)
+                .with(known);
+    }
+
+    /** Where ECS injects a copy of the secret, every task gets what was last copied, and nothing is known without that date. */
+    private static Comparison ofCopy(Comparison original) {
+        return review -> {
+            CredentialCheck check = original.read(review);
+            Provenance.Currency currency = check.provenance().currency();
+            if (review.secret().valueFrom() == null || currency == Provenance.Currency.SUPERSEDED) {
+                return check;
+            }
+            Instant copiedAt = review.copiedAt();
+            if (copiedAt == null) {
+                return check.with(Provenance.of(Provenance.Currency.UNKNOWN, null));
+            }
+            return currency == Provenance.Currency.OWN
+                    ? check.with(Provenance.of(
+                            Provenance.Currency.PINNED,
+                            Times.min(copiedAt, review.holding().since())))
+                    : check;
+        };
+    }
+
+    private static Instant takenAt(HeldCredential held, Provenance provenance, SecretUnderReview review) {
+        Instant since = Objects.requireNonNullElse(
+                held.readAt(),
+                Objects.requireNonNullElse(review.rereadAt(), review.holding().since()));
+        Instant taken = provenance.issuedAt() != null
+                ? provenance.issuedAt()
+                : Times.max(since, Objects.requireNonNullElse(provenance.writtenAt(), since));
+        return Times.min(taken, Objects.requireNonNullElse(held.takenBy(), taken));
+    }
+
+    /** Whether the template has dropped the path, as one that ranges over a folder does when a key is removed. */
+    private static boolean dropped(HeldCredential held, SecretUnderReview review) {
+        Render rendered = review.holding().rendered();
+        return held.seenIn() == HeldCredential.SeenIn.RECEIPT
+                && rendered != null
+                && rendered.origins() != null
+                && rendered.origins().stream()
+                        .noneMatch(
+                                other -> other.path().equals(held.credential().path()));
     }
 }

@@ -8,6 +8,7 @@ import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,36 @@ record Kv2Comparison(String path, int pinned, Credential.@Nullable Kv2 held) imp
 
     @Override
     public CredentialCheck read(SecretUnderReview review) {
+        return compared(review).with(provenance(review));
+    }
+
+    /** Where the task has not said, it holds at least the last version that it can't have missed. */
+    private Provenance provenance(SecretUnderReview review) {
+        Answer answer = review.answers().at(path);
+        int number = held != null ? held.version() : pinned;
+        Instant stamp = held == null ? null : held.stamp();
+        if (!(answer instanceof Answer.Kv2 kv)) {
+            return new Provenance(
+                    pinned > 0 ? Provenance.Currency.PINNED : Provenance.Currency.without(answer), stamp, null, number);
+        }
+        Instant copiedAt = Objects.requireNonNullElse(held == null ? review.copiedAt() : null, Instant.MAX);
+        Answer.Kv2.Version version = kv.versions().stream()
+                .filter(each -> number == 0
+                        ? !lacks(each, review) && !each.createdAt().isAfter(copiedAt)
+                        : each.number() == number && (held == null || !lacks(each, review)))
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        Provenance.Currency currency = pinned > 0
+                ? Provenance.Currency.PINNED
+                : version != null && version.number() == kv.current()
+                        ? Provenance.Currency.CURRENT
+                        : Provenance.Currency.SUPERSEDED;
+        return version == null
+                ? new Provenance(currency, stamp, null, number == 0 ? null : number)
+                : new Provenance(currency, version.createdAt(), null, version.number());
+    }
+
+    private CredentialCheck compared(SecretUnderReview review) {
         String holds = held == null ? review.readNoEarlierThan() : "version " + held.version();
         Answer answer = review.answers().at(path);
         if (!(answer instanceof Answer.Kv2 kv)) {

@@ -36,7 +36,13 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         } else {
             check = review.unanswered(CredentialCheck.Kind.LEASE, path, "a lease", answer);
         }
-        return Issuing.check(check, review);
+        if (answer instanceof Answer.Term term) {
+            check = check.with(new Provenance(Provenance.Currency.OWN, null, term.issuedAt(), null));
+        }
+        if (check.expiry() != null && check.expiry().ceiling() == null) {
+            check = check.with(BlindSpot.MAX_TTL);
+        }
+        return Issuing.check(check.with(BlindSpot.USER_REMOVED), review);
     }
 
     /** Vault answers "invalid lease" for a revoked lease and for another Vault's alike. */
@@ -100,7 +106,7 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
             check = unseen.setUpGap()
                     ? check.warning(itsToken + " can end it unseen: " + unseen.why())
                     : check.with(review.unknown(Reason.SOURCE_UNREACHABLE, itsToken + ": " + unseen.why()));
-            if (Comparisons.leftBehind(lease, review)) {
+            if (review.leftBehind(lease)) {
                 // The Agent may have let the token go, and we can't see when it ends, so it is not safe to wait.
                 expiry = null;
             }

@@ -10,7 +10,9 @@ import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -23,10 +25,9 @@ import org.jspecify.annotations.Nullable;
  * One secret of one task while it is being judged, with helpers that build its findings.
  *
  * @param render the version of the file that is under review; absent if no receipt lists the file
- * @param origins the leases, versions and certificates in it
- */
+ * */
 public record SecretUnderReview(
-        SecretPolicy secret, Holding holding, @Nullable Render render, List<Credential> origins, JudgingInputs inputs) {
+        SecretPolicy secret, Holding holding, @Nullable Render render, JudgingInputs inputs) {
     /**
      * If two sweeps are further apart than this, the source may have changed twice between them, and the Agent may have
      * rendered only the first change.
@@ -34,14 +35,28 @@ public record SecretUnderReview(
     private static final Duration ONE_CHANGE = Duration.ofMinutes(2);
 
     public static SecretUnderReview asHeld(SecretPolicy secret, Holding holding, JudgingInputs inputs) {
-        return new SecretUnderReview(secret, holding, holding.loaded(), holding.held(), inputs);
+        return new SecretUnderReview(secret, holding, holding.loaded(), inputs);
     }
 
-    /** The same secret as it is in the file now, which is what a reload would give the process. */
-    public SecretUnderReview asRendered() {
+    /** The leases, versions and certificates in the content under review. */
+    List<Credential> origins() {
+        return render == null ? holding.held() : render.knownOrigins();
+    }
+
+    /** Whether the file has been rendered again without this lease or certificate. */
+    boolean leftBehind(Credential credential) {
         Render rendered = holding.rendered();
-        return new SecretUnderReview(
-                secret, holding, rendered, rendered == null ? List.of() : rendered.knownOrigins(), inputs);
+        return rendered != null && !rendered.knownOrigins().contains(credential);
+    }
+
+    /** A time by which the copy that ECS injects was last written. Absent if there is no copy, or its date is not known. */
+    public @Nullable Instant copiedAt() {
+        ChangeRecord seen = secret.valueFrom() == null
+                ? null
+                : answers().changeRecordOf(new Question.OfInjected(secret.valueFrom()));
+        return seen == null || seen.changedBy() == null
+                ? null
+                : seen.changedBy().plus(Times.SKEW);
     }
 
     public Instant now() {
@@ -61,17 +76,21 @@ public record SecretUnderReview(
         return render == null ? holding.since() : render.at();
     }
 
-    /** The paths that the labels name and the task does not. */
-    public List<VaultPath> unreportedPaths() {
-        return secret.paths().stream()
-                .filter(path -> origins().stream().noneMatch(origin -> answers().samePlace(origin.path(), path.path())))
-                .toList();
+    /** Whether the task has not said what it holds from this path, which a label names. */
+    boolean unreported(VaultPath path) {
+        return origins().stream().noneMatch(origin -> answers().samePlace(origin.path(), path.path()));
     }
 
     /** When the Agent last read the source. A rewrite of the file shows this only if the file has a single source. */
     @Nullable
     Instant rereadAt() {
-        return origins().size() + unreportedPaths().size() == 1 ? holding.rewrittenAt(render) : null;
+        if (render == null) {
+            return null;
+        }
+        long sources = origins().size()
+                + render.unleased().size()
+                + secret.paths().stream().filter(this::unreported).count();
+        return sources == 1 ? holding.rewrittenAt(render) : null;
     }
 
     /** Whether, judging by times alone, the process lacks a change that was made between these two times. */

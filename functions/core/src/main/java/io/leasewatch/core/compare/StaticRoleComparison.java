@@ -5,6 +5,7 @@ import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +19,27 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
         String holds = held == null ? review.readNoEarlierThan() : "rotated at " + Times.format(held);
         Answer answer = review.answers().at(path);
         if (!(answer instanceof Answer.Rotation rotation)) {
-            return review.unanswered(CredentialCheck.Kind.STATIC_ROLE, path, holds, answer);
+            return review.unanswered(CredentialCheck.Kind.STATIC_ROLE, path, holds, answer)
+                    .with(Provenance.of(Provenance.Currency.UNKNOWN, held))
+                    .with(BlindSpot.NEXT_ROTATION);
         }
         Instant at = rotation.rotatedAt();
         String state = "rotated at " + Times.format(rotation.stamp());
-        CredentialCheck check = CredentialCheck.of(CredentialCheck.Kind.STATIC_ROLE, rotation.name(), state, holds);
+        CredentialCheck check = CredentialCheck.of(CredentialCheck.Kind.STATIC_ROLE, rotation.name(), state, holds)
+                .with(BlindSpot.NEXT_ROTATION);
         if (held == null ? !review.missed(at, at) : !rotation.stamp().isAfter(held)) {
-            return check;
+            boolean copyIsOlder =
+                    held == null && at.isAfter(Objects.requireNonNullElse(review.copiedAt(), Instant.MAX));
+            return check.with(
+                    copyIsOlder
+                            ? Provenance.of(Provenance.Currency.SUPERSEDED, null)
+                            : Provenance.of(Provenance.Currency.CURRENT, Objects.requireNonNullElse(held, at)));
         }
         // Wait until the clock skew has passed. A replacement that started sooner would be inferred stale as well.
         Due due =
                 held == null ? new Due(at, at.plus(Times.SKEW), at, at, false) : Due.dead(Times.min(at, review.now()));
         Finding finding = review.changed(rotation.polled().orElseThrow(), rotation.name() + " was " + state, due);
-        return check.with(held == null ? review.inferred(finding) : finding);
+        return check.with(held == null ? review.inferred(finding) : finding)
+                .with(Provenance.of(Provenance.Currency.SUPERSEDED, held));
     }
 }

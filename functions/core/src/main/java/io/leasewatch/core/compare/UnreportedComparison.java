@@ -14,6 +14,12 @@ import java.util.Objects;
 record UnreportedComparison(String path, Answer.Role role) implements Comparison {
     @Override
     public CredentialCheck read(SecretUnderReview review) {
+        return role.certificates()
+                ? dated(review).with(BlindSpot.ISSUER).with(BlindSpot.CERTIFICATE_TOKEN)
+                : dated(review).with(BlindSpot.USER_REMOVED);
+    }
+
+    private CredentialCheck dated(SecretUnderReview review) {
         CredentialCheck.Kind kind = role.certificates() ? CredentialCheck.Kind.CERTIFICATE : CredentialCheck.Kind.LEASE;
         String what = "the " + Words.of(kind) + " from " + path;
         Finding unseen = review.inferred(review.unknown(

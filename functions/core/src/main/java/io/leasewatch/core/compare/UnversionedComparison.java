@@ -1,5 +1,6 @@
 package io.leasewatch.core.compare;
 
+import io.leasewatch.core.compare.Provenance.Currency;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
@@ -10,8 +11,8 @@ import java.time.Instant;
 import java.util.Objects;
 
 /**
- * A KV v1 value or an injected secret. A task can't report which version it holds, so the time of the last change is
- * compared with the time at which the task read it.
+ * A KV v1 value or an injected secret. A task can't report which version it holds, so the time of the last change is compared
+ * with the time at which the task read it.
  */
 record UnversionedComparison(CredentialCheck.Kind kind, String source, Question question) implements Comparison {
     static Comparison kv1(String path) {
@@ -27,27 +28,28 @@ record UnversionedComparison(CredentialCheck.Kind kind, String source, Question 
         String holds = review.readNoEarlierThan();
         Answer answer = review.answers().to(question);
         if (answer instanceof Answer.Pinned) {
-            return CredentialCheck.of(kind, source, "pinned", "the pinned version");
+            return CredentialCheck.of(kind, source, "pinned", "the pinned version")
+                    .with(Provenance.of(Currency.PINNED, null));
         }
-        ChangeRecord seen = answer instanceof Answer.Current current
-                ? review.answers().changeRecords().get(current.name())
-                : null;
+        ChangeRecord seen = review.answers().changeRecordOf(question);
         if (seen == null) {
-            return review.unanswered(kind, source, holds, answer);
+            return review.unanswered(kind, source, holds, answer).with(Provenance.of(Currency.without(answer), null));
         }
         Instant by = seen.changedBy();
         String state = by == null ? "no change seen" : "changed by " + Times.format(by);
         CredentialCheck check = CredentialCheck.of(kind, source, state, holds);
         if (by != null && review.missed(Objects.requireNonNull(seen.changedAfter()), by)) {
             var change = new Change(seen.current().name(), by.toString());
-            return check.with(review.inferred(review.changed(change, source + " " + state, by, by)));
+            return check.with(review.inferred(review.changed(change, source + " " + state, by, by)))
+                    .with(Provenance.of(Currency.SUPERSEDED, null));
         }
         Instant blind = seen.unknownBefore();
         if (blind != null && review.missed(blind, blind)) {
             String detail = "%s may have changed unseen before %s, and the task is older; it is known once replaced";
-            return check.with(
-                    review.inferred(review.unknown(Reason.NO_EVIDENCE, detail.formatted(source, Times.format(blind)))));
+            return check.with(review.inferred(
+                            review.unknown(Reason.NO_EVIDENCE, detail.formatted(source, Times.format(blind)))))
+                    .with(Provenance.of(Currency.UNKNOWN, null));
         }
-        return check;
+        return check.with(Provenance.of(Currency.CURRENT, seen.changedAfter()));
     }
 }

@@ -11,8 +11,12 @@ public interface Fleet {
     /** The names of all clusters. */
     List<String> clusters();
 
-    /** ARNs of the tasks that ECS wants running, fetched a page at a time. It is not a snapshot. */
-    Iterable<List<String>> taskPages(String cluster, @Nullable String service);
+    /**
+     * One page of a list, which is not a snapshot.
+     *
+     * @param token from the page before, perhaps in an earlier sweep. The first page comes without one, and for one that has expired
+     */
+    TaskList.Page taskPage(TaskList list, @Nullable String token);
 
     /**
      * Describes up to a page of tasks, by ARN or id. A task that ECS does not return is left out, and may still run.
@@ -35,9 +39,6 @@ public interface Fleet {
 
     /** The service's tasks that ECS is stopping, and those that it stopped in about the last hour. */
     List<Task> stoppingTasks(ServiceId service);
-
-    /** ARNs of all the cluster's tasks that ECS is stopping or has lately stopped, fetched a page at a time. */
-    Iterable<List<String>> stoppingTaskPages(String cluster);
 
     /** The group's targets, with their health. */
     List<Target> targets(TargetGroup group);

@@ -12,10 +12,6 @@ import java.util.Optional;
  * count if the app must {@code confirm} its reloads, or if the file became its environment variables.
  */
 record DeliveredRender(ReportedFiles files, List<Delivery> deliveries) implements EvidenceSource {
-    @Override
-    public Strength strength() {
-        return Strength.RELOADED;
-    }
 
     @Override
     public Optional<Holding> about(SecretPolicy secret) {

@@ -13,17 +13,13 @@ import java.util.Optional;
  * Vault.
  */
 record DeliveryTime(List<Delivery> deliveries, Instant taskCreatedAt, boolean hasAgent) implements EvidenceSource {
-    @Override
-    public Strength strength() {
-        return Strength.TIME;
-    }
 
     @Override
     public Optional<Holding> about(SecretPolicy secret) {
         return deliveries.stream()
                 .filter(sent -> secret.file() == null && sent.sameSecret(secret.container(), secret.name()))
                 .findFirst()
-                .map(sent -> Holding.withoutFile(Evidence.DELIVERED, readAfter(sent, secret), List.of()));
+                .map(sent -> Holding.withoutFile(Evidence.DELIVERED, readAfter(sent, secret)));
     }
 
     private Instant readAfter(Delivery sent, SecretPolicy secret) {

@@ -5,10 +5,6 @@ import java.util.Optional;
 
 /** Where no load is noted, the process is assumed to have loaded the first version of the file. */
 record FirstRender(ReportedFiles files) implements EvidenceSource {
-    @Override
-    public Strength strength() {
-        return Strength.RENDERED;
-    }
 
     @Override
     public Optional<Holding> about(SecretPolicy secret) {

@@ -1,12 +1,7 @@
 package io.leasewatch.core.holding;
 
 import io.leasewatch.core.policy.SecretPolicy;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/**
- * A watched secret, and what its process holds of it.
- *
- * @param fetched present if Vault's audit log is the evidence
- */
-public record HeldSecret(
-        SecretPolicy policy, Holding holding, @Nullable Fetched fetched) {}
+/** A secret, what its process holds of it, and every credential of the task that belongs to it. */
+public record HeldSecret(SecretPolicy policy, Holding holding, List<HeldCredential> credentials) {}

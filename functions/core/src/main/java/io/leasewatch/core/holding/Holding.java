@@ -1,9 +1,9 @@
 package io.leasewatch.core.holding;
 
-import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.vaultlog.LogCoverage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param since the earliest time at which the process can have read the secret
  * @param first the file's first render
  * @param loads the identities of the loads that the task has reported for this container
- * @param held the leases, versions and certificates that the process holds, as far as the evidence names them
+ * @param fetched what the process holds by Vault's log, if that is the evidence
  * @param inEnvironment whether the hook says that the file became the process's environment variables
+ * @param coverage whether Vault's log shows all that the task took of this secret; absent unless the log is the evidence
  */
 public record Holding(
         Evidence evidence,
@@ -30,23 +31,24 @@ public record Holding(
         Instant since,
         @Nullable Load first,
         Set<String> loads,
-        List<Credential> held,
-        boolean inEnvironment) {
+        List<HeldCredential> fetched,
+        boolean inEnvironment,
+        @Nullable LogCoverage coverage) {
 
-    /** For evidence that has no file and no digest, such as a time, or a list of what was fetched. */
-    public static Holding withoutFile(Evidence evidence, Instant since, List<Credential> held) {
-        return new Holding(evidence, null, null, false, since, null, Set.of(), held, false);
+    /** For evidence that is only a time. */
+    static Holding withoutFile(Evidence evidence, Instant since) {
+        return new Holding(evidence, null, null, false, since, null, Set.of(), List.of(), false, null);
     }
 
-    public static Holding of(SecretPolicy secret, ObservedTask task) {
-        return task.held().stream()
-                .filter(known -> known.policy().equals(secret))
-                .map(HeldSecret::holding)
-                .findFirst()
-                .orElseGet(() -> Holdings.decide(
-                        secret,
-                        task.task(),
-                        Holdings.sources(task.task(), task.definition(), task.receiptStatus(), task.deliveries())));
+    static Holding byLog(Instant since, List<HeldCredential> fetched, LogCoverage coverage) {
+        return new Holding(Evidence.INFERRED, null, null, false, since, null, Set.of(), fetched, false, coverage);
+    }
+
+    /** The leases, versions and certificates that the process holds, as far as the evidence names them. */
+    public List<Credential> held() {
+        return loaded != null
+                ? loaded.knownOrigins()
+                : fetched.stream().map(HeldCredential::credential).toList();
     }
 
     /** When the loaded content was rendered, or else the earliest time at which it can have been read. */
@@ -66,6 +68,6 @@ public record Holding(
 
     /** The origins of what the process holds, followed by those of the file as it is now. */
     public Stream<Credential> origins() {
-        return rendered == null ? held.stream() : Stream.concat(held.stream(), rendered.knownOrigins().stream());
+        return rendered == null ? held().stream() : Stream.concat(held().stream(), rendered.knownOrigins().stream());
     }
 }

@@ -1,34 +1,59 @@
 package io.leasewatch.core.holding;
 
-import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
-import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.receipt.ReceiptStatus;
-import java.util.Comparator;
+import io.leasewatch.core.receipt.Receipt;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Decides what a process holds: the strongest evidence that says anything about the secret wins. */
-public final class Holdings {
-    private Holdings() {}
+/** Works out, once, what one task holds. For each secret, the strongest evidence that says anything about it wins. */
+final class Holdings {
+    private final TaskEvidence task;
+    private final List<EvidenceSource> strongestFirst;
 
-    /** Every kind of evidence that there is about a task. */
-    public static List<EvidenceSource> sources(
-            Task task, TaskDefinition definition, ReceiptStatus receiptStatus, List<Delivery> deliveries) {
-        var files = new ReportedFiles(receiptStatus, task.createdAt());
-        return List.of(
-                new DeliveredRender(files, deliveries),
+    Holdings(TaskEvidence task) {
+        this.task = task;
+        var files = new ReportedFiles(task.receiptStatus(), task.task().createdAt());
+        this.strongestFirst = List.of(
+                new DeliveredRender(files, task.deliveries()),
                 new NotedLoad(files),
                 new FirstRender(files),
-                new DeliveryTime(deliveries, task.createdAt(), definition.hasAgent()));
+                new LoggedReads(task),
+                new DeliveryTime(
+                        task.deliveries(),
+                        task.task().createdAt(),
+                        task.definition().hasAgent()));
     }
 
-    /** With no evidence at all, the task's age is what is known: it read nothing before it was created. */
-    public static Holding decide(SecretPolicy secret, Task task, List<EvidenceSource> sources) {
-        return sources.stream()
-                .sorted(Comparator.comparing(EvidenceSource::strength).reversed())
-                .flatMap(source -> source.about(secret).stream())
-                .findFirst()
-                .orElseGet(() -> Holding.withoutFile(Evidence.INFERRED, task.createdAt(), List.of()));
+    /** The policy's secrets, and one for each of the receipt's files where the labels name none. */
+    List<HeldSecret> ofLabels() {
+        Policy policy = task.policy();
+        List<String> files = task.files().isEmpty()
+                ? List.of("*")
+                : task.files().stream().map(Receipt.File::path).toList();
+        Stream<SecretPolicy> unnamed = policy.everyFile().stream()
+                .flatMap(any -> files.stream()
+                        .filter(file -> !policy.ignoresFile(file))
+                        .map(file -> new SecretPolicy(
+                                any.container(), file, List.of(), file, false, null, any.options(), any.driftOnly())));
+        return Stream.concat(policy.secrets().stream(), unnamed)
+                .filter(secret -> !ObservedTask.givenToAStoppedContainer(secret, task.task()))
+                .map(secret -> decide(secret, Optional.empty()))
+                .toList();
+    }
+
+    /**
+     * With no evidence at all, the task's age is what is known: it read nothing before it was created.
+     *
+     * @param logged for a path that only the log names, what it shows
+     */
+    HeldSecret decide(SecretPolicy secret, Optional<Holding> logged) {
+        Holding holding = logged.or(() -> strongestFirst.stream()
+                        .flatMap(source -> source.about(secret).stream())
+                        .findFirst())
+                .orElseGet(
+                        () -> Holding.withoutFile(Evidence.INFERRED, task.task().createdAt()));
+        return new CredentialList(task).of(secret, holding);
     }
 }

@@ -1,9 +1,10 @@
 package io.leasewatch.core.holding;
 
+import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Delivery;
-import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
 import io.leasewatch.core.vaultlog.Reads;
@@ -11,60 +12,56 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
- * Vault's audit log shows what a task fetched, and not what its app loaded. The app is assumed to hold the first read
- * of each path, or the latest where a label says that it reloads.
- *
- * @param holdsLatest whether a secret's process holds the latest read
+ * Vault's audit log shows what a task fetched, and not what its app loaded. The app is assumed to hold the first read of
+ * each path, or the latest where a label says that it reloads.
  */
-record LoggedReads(ObservedTask task, LoggedTask log, Predicate<SecretPolicy> holdsLatest) implements EvidenceSource {
-    @Override
-    public Strength strength() {
-        return Strength.FETCHED;
-    }
-
+record LoggedReads(TaskEvidence task) implements EvidenceSource {
+    /** Where the log lacks the task's start, its age says more about a secret that a label names. */
     @Override
     public Optional<Holding> about(SecretPolicy secret) {
-        List<Read> held = paths(secret).map(reads -> held(secret, reads)).toList();
-        if (held.isEmpty()
-                || secret.valueFrom() != null
-                || held.stream().anyMatch(read -> mayBeOutdated(secret, read))) {
+        LoggedTask log = task.log();
+        LogPolicy labels = task.policy().log();
+        if (log == null || labels == null || log.start() != LogCoverage.COVERED) {
             return Optional.empty();
         }
-        Instant since = held.size() < secret.paths().size()
-                ? task.task().createdAt()
-                : Objects.requireNonNull(Times.earliest(held, Read::at));
-        List<Credential> origins =
-                held.stream().flatMap(read -> log.origins(read).stream()).toList();
-        return Optional.of(Holding.withoutFile(Evidence.INFERRED, since, origins));
+        List<Reads> paths = log.paths().stream()
+                .filter(reads -> secret.paths().stream().anyMatch(reads.latest()::isNamedBy))
+                .toList();
+        return about(secret, log, paths, labels.holdLatest().contains(secret.name()));
     }
 
-    Fetched fetched(SecretPolicy secret) {
-        List<Fetched.Superseded> superseded = new ArrayList<>();
-        paths(secret).forEach(reads -> {
-            Read held = held(secret, reads);
-            if (!held.equals(reads.latest())) {
-                superseded.add(new Fetched.Superseded(
-                        held, log.origins(held), reads.latest().at()));
+    Optional<Holding> about(SecretPolicy secret, LoggedTask log, List<Reads> paths, boolean holdsLatest) {
+        if (paths.isEmpty() || secret.valueFrom() != null) {
+            return Optional.empty();
+        }
+        List<HeldCredential> fetched = new ArrayList<>();
+        Instant since = paths.size() < secret.paths().size() ? task.task().createdAt() : Instant.MAX;
+        for (Reads reads : paths) {
+            Read read = held(secret, reads, holdsLatest);
+            if (mayBeOutdated(secret, read)) {
+                return Optional.empty();
             }
-        });
-        return new Fetched(superseded, log.coverageOf(paths(secret)));
+            since = Times.min(since, read.at());
+            Instant replacedAt =
+                    read.equals(reads.latest()) ? null : reads.latest().at();
+            log.origins(read)
+                    .forEach(credential -> fetched.add(new HeldCredential(
+                            credential,
+                            HeldCredential.Use.LOADED,
+                            HeldCredential.SeenIn.VAULT_LOG,
+                            null,
+                            read.at(),
+                            replacedAt)));
+        }
+        return Optional.of(Holding.byLog(since, fetched, log.coverageOf(paths.stream())));
     }
 
-    /** The reads of the paths that the secret names. */
-    Stream<Reads> paths(SecretPolicy secret) {
-        return log.paths().stream().filter(reads -> secret.paths().stream().anyMatch(reads.latest()::isNamedBy));
-    }
-
-    private Read held(SecretPolicy secret, Reads reads) {
+    private Read held(SecretPolicy secret, Reads reads, boolean holdsLatest) {
         Optional<Instant> reloaded = reloadedAt(secret);
-        if (holdsLatest.test(secret)
-                || (reloaded.isPresent() && !task.definition().hasAgent())) {
+        if (holdsLatest || (reloaded.isPresent() && !task.definition().hasAgent())) {
             return reads.latest();
         }
         return reads.loadedAt(reloaded.orElse(task.task().runningSince()));

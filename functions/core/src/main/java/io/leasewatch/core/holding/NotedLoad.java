@@ -5,10 +5,6 @@ import java.util.Optional;
 
 /** A load that the process noted through the hook. Of several processes, one with old content decides. */
 record NotedLoad(ReportedFiles files) implements EvidenceSource {
-    @Override
-    public Strength strength() {
-        return Strength.LOADED;
-    }
 
     @Override
     public Optional<Holding> about(SecretPolicy secret) {

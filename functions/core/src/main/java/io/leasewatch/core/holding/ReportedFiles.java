@@ -55,8 +55,9 @@ record ReportedFiles(ReceiptStatus receiptStatus, Instant taskCreatedAt) {
                     taskCreatedAt,
                     file.first(),
                     loadIdentities(),
-                    loaded.knownOrigins(),
-                    inEnvironment());
+                    List.of(),
+                    inEnvironment(),
+                    null);
         }
     }
 }

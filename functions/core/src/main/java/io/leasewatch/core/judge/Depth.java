@@ -1,8 +1,9 @@
 package io.leasewatch.core.judge;
 
 import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.compare.SecretUnderReview;
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.holding.Holding;
+import io.leasewatch.core.source.Credential;
 import java.util.List;
 
 /** How deep the check of one secret went, from the deepest. A secret of several parts has its shallowest part's. */
@@ -16,17 +17,20 @@ public enum Depth {
     /** Nothing could be checked. */
     NONE;
 
-    /** @param checks those of the secret's sources */
-    static Depth of(SecretUnderReview review, List<CredentialCheck> checks) {
-        Holding holding = review.holding();
-        if (checks.isEmpty() || !checks.stream().allMatch(Depth::answered)) {
+    /** @param loaded the credentials that the process holds */
+    static Depth of(Holding holding, List<JudgedCredential> loaded) {
+        List<JudgedCredential> ofSources = loaded.stream()
+                .filter(each -> !each.held().credential().questions().isEmpty())
+                .toList();
+        if (ofSources.isEmpty()
+                || !ofSources.stream().map(JudgedCredential::check).allMatch(Depth::answered)) {
             return holding.loaded() == null ? NONE : FILE;
         }
-        boolean byTimes = !review.unreportedPaths().isEmpty()
-                || checks.stream()
-                        .anyMatch(check -> check.kind() == CredentialCheck.Kind.KV1
-                                || check.kind() == CredentialCheck.Kind.INJECTED);
-        if (byTimes) {
+        if (ofSources.stream()
+                .map(each -> each.held().credential())
+                .anyMatch(credential -> credential instanceof Credential.Labelled
+                        || credential instanceof Credential.Kv1
+                        || credential instanceof Credential.Injected)) {
             return TIME;
         }
         return holding.loaded() == null || holding.loaded().unleased().isEmpty() ? SOURCE : FILE;

@@ -1,6 +1,6 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
@@ -20,7 +20,7 @@ import java.util.Optional;
 final class Drift {
     private Drift() {}
 
-    static Optional<Finding> find(SecretUnderReview review) {
+    static Optional<Finding> find(SecretUnderReview review, List<JudgedCredential> credentials) {
         Render loaded = review.holding().loaded();
         Render rendered = review.holding().rendered();
         if (!review.holding().drifted() || loaded == null || rendered == null) {
@@ -28,10 +28,10 @@ final class Drift {
         }
         String file = String.valueOf(review.secret().file());
         Instant changedAt = Times.min(rendered.at(), review.now());
-        List<Optional<Expiry>> replaced = loaded.knownOrigins().stream()
-                .filter(origin -> rendered.origins() != null && replaced(origin, rendered.origins()))
-                .map(origin -> Optional.ofNullable(
-                        Comparisons.named(origin, review).read(review).expiry()))
+        List<Optional<Expiry>> replaced = credentials.stream()
+                .filter(each ->
+                        rendered.origins() != null && replaced(each.held().credential(), rendered.origins()))
+                .map(each -> Optional.ofNullable(each.check().expiry()))
                 .toList();
         if (replaced.isEmpty() || replaced.contains(Optional.<Expiry>empty())) {
             String how = rendered.sameContent(loaded)

@@ -1,7 +1,8 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.compare.JudgingInputs;
-import io.leasewatch.core.compare.UsualLeaseTtls;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
@@ -11,16 +12,15 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.ServiceDetails;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a service. It is a pure function of its arguments. */
@@ -37,27 +37,30 @@ public final class Judge {
 
     private Judge() {}
 
-    /**
-     * @param grants the usual lease TTLs that the last sweep learned for this service: {@link JudgedService#grants}
-     * @param lead how early this service must act, where that is more than its labels say
-     */
-    public static JudgedService judge(
-            ObservedService service, Answers answers, Map<String, Long> grants, Duration lead, Instant now) {
-        var inputs = new JudgingInputs(answers, UsualLeaseTtls.learn(grants, service, answers), lead, now);
-        List<JudgedTask> tasks = new ArrayList<>();
-        Set<String> healthy = new HashSet<>();
-        for (ObservedTask task : service.tasks()) {
-            if (!task.task().running()) {
-                continue;
-            }
-            if (healthy(task, service.service(), service.details().target(task.task()), now)) {
-                healthy.add(task.task().arn());
-            }
-            if (task.policy().optedIn() || !task.held().isEmpty()) {
-                tasks.add(judge(task, service, inputs));
-            }
-        }
-        return JudgedService.of(service, tasks, healthy, inputs.grants());
+    /** @param everyTask whether to judge also the tasks that are starting or stopping, or that have nothing to watch */
+    public static JudgedService judge(ObservedService service, JudgingInputs given, boolean everyTask) {
+        JudgingInputs inputs = given.learningFrom(service);
+        List<JudgedTask> tasks = service.tasks().stream()
+                .filter(task -> everyTask
+                        || (task.task().running()
+                                && (task.policy().optedIn() || !task.held().isEmpty())))
+                .map(task -> judge(task, service, inputs))
+                .toList();
+        return JudgedService.of(service, tasks, healthy(service, inputs.now()), inputs.grants());
+    }
+
+    /** The same verdicts, with the health that these details show. */
+    public static JudgedService withDetails(JudgedService judged, ServiceDetails details, Instant now) {
+        ObservedService service = judged.observed().with(details);
+        return JudgedService.of(service, judged.tasks(), healthy(service, now), judged.grants());
+    }
+
+    private static Set<String> healthy(ObservedService service, Instant now) {
+        return service.tasks().stream()
+                .filter(task -> task.task().running()
+                        && healthy(task, service.service(), service.details().target(task.task()), now))
+                .map(task -> task.task().arn())
+                .collect(Collectors.toSet());
     }
 
     private static JudgedTask judge(ObservedTask task, ObservedService service, JudgingInputs inputs) {
@@ -79,7 +82,10 @@ public final class Judge {
                             Reason.NO_EVIDENCE,
                             "nothing is watched: each of its secrets is ignored, or was given to a container that has stopped"));
         }
-        return new JudgedTask(task, secrets, List.copyOf(findings));
+        List<JudgedCredential> unwatched = task.unwatched().stream()
+                .flatMap(secret -> Comparisons.judge(secret, inputs).stream())
+                .toList();
+        return new JudgedTask(task, secrets, unwatched, List.copyOf(findings));
     }
 
     private static Finding aboutLabels(Reason reason, String detail) {

@@ -1,94 +1,126 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.compare.Comparisons;
 import io.leasewatch.core.compare.CredentialCheck;
-import io.leasewatch.core.compare.FileCertificates;
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.Holding;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.ReceiptStatus;
+import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Change;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The verdict on one secret of one task, with its evidence.
  *
+ * @param credentials all that belong to it, also those that the process has not loaded
+ * @param checks those of the credentials that the process has loaded
  * @param renderBy when to stop waiting for the Agent to render; present only while the file is behind its source
  * @param reloadObstacle why the signal or script that its labels ask for can't be relied on, if so
  */
 public record JudgedSecret(
         SecretPolicy policy,
         Holding holding,
+        List<JudgedCredential> credentials,
         List<CredentialCheck> checks,
         List<Finding> findings,
         @Nullable Instant renderBy,
         Depth depth,
         @Nullable String reloadObstacle) {
-
     static JudgedSecret of(HeldSecret held, ObservedTask task, JudgingInputs inputs) {
         SecretPolicy secret = held.policy();
         Holding holding = held.holding();
         var review = SecretUnderReview.asHeld(secret, holding, inputs);
+        List<JudgedCredential> all = Comparisons.judge(held, inputs);
+        List<Finding> findings = new ArrayList<>();
         if (task.receiptStatus() instanceof ReceiptStatus.Unread unread
                 && (secret.file() != null || secret.options().command() != null)) {
-            Finding blind = review.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why());
-            return new JudgedSecret(secret, holding, List.of(), List.of(blind), null, Depth.NONE, null);
+            findings.add(review.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why()));
+            Replacements.find(task, review, all).forEach(findings::add);
+            return new JudgedSecret(secret, holding, all, List.of(), List.copyOf(findings), null, Depth.NONE, null);
         }
-        List<CredentialCheck> ofSources = Comparisons.read(review);
-        List<CredentialCheck> checks = withFileCertificates(ofSources, review);
-        List<Finding> findings = new ArrayList<>();
-        Drift.find(review).ifPresent(findings::add);
-        findings.addAll(LogFindings.find(held.fetched(), review));
+        List<JudgedCredential> loaded = used(all, HeldCredential.Use.LOADED);
+        List<CredentialCheck> checks = loaded.stream()
+                .filter(each -> !(each.held().credential() instanceof Credential.Undated))
+                .map(JudgedCredential::check)
+                .distinct()
+                .toList();
+        Drift.find(review, loaded).ifPresent(findings::add);
+        findings.addAll(LogFindings.find(review, loaded));
         checks.forEach(check -> findings.addAll(check.findings()));
         if (findings.isEmpty()) {
-            SyncedCopy.doubt(review).ifPresent(findings::add);
+            SyncedCopy.doubt(review, loaded).ifPresent(findings::add);
         }
         findings.addAll(ReceiptProblems.find(task, review));
+        Replacements.find(task, review, all).forEach(findings::add);
 
-        List<CredentialCheck> ofFile = holding.drifted()
-                ? withFileCertificates(Comparisons.read(review.asRendered()), review.asRendered())
-                : checks;
-        List<Finding> behind = ofFile.stream()
-                .flatMap(check -> check.findings().stream())
-                .filter(Finding::stale)
-                .toList();
-        String obstacle = ReloadLimits.obstacle(secret, holding, checks, task.definition());
+        boolean fileDiffers = holding.drifted() && !Objects.equals(holding.rendered(), holding.loaded());
+        List<Finding> behind = (fileDiffers ? used(all, HeldCredential.Use.RENDERED) : loaded)
+                .stream()
+                        .flatMap(each -> each.check().findings().stream())
+                        .filter(Finding::stale)
+                        .toList();
         Instant renderBy = secret.file() == null
                 ? ReloadLimits.unseenRenderBy(secret, behind, task.definition(), inputs.now())
                 : Times.earliest(behind, finding -> finding.due().renderBy());
         return new JudgedSecret(
-                secret, holding, checks, List.copyOf(findings), renderBy, Depth.of(review, ofSources), obstacle);
-    }
-
-    private static List<CredentialCheck> withFileCertificates(
-            List<CredentialCheck> ofSources, SecretUnderReview review) {
-        return Stream.concat(ofSources.stream(), FileCertificates.read(review).stream())
-                .toList();
-    }
-
-    /** The same verdict, with these findings too. */
-    public JudgedSecret with(List<Finding> more) {
-        return new JudgedSecret(
-                policy,
+                secret,
                 holding,
+                all,
                 checks,
-                Stream.concat(findings.stream(), more.stream()).toList(),
+                List.copyOf(findings),
                 renderBy,
-                depth,
-                reloadObstacle);
+                Depth.of(holding, loaded),
+                ReloadLimits.obstacle(secret, holding, checks, task.definition()));
+    }
+
+    private static List<JudgedCredential> used(List<JudgedCredential> all, HeldCredential.Use use) {
+        return all.stream().filter(each -> each.held().use() == use).toList();
+    }
+
+    /** What could be wrong with it unseen. */
+    public Set<BlindSpot> unchecked() {
+        Set<BlindSpot> spots = EnumSet.noneOf(BlindSpot.class);
+        Render loaded = holding.loaded();
+        if (depth == Depth.NONE) {
+            return spots;
+        }
+        if (depth == Depth.FILE) {
+            spots.add(
+                    loaded != null
+                                    && !loaded.knownOrigins().isEmpty()
+                                    && !loaded.unleased().isEmpty()
+                            ? BlindSpot.UNLEASED_PART
+                            : BlindSpot.FILE_CONTENT);
+        } else if (depth == Depth.TIME) {
+            spots.add(BlindSpot.VERSION);
+        }
+        checks.forEach(check -> spots.addAll(check.unchecked()));
+        if (holding.evidence() == Evidence.DELIVERED) {
+            spots.add(BlindSpot.COMMAND_IGNORED);
+        } else if (holding.evidence() == Evidence.INFERRED && loaded != null) {
+            spots.add(BlindSpot.FIRST_RENDER);
+        }
+        return spots;
     }
 
     /** Whether an operator has asked for its task to be replaced. */

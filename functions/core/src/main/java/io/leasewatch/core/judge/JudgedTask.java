@@ -1,5 +1,6 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
@@ -16,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The verdict on one running task.
  *
+ * @param unwatched the credentials that no secret names. They have no part in the verdict
  * @param findings those of its secrets, and those about the task as a whole
  */
-public record JudgedTask(ObservedTask observed, List<JudgedSecret> secrets, List<Finding> findings) {
+public record JudgedTask(
+        ObservedTask observed, List<JudgedSecret> secrets, List<JudgedCredential> unwatched, List<Finding> findings) {
     /** How long a new task's first receipt may take before its absence means anything. */
     private static final Duration FIRST_RECEIPT = Duration.ofMinutes(2);
 

@@ -1,40 +1,35 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.compare.Comparisons;
+import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.holding.Fetched;
+import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.policy.Key;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.LogCoverage;
-import io.leasewatch.core.vaultlog.Read;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Finds what Vault's audit log shows beyond what the process holds: a later fetch, and what the log leaves out. */
 final class LogFindings {
     private LogFindings() {}
 
-    static List<Finding> find(@Nullable Fetched fetched, SecretUnderReview review) {
-        if (fetched == null) {
+    static List<Finding> find(SecretUnderReview review, List<JudgedCredential> loaded) {
+        LogCoverage coverage = review.holding().coverage();
+        if (coverage == null) {
             return List.of();
         }
         List<Finding> findings = new ArrayList<>();
-        fetched.superseded().stream()
-                .flatMap(superseded -> fetchedAgain(superseded, review).stream())
-                .findFirst()
-                .ifPresent(findings::add);
-        if (fetched.coverage() != LogCoverage.COVERED) {
-            findings.add(review.unknown(
-                    Reason.NO_EVIDENCE,
-                    "Vault's log does not cover the task: " + fetched.coverage().why()));
+        fetchedAgain(review, loaded).ifPresent(findings::add);
+        if (coverage != LogCoverage.COVERED) {
+            findings.add(review.unknown(Reason.NO_EVIDENCE, "Vault's log does not cover the task: " + coverage.why()));
         } else if (review.secret().paths().isEmpty()) {
             findings.add(
                     review.unknown(Reason.NO_EVIDENCE, "Vault's log shows the task's login, and no read of a secret"));
@@ -43,26 +38,30 @@ final class LogFindings {
     }
 
     /** A newer KV v2 version or rotation needs no finding here, because Vault itself shows it. */
-    private static Optional<Finding> fetchedAgain(Fetched.Superseded superseded, SecretUnderReview review) {
-        Read held = superseded.held();
-        if (held.kind() == Read.Kind.KV2
-                || held.kind() == Read.Kind.STATIC_ROLE
-                || superseded.origins().isEmpty()) {
+    private static Optional<Finding> fetchedAgain(SecretUnderReview review, List<JudgedCredential> loaded) {
+        List<JudgedCredential> replaced = loaded.stream()
+                .filter(each -> each.held().replacedAt() != null)
+                .filter(each -> !(each.held().credential() instanceof Credential.Kv2
+                        || each.held().credential() instanceof Credential.StaticRole))
+                .toList();
+        if (replaced.isEmpty()) {
             return Optional.empty();
         }
-        Instant at = Times.min(superseded.fetchedAgainAt(), review.now());
-        List<Expiry> ends = superseded.origins().stream()
-                .map(origin -> Comparisons.named(origin, review).read(review).expiry())
+        HeldCredential first = replaced.get(0).held();
+        Instant at = Times.min(Objects.requireNonNull(first.replacedAt()), review.now());
+        List<Expiry> ends = replaced.stream()
+                .map(each -> each.check().expiry())
                 .filter(Objects::nonNull)
                 .toList();
         // A lease can end sooner, with a token that the log hides. So only a certificate without one can wait.
-        boolean canWait = held.lease() == null && !ends.isEmpty();
+        boolean canWait = !ends.isEmpty()
+                && replaced.stream().noneMatch(each -> each.held().credential() instanceof Credential.Lease);
         Instant actBy = canWait
                 ? Times.earliest(ends, end -> Expiry.actBy(end.issuedAt(), end.at(), review.lead()))
                 : ends.isEmpty() ? null : at;
         String detail =
                 "the task fetched %s again after the app started. Unless the app reloads (then set %s=latest), it holds the older one"
-                        .formatted(held.path(), Key.HOLDS.label(""));
+                        .formatted(first.credential().path(), Key.HOLDS.label(""));
         return Optional.of(review.stale(
                 Reason.RENDER_DRIFT, detail, new Due(Times.earliest(ends, Expiry::at), actBy, at, null, canWait)));
     }

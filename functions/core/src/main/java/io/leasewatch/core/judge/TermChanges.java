@@ -10,6 +10,7 @@ import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Works out from when a new lookup of a lease or a token could change a verdict, if nobody revokes it. */
@@ -22,7 +23,7 @@ public final class TermChanges {
      * @param lead the one that the service was judged with
      */
     public static Map<Question, Instant> of(JudgedService service, Answers answers, Duration lead, Instant now) {
-        var inputs = new JudgingInputs(answers, service.grants(), lead, now);
+        var inputs = new JudgingInputs(answers, service.grants(), lead, List.of(), now);
         Map<Question, Instant> times = new LinkedHashMap<>();
         for (JudgedTask task : service.tasks()) {
             for (JudgedSecret secret : task.secrets()) {

@@ -3,7 +3,6 @@ package io.leasewatch.core.judge;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.source.Answer;
@@ -20,7 +19,7 @@ final class VaultAtStart {
     static Optional<Finding> outage(ObservedTask task, List<Finding> others, Answers answers) {
         if (answers.answers().get(Question.VAULT_ITSELF) instanceof Answer.Unreachable outage
                 && !outage.setUpGap()
-                && task.definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault)
+                && task.mentionsVault()
                 && others.stream().anyMatch(Finding::stale)
                 && others.stream().noneMatch(Finding::holdsRestart)) {
             String detail = "a new task needs Vault to start: " + outage.why();

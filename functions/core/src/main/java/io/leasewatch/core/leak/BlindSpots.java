@@ -1,6 +1,5 @@
 package io.leasewatch.core.leak;
 
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Receipt;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Says why a task may hold something from Vault that its {@link Inventory} lacks. */
+/** Says why a task may hold something from Vault that is not among its known credentials. */
 final class BlindSpots {
     private BlindSpots() {}
 
@@ -105,7 +104,7 @@ final class BlindSpots {
                                 && render.unleased().stream().allMatch(part -> part.path() != null)
                                 && !(render.origins().isEmpty()
                                         && render.unleased().isEmpty()
-                                        && mentionsVault(task)));
+                                        && task.mentionsVault()));
     }
 
     private static boolean unnamed(SecretPolicy secret) {
@@ -124,12 +123,8 @@ final class BlindSpots {
 
     private static boolean usesVault(ObservedTask task) {
         LoggedTask log = task.log();
-        return mentionsVault(task)
+        return task.mentionsVault()
                 || task.definition().hasReporter()
                 || (log != null && log.start() == LogCoverage.COVERED);
-    }
-
-    private static boolean mentionsVault(ObservedTask task) {
-        return task.definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault);
     }
 }

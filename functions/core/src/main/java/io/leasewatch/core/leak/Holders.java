@@ -1,15 +1,18 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.check.Verdicts;
+import io.leasewatch.core.compare.JudgedCredential;
+import io.leasewatch.core.compare.Provenance;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.policy.SecretPolicy;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
-import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -36,8 +39,7 @@ public final class Holders {
     public record Query(SecretPath path, @Nullable Instant before) {}
 
     private final Query query;
-    private final Answers answers;
-    private final Map<String, Task.Status> statuses;
+
     private final Settings settings;
 
     private final List<HoldersReport.Holder> holders = new ArrayList<>();
@@ -48,24 +50,22 @@ public final class Holders {
     private @Nullable String leasesAbove;
     private int knownByLabelsAlone;
 
-    private Holders(Query query, Answers answers, Map<String, Task.Status> statuses, Settings settings) {
+    private Holders(Query query, Settings settings) {
         this.query = query;
-        this.answers = answers;
-        this.statuses = statuses;
         this.settings = settings;
     }
 
     /**
-     * @param statuses by ARN, the tasks of the look that are really starting or draining
+     * @param verdicts on every task that can hold a secret, also those that are starting or draining
      * @throws UserError if the path is a lease's id
      */
-    public static HoldersReport find(
-            Query query, Observation look, Map<String, Task.Status> statuses, Settings settings, Instant now) {
-        var search = new Holders(query, Answers.of(look.answers(), Map.of()), statuses, settings);
-        look.services().forEach(service -> service.tasks().forEach(task -> search.add(task, service)));
+    public static HoldersReport find(Query query, Verdicts verdicts, Settings settings) {
+        var search = new Holders(query, settings);
+        verdicts.services().forEach(service -> service.tasks().forEach(task -> search.add(task, service.observed())));
+        Observation look = verdicts.observation();
         return new HoldersReport(
                 HoldersReport.SCHEMA,
-                now.truncatedTo(ChronoUnit.SECONDS),
+                verdicts.at().truncatedTo(ChronoUnit.SECONDS),
                 query.path().toString(),
                 query.before(),
                 settings.clusters(),
@@ -74,26 +74,27 @@ public final class Holders {
                         .sum(),
                 List.copyOf(search.holders),
                 List.copyOf(search.possible),
-                Stream.concat(look.gaps().stream(), search.unlisted(look))
+                Stream.concat(verdicts.gaps().stream(), search.unlisted(look))
                         .distinct()
                         .toList(),
                 search.warnings());
     }
 
-    private void add(ObservedTask task, ObservedService service) {
-        List<Inventory.Entry> all = new Inventory(task, answers).all();
-        for (Inventory.Entry entry : all) {
+    private void add(JudgedTask judged, ObservedService service) {
+        ObservedTask task = judged.observed();
+        List<TaskCredential> all = TaskCredential.of(judged);
+        for (TaskCredential entry : all) {
             sources.add(entry.credential().source());
             if (query.path().goesPast(entry.credential())) {
                 leasesAbove = entry.credential().source();
             }
         }
-        List<Inventory.Entry> covered = all.stream()
+        List<TaskCredential> covered = all.stream()
                 .filter(entry -> query.path().covers(entry.credential()))
                 .toList();
         seenAtAnyTime |= !covered.isEmpty();
         Instant before = query.before();
-        List<Inventory.Entry> counted = covered.stream()
+        List<TaskCredential> counted = covered.stream()
                 .filter(entry -> before == null || entry.credential().datesFromBefore(before))
                 .toList();
         if (!counted.isEmpty()) {
@@ -119,16 +120,20 @@ public final class Holders {
     }
 
     /** Warns of a value that was read again and never changed, and says why one may be an old version. */
-    private Optional<String> takenSince(List<Inventory.Entry> covered, Instant before) {
-        List<HeldCredential> later =
-                covered.stream().map(Inventory.Entry::credential).toList();
+    private Optional<String> takenSince(List<TaskCredential> covered, Instant before) {
+        List<JudgedCredential> later =
+                covered.stream().map(TaskCredential::credential).toList();
         later.stream()
-                .filter(each -> each.currency() == HeldCredential.Currency.CURRENT && each.writtenBefore(before))
+                .filter(each -> each.is(Provenance.Currency.CURRENT) && each.writtenBefore(before))
                 .forEach(each -> warnings.add(
                         "%s has not changed since %s, and newer tasks have read it again. If that value is the one that leaked, they hold it too: write a new one"
-                                .formatted(each.source(), Times.format(Objects.requireNonNull(each.writtenAt())))));
+                                .formatted(
+                                        each.source(),
+                                        Times.format(Objects.requireNonNull(
+                                                each.provenance().writtenAt())))));
         later.stream()
-                .filter(each -> each.currency() == HeldCredential.Currency.CURRENT && each.writtenAt() == null)
+                .filter(each -> each.is(Provenance.Currency.CURRENT)
+                        && each.provenance().writtenAt() == null)
                 .forEach(
                         each -> warnings.add(
                                 each.source()
@@ -136,18 +141,19 @@ public final class Holders {
         return later.stream()
                 .filter(each -> each.mayDateFromBefore(before))
                 .findFirst()
-                .map(each -> each.currency() == HeldCredential.Currency.PINNED
+                .map(each -> each.is(Provenance.Currency.PINNED)
                         ? "it is pinned to a version of " + each.source() + " whose date is not known"
                         : "it read " + each.source()
                                 + " later, but the source did not say whether that is an old version");
     }
 
-    private HoldersReport.Holder holder(ObservedTask task, ObservedService service, List<Inventory.Entry> entries) {
+    private HoldersReport.Holder holder(ObservedTask task, ObservedService service, List<TaskCredential> entries) {
         ServiceId id = service.id();
         Map<String, HoldersReport.Held> holds = new LinkedHashMap<>();
-        entries.forEach(entry -> holds.putIfAbsent(
-                entry.credential().source() + " " + entry.credential().held(), held(entry)));
-        boolean leaving = statuses.get(task.task().arn()) == Task.Status.STOPPING;
+        entries.stream()
+                .map(TaskCredential::report)
+                .forEach(held -> holds.putIfAbsent(held.source() + " " + held.held(), held));
+        boolean leaving = task.task().status() == Task.Status.STOPPING;
         return new HoldersReport.Holder(
                 id.cluster(),
                 id.standalone() ? null : id.name(),
@@ -160,25 +166,8 @@ public final class Holders {
                 List.copyOf(holds.values()));
     }
 
-    private static HoldersReport.Held held(Inventory.Entry entry) {
-        HeldCredential credential = entry.credential();
-        SecretPolicy secret = entry.secret();
-        return new HoldersReport.Held(
-                secret == null ? null : secret.name(),
-                Words.of(credential.kind()),
-                credential.source(),
-                credential.held(),
-                credential.version(),
-                credential.serial(),
-                credential.takenAt().truncatedTo(ChronoUnit.SECONDS),
-                credential.currency() == HeldCredential.Currency.CURRENT,
-                Words.of(entry.evidence()),
-                Words.of(entry.seenIn()));
-    }
-
-    private String status(ObservedTask task) {
-        Task.Status status =
-                statuses.getOrDefault(task.task().arn(), task.task().status());
+    private static String status(ObservedTask task) {
+        Task.Status status = task.task().status();
         return status == Task.Status.STOPPING ? "draining" : Words.of(status);
     }
 

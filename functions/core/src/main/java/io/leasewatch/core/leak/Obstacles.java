@@ -1,10 +1,10 @@
 package io.leasewatch.core.leak;
 
+import io.leasewatch.core.compare.Provenance;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.policy.SecretPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,8 +14,8 @@ final class Obstacles {
     private Obstacles() {}
 
     /** @param entries what the task holds of the secret */
-    static Optional<String> toReplacing(ObservedTask task, ObservedService observed, List<Inventory.Entry> entries) {
-        if (entries.stream().anyMatch(entry -> entry.credential().currency() == HeldCredential.Currency.PINNED)) {
+    static Optional<String> toReplacing(ObservedTask task, ObservedService observed, List<TaskCredential> entries) {
+        if (entries.stream().anyMatch(entry -> entry.credential().is(Provenance.Currency.PINNED))) {
             return Optional.of("it is pinned, so a new task would read the same version; pin another, and deploy");
         }
         if (!task.policy().optedIn()) {
@@ -23,7 +23,7 @@ final class Obstacles {
         }
         List<Options> options = entries.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.secret()))
-                .map(SecretPolicy::options)
+                .map(secret -> secret.policy().options())
                 .toList();
         if (options.isEmpty()) {
             return Optional.of("the secret is ignored, or no label names it; restart it yourself");

@@ -1,7 +1,11 @@
 package io.leasewatch.core.policy;
 
+import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.source.VaultPath;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,4 +23,11 @@ public record SecretPolicy(
         boolean env,
         @Nullable String valueFrom,
         Options options,
-        boolean driftOnly) {}
+        boolean driftOnly) {
+    /** Stands for the credentials of a task that no secret names. */
+    public static final SecretPolicy UNWATCHED = new ContainerLabels(
+                    ContainerDefinition.of("", "", false, Map.of(), Set.of(), Map.of(), null),
+                    Map.of(),
+                    new HashSet<>())
+            .anyFile();
+}

@@ -27,7 +27,7 @@ final class ClusterFaults {
         try {
             read.run();
         } catch (CallBudget.OutOfTime e) {
-            ofCluster("time ran out before this cluster was read; raise SweepTimeout or SweepMemory");
+            ofCluster("time ran out before this cluster was read; raise SweepTimeout, SweepMemory or EcsRateShare");
             return false;
         } catch (Unavailable e) {
             ofCluster(e.why());

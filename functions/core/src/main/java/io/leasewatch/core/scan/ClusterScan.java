@@ -2,7 +2,6 @@ package io.leasewatch.core.scan;
 
 import io.leasewatch.core.Bugs;
 import io.leasewatch.core.Unavailable;
-import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Host;
@@ -10,41 +9,39 @@ import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.holding.TaskEvidence;
 import io.leasewatch.core.policy.Policy;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
+import io.leasewatch.core.state.Bookmark;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Reads one cluster, a page of tasks at a time, so that the calls to ECS, the table and the sources overlap. */
 final class ClusterScan {
     private static final int PAGES_AT_ONCE = 8;
 
     private final String cluster;
-    private final ScanContext pass;
+    private final ScanContext context;
     private final Fleet fleet;
-    private final Clock clock;
+
     private final ClusterFaults faults;
-    private final NavigableSet<String> listed = new ConcurrentSkipListSet<>();
+
     /** The tasks that need no further try in this look, whether they could be read or not. */
     private final Set<String> tried = ConcurrentHashMap.newKeySet();
 
@@ -53,86 +50,68 @@ final class ClusterScan {
     /** The services that were listed by name and read without a fault. */
     private final Set<ServiceId> readWhole = ConcurrentHashMap.newKeySet();
 
-    private volatile int pageSize = 1;
-    private volatile boolean listingCutOff;
-    private boolean listingBegun;
-
-    ClusterScan(String cluster, Fleet fleet, ScanContext pass, Clock clock) {
+    ClusterScan(String cluster, Fleet fleet, ScanContext context) {
         this.cluster = cluster;
         this.fleet = fleet;
-        this.pass = pass;
-        this.clock = clock;
+        this.context = context;
+
         this.faults = new ClusterFaults(cluster);
     }
 
-    /** Reads all that is in scope, each page as soon as ECS has listed it. */
-    void readAsListed() {
-        List<ServiceId> expected = expected();
-        if (pass.scope().only() == null) {
-            listing(() -> pass.workers().each(pages(null), PAGES_AT_ONCE, this::readAndAsk));
-        } else {
-            describe(expected);
-            pass.workers().each(expected, PAGES_AT_ONCE, this::readService);
+    /** Reads the services that a wake-up names. */
+    void readNamed() {
+        describe(expected());
+        context.workers().each(expected(), PAGES_AT_ONCE, this::readService);
+    }
+
+    /** Reads the cluster's list from here to its end, each page as soon as ECS has listed it. Returns what remains to be done. */
+    Progress readFrom(Bookmark from) {
+        Progress progress = read(TaskList.of(cluster), from);
+        // These are listed last, so that a task that begins to stop meanwhile is in one list or both.
+        if (context.scope().holders()) {
+            read(new TaskList(cluster, null, true), from);
         }
-        describe(expected);
+        describe(expected());
+        return progress;
+    }
+
+    /** What was read of one list. */
+    final class Progress {
+        private final TaskPages pages;
+        private final boolean cutOff;
+
+        private Progress(TaskPages pages, boolean cutOff) {
+            this.pages = pages;
+            this.cutOff = cutOff;
+        }
+
+        /** Each task that time ran out for, or that has a question which was not asked; then the pages that were not listed. */
+        Stream<Bookmark> unfinished(Predicate<ObservedTask> unasked) {
+            return Stream.concat(
+                    pages.tasks().filter(place -> {
+                        ObservedTask task = tasks.get(place.task());
+                        return !tried.contains(place.task()) || (task != null && unasked.test(task));
+                    }),
+                    pages.rest().filter(any -> cutOff).stream());
+        }
+
+        boolean tookAllTheTimeForNothing() {
+            return unfinished(task -> false).findAny().isPresent()
+                    && pages.tasks().noneMatch(place -> tried.contains(place.task()));
+        }
+
+        /** The first task that was listed, if any was. */
+        Optional<Bookmark> first() {
+            return pages.tasks().findFirst();
+        }
     }
 
     void readService(ServiceId id) {
         int before = faults.count();
-        listing(() -> pass.workers().each(pages(id.name()), PAGES_AT_ONCE, this::readAndAsk));
+        read(new TaskList(cluster, id.name(), false), Bookmark.startOf(cluster));
         if (faults.count() == before) {
             readWhole.add(id);
         }
-    }
-
-    /** Lists the cluster's tasks, once. It leaves half of the time for reading them. */
-    void list() {
-        if (listingBegun) {
-            return;
-        }
-        listingBegun = true;
-        Instant until =
-                clock.instant().plus(Deadline.current().left(Duration.ofDays(1)).dividedBy(2));
-        listing(() -> {
-            for (Iterator<List<String>> pages = pages(null).iterator(); pages.hasNext(); ) {
-                if (clock.instant().isAfter(until) && pageSize > 1) {
-                    throw new CallBudget.OutOfTime();
-                }
-                pages.next();
-            }
-        });
-    }
-
-    /** Reads the tasks and asks their questions in this order, so that what is left undone is at the end. */
-    void readInOrder(Collection<String> arns) {
-        List<String> unread = arns.stream().filter(arn -> !tried.contains(arn)).toList();
-        for (List<List<String>> pages : split(split(unread, pageSize), PAGES_AT_ONCE)) {
-            pass.workers().each(pages, PAGES_AT_ONCE, this::read);
-            ask(pages.stream().flatMap(List::stream).toList(), pages.size());
-        }
-        describe(expected());
-    }
-
-    String cluster() {
-        return cluster;
-    }
-
-    NavigableSet<String> listed() {
-        return listed;
-    }
-
-    boolean listingCutOff() {
-        return listingCutOff;
-    }
-
-    boolean readAnyTask() {
-        return !tried.isEmpty();
-    }
-
-    /** Whether time ran out before the task was read, or it has a question that was not asked. */
-    boolean unfinished(String arn, Predicate<ObservedTask> unasked) {
-        ObservedTask task = tasks.get(arn);
-        return !tried.contains(arn) || (task != null && unasked.test(task));
     }
 
     List<ObservedService> services() {
@@ -154,42 +133,54 @@ final class ClusterScan {
     }
 
     private List<ServiceId> expected() {
-        return pass.scope().expectedIn(cluster).toList();
+        return context.scope().expectedIn(cluster).toList();
     }
 
-    private void listing(Runnable list) {
-        if (!faults.attempt(list)) {
-            listingCutOff = true;
-        }
-    }
+    /**
+     * Pages are read at the same time. After a sweep that could not finish, their questions are asked in the order of the list,
+     * so that what is left undone is at the end.
+     */
+    private Progress read(TaskList list, Bookmark from) {
+        record Page(List<String> arns, CompletableFuture<?> earlierAsked, CompletableFuture<?> asked) {}
+        boolean inOrder = context.scope().bookmark() != null;
+        var pages = new TaskPages(from, token -> ecs(() -> fleet.taskPage(list, token)));
+        Iterable<Page> queued = () -> new Iterator<>() {
+            private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
-    private Iterable<List<String>> pages(@Nullable String service) {
-        Iterator<List<String>> pages =
-                ecs(() -> fleet.taskPages(cluster, service).iterator());
-        return () -> new Iterator<>() {
             @Override
             public boolean hasNext() {
                 return pages.hasNext();
             }
 
             @Override
-            public List<String> next() {
-                List<String> page = ecs(pages::next);
-                listed.addAll(page);
-                pageSize = Math.max(pageSize, page.size());
+            public Page next() {
+                var page = new Page(
+                        pages.next().stream()
+                                .filter(arn -> !tried.contains(arn))
+                                .toList(),
+                        last,
+                        new CompletableFuture<>());
+                last = inOrder ? page.asked() : last;
                 return page;
             }
         };
-    }
-
-    private void readAndAsk(List<String> arns) {
-        read(arns);
-        ask(arns, 1);
-    }
-
-    private void ask(List<String> arns, int pages) {
-        pass.lookups()
-                .askAbout(arns.stream().map(tasks::get).filter(Objects::nonNull).toList(), pages);
+        boolean inTime = faults.attempt(() -> context.workers().each(queued, PAGES_AT_ONCE, page -> {
+            try {
+                read(page.arns());
+                page.earlierAsked().join();
+                context.lookups()
+                        .askAbout(
+                                page.arns().stream()
+                                        .map(tasks::get)
+                                        .filter(task ->
+                                                task != null && context.scope().judges(task.task()))
+                                        .toList(),
+                                inOrder ? PAGES_AT_ONCE : 1);
+            } finally {
+                page.asked().complete(null);
+            }
+        }));
+        return new Progress(pages, !inTime);
     }
 
     private void read(List<String> arns) {
@@ -208,13 +199,12 @@ final class ClusterScan {
                     if (described.size() < some.size()) {
                         faults.ofCluster("ECS listed tasks that it then would not describe");
                     }
-                    described.stream()
-                            .filter(task -> task.status() != Task.Status.STOPPING)
-                            .forEach(live::add);
+                    described.stream().filter(context.scope()::includes).forEach(live::add);
                 },
                 (arn, bug) -> faults.ofCluster("the task " + Task.idOf(arn) + " could not be read: " + bug));
+        context.progress().read(arns.size());
         describe(live.stream().map(Task::service).toList());
-        List<ObservedTask> page = new ArrayList<>();
+        List<TaskEvidence> page = new ArrayList<>();
         for (Task task : live) {
             try {
                 page.add(withPolicy(task));
@@ -227,22 +217,25 @@ final class ClusterScan {
         Map<String, Host> hosts = hosts(page);
         ClusterFaults.isolating(
                 page,
-                some -> LogLookup.attach(pass.receipts().attach(some, hosts), pass.vaultLog())
-                        .forEach(task -> tasks.put(task.task().arn(), task)),
+                some -> LogLookup.attach(context.receipts().attach(some), context.vaultLog(), context.scope())
+                        .forEach(task -> tasks.put(
+                                task.task().arn(),
+                                ObservedTask.of(
+                                        task,
+                                        hosts.get(String.valueOf(task.task().hostArn()))))),
                 (task, bug) -> faults.bug(task.task().service(), bug));
     }
 
-    /** What the task holds is worked out later, when its receipt has been attached. */
-    private ObservedTask withPolicy(Task task) {
-        TaskDefinition definition = pass.definitions().apply(task);
-        Policy policy = pass.policies()
+    private TaskEvidence withPolicy(Task task) {
+        TaskDefinition definition = context.definitions().apply(task);
+        Policy policy = context.policies()
                 .apply(definition, service(task.service()).map(Service::tags).orElse(Map.of()));
-        return new ObservedTask(task, definition, policy, ReceiptLookup.NOT_NEEDED, List.of(), null, List.of(), null);
+        return new TaskEvidence(task, definition, policy, ReceiptLookup.NOT_NEEDED, List.of(), null);
     }
 
-    private Map<String, Host> hosts(List<ObservedTask> page) {
+    private Map<String, Host> hosts(List<TaskEvidence> page) {
         List<String> arns = page.stream()
-                .filter(task -> pass.needsHosts() && task.policy().reloads())
+                .filter(task -> context.needsHosts() && task.policy().reloads())
                 .map(task -> task.task().hostArn())
                 .filter(Objects::nonNull)
                 .distinct()
@@ -250,7 +243,7 @@ final class ClusterScan {
         Map<String, Host> hosts = new HashMap<>();
         if (!arns.isEmpty()) {
             faults.attempt(() ->
-                    hosts.putAll(pass.callBudget().call("hosts of " + cluster, () -> fleet.hosts(cluster, arns))));
+                    hosts.putAll(context.callBudget().call("hosts of " + cluster, () -> fleet.hosts(cluster, arns))));
         }
         return hosts;
     }
@@ -303,19 +296,14 @@ final class ClusterScan {
                 id,
                 service,
                 members,
-                members.stream().filter(task -> task.task().running()).count() >= expected,
+                members.stream()
+                                .filter(task -> context.scope().judges(task.task()))
+                                .count()
+                        >= expected,
                 ServiceDetails.UNREAD);
     }
 
     private <T> T ecs(Supplier<T> call) {
-        return pass.callBudget().call("cluster " + cluster, call);
-    }
-
-    private static <T> List<List<T>> split(List<T> items, int size) {
-        List<List<T>> parts = new ArrayList<>();
-        for (int from = 0; from < items.size(); from += size) {
-            parts.add(items.subList(from, Math.min(items.size(), from + size)));
-        }
-        return parts;
+        return context.callBudget().call("cluster " + cluster, call);
     }
 }

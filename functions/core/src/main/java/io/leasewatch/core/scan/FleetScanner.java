@@ -7,6 +7,7 @@ import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.policy.Policy;
+import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.source.Sources;
@@ -14,80 +15,68 @@ import io.leasewatch.core.vaultlog.VaultLog;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads ECS, the receipts and the sources. What can't be read, or is not read in time, is recorded as a gap, and the rest
- * is still reported.
- */
+/** Reads ECS, the evidence and the sources. What can't be read, or is not read in time, is a gap, and the rest is still reported. */
 public final class FleetScanner {
-    private final Fleet fleet;
-    private final @Nullable Receipts receipts;
-    private final Sources sources;
-    private final Workers workers;
-    private final Clock clock;
-    private final @Nullable VaultLog vaultLog;
+    private final Inputs inputs;
     private final Policies policies;
+    private final ScanProgress progress = new ScanProgress();
 
-    /** @param vaultLog absent unless Vault's audit log is used */
-    public FleetScanner(
+    /**
+     * The outside systems that a scan reads.
+     *
+     * @param receipts absent when there is no table
+     * @param vaultLog absent unless Vault's audit log is used
+     */
+    public record Inputs(
             Fleet fleet,
             @Nullable Receipts receipts,
             @Nullable VaultLog vaultLog,
             Sources sources,
             Workers workers,
-            Clock clock) {
-        this.vaultLog = vaultLog;
-        this.policies = new Policies(vaultLog != null);
-        this.fleet = fleet;
-        this.receipts = receipts;
-        this.sources = sources;
-        this.workers = workers;
-        this.clock = clock;
+            Clock clock) {}
+
+    public FleetScanner(Inputs inputs) {
+        this.inputs = inputs;
+        this.policies = new Policies(inputs.vaultLog() != null);
     }
 
-    /** @param knownVault the identity of the Vault that earlier sweeps saw; answers from any other are not used */
-    public Observation observe(Scope scope, Set<Route> routes, @Nullable String knownVault, Instant deadline) {
-        return observe(scope, routes, List.of(), knownVault, deadline);
+    public ScanProgress progress() {
+        return progress;
     }
 
-    /** @param ignoredSecrets patterns for the injected secrets that are not watched */
-    public Observation observe(
-            Scope scope,
-            Set<Route> routes,
-            List<String> ignoredSecrets,
-            @Nullable String knownVault,
-            Instant deadline) {
-        return look(scope, routes, ignoredSecrets, knownVault, deadline, new TermMemory())
-                .observation();
-    }
-
-    /** The same, but a full sweep takes what it can from this memory. */
-    public Scan look(
-            Scope scope,
-            Set<Route> routes,
-            List<String> ignoredSecrets,
-            @Nullable String knownVault,
-            Instant deadline,
-            TermMemory memory) {
+    /**
+     * @param knownVault the identity of the Vault that earlier sweeps saw; answers from any other are not used
+     * @param memory a full sweep takes what it can from this
+     */
+    public Scan scan(Scope scope, Settings settings, @Nullable String knownVault, Instant deadline, TermMemory memory) {
+        Clock clock = inputs.clock();
+        Fleet fleet = inputs.fleet();
+        VaultLog vaultLog = inputs.vaultLog();
         Instant start = clock.instant();
         Duration time = Duration.between(start, deadline);
         var callBudget = new CallBudget(time, clock);
-        Sources.Reader reader = sources.open();
-        var terms = new TermLookups(reader, memory, scope, clock);
-        // A slow Vault holds up the reading of ECS for half of the time at most: only a service that was read whole can
-        // be restarted.
-        var lookups =
-                new SourceLookups(reader, terms, knownVault, workers, callBudget, clock, start.plus(time.dividedBy(2)));
-        var definitions = new Memo<String, TaskDefinition>();
-        var pass = new ScanContext(
+        Sources.Reader reader = inputs.sources().open();
+        // Only a service that was read whole can be restarted, so a slow Vault may hold up ECS for half of the time at
+        // most.
+        var lookups = new SourceLookups(
+                reader,
+                new TermLookups(reader, memory, scope, clock),
                 scope,
-                routes.contains(Route.RUN_COMMAND),
-                workers,
+                knownVault,
+                inputs.workers(),
                 callBudget,
-                new ReceiptLookup(fleet, receipts, callBudget, scope.audit()),
+                clock,
+                start.plus(time.dividedBy(2)));
+        var definitions = new Memo<String, TaskDefinition>();
+        var context = new ScanContext(
+                scope,
+                settings.routes().contains(Route.RUN_COMMAND),
+                inputs.workers(),
+                progress,
+                callBudget,
+                new ReceiptLookup(fleet, inputs.receipts(), callBudget, scope),
                 vaultLog == null
                         ? null
                         : tasks -> callBudget.call("the entries of Vault's log", () -> vaultLog.about(tasks)),
@@ -95,10 +84,11 @@ public final class FleetScanner {
                 task -> definitions.get(
                         task.definitionArn(), arn -> callBudget.call("task definitions", () -> fleet.definition(arn))),
                 (definition, tags) -> {
-                    Policy policy = policies.of(definition, tags, ignoredSecrets);
+                    Policy policy = policies.of(definition, tags, settings.ignoredSecrets());
                     return policy.optedIn() || scope.audit() ? policy : Policy.NONE;
                 });
-        var order = new ScanOrder(fleet, pass, clock);
+        var order = new ScanOrder(fleet, context, clock);
+        progress.begin();
         // The last sixth is kept for the questions that are still open.
         Deadline.at(deadline.minus(time.dividedBy(6)), clock).run(() -> {
             order.readUrgent(start.plus(time.dividedBy(4)));

@@ -4,9 +4,8 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.fleet.Fleet;
-import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.holding.TaskEvidence;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Receipts;
@@ -29,21 +28,23 @@ final class ReceiptLookup {
     private static final String TABLE = "receipts";
 
     private final Fleet fleet;
+    private final Scope scope;
     private final @Nullable Receipts receipts;
     private final CallBudget callBudget;
     private final AtomicInteger explanationsLeft;
     private final Memo<String, String> roleIds = new Memo<>();
 
-    ReceiptLookup(Fleet fleet, @Nullable Receipts receipts, CallBudget callBudget, boolean explain) {
+    ReceiptLookup(Fleet fleet, @Nullable Receipts receipts, CallBudget callBudget, Scope scope) {
+        this.scope = scope;
         this.callBudget = callBudget;
         this.fleet = fleet;
         this.receipts = receipts;
-        this.explanationsLeft = new AtomicInteger(explain ? MOST_EXPLAINED : 0);
+        this.explanationsLeft = new AtomicInteger(scope.audit() ? MOST_EXPLAINED : 0);
     }
 
-    List<ObservedTask> attach(List<ObservedTask> page, Map<String, Host> hosts) {
-        List<ObservedTask> running =
-                page.stream().filter(task -> task.task().running()).toList();
+    List<TaskEvidence> attach(List<TaskEvidence> page) {
+        List<TaskEvidence> running =
+                page.stream().filter(task -> scope.judges(task.task())).toList();
         Map<String, ReceiptStatus> receiptStatuses = receiptStatuses(
                 running.stream().filter(ReceiptLookup::wantsReceipt).toList());
         Map<String, List<Delivery>> deliveries = new HashMap<>();
@@ -59,30 +60,24 @@ final class ReceiptLookup {
             reloading.forEach(id -> receiptStatuses.put(id, new ReceiptStatus.Unread(e.why())));
         }
         return page.stream()
-                .map(task -> ObservedTask.of(
-                        task.task(),
-                        task.definition(),
-                        task.policy(),
+                .map(task -> task.withReceipt(
                         receiptStatuses.getOrDefault(task.task().id(), NOT_NEEDED),
-                        deliveries.getOrDefault(task.task().id(), List.of()),
-                        hosts.get(String.valueOf(task.task().hostArn()))))
+                        deliveries.getOrDefault(task.task().id(), List.of())))
                 .toList();
     }
 
     /** A receipt that no secret needs is read too, to warn of the files in it that are not watched. */
-    private static boolean wantsReceipt(ObservedTask task) {
+    private static boolean wantsReceipt(TaskEvidence task) {
         return task.policy().needsReceipt()
                 || (task.policy().optedIn() && task.definition().hasReporter());
     }
 
-    private Map<String, ReceiptStatus> receiptStatuses(List<ObservedTask> tasks) {
+    private Map<String, ReceiptStatus> receiptStatuses(List<TaskEvidence> tasks) {
         Map<String, ReceiptStatus> receiptStatuses = new HashMap<>();
         Map<Sender, String> roles = new LinkedHashMap<>();
-        for (ObservedTask observed : tasks) {
+        for (TaskEvidence observed : tasks) {
             Task task = observed.task();
-            String role = task.roleOverride() != null
-                    ? task.roleOverride()
-                    : observed.definition().roleArn();
+            String role = observed.roleArn();
             if (receipts == null) {
                 receiptStatuses.put(
                         task.id(),

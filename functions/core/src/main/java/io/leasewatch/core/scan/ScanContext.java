@@ -21,6 +21,7 @@ record ScanContext(
         Scope scope,
         boolean needsHosts,
         Workers workers,
+        ScanProgress progress,
         CallBudget callBudget,
         ReceiptLookup receipts,
         @Nullable VaultLog vaultLog,

@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -21,68 +20,56 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order in which one observation reads the fleet, and where the next must go on.
- *
- * <p>While sweeps finish, each cluster is read as ECS lists it. After one that did not, the urgent services come first,
- * and then the tasks from the {@link Bookmark} round to the one before it.
+ * The order in which one scan reads the fleet, and where the next must go on. After a sweep that did not finish, the urgent
+ * services come first, and then the tasks from the {@link Bookmark} round to the one before it.
  */
 final class ScanOrder {
     private static final int SERVICES_AT_ONCE = 8;
 
-    /** The tasks of one cluster whose ARNs are {@code from} or later, and before {@code to} if that is given. */
-    private record TaskRange(
-            ClusterScan scan, String from, @Nullable String to) {
-        NavigableSet<String> arns() {
-            return to == null
-                    ? scan.listed().tailSet(from, true)
-                    : scan.listed().subSet(from, true, to, false);
-        }
-    }
-
-    private final ScanContext pass;
+    private final ScanContext context;
     private final Clock clock;
-    private final @Nullable Bookmark start;
     private final Map<String, ClusterScan> scans = new LinkedHashMap<>();
-    private final List<TaskRange> ranges = new ArrayList<>();
+    private final List<Bookmark> starts = new ArrayList<>();
+    private final List<ClusterScan.Progress> progress = new ArrayList<>();
     private final List<ServiceId> urgent;
     private final Set<ServiceId> urgentRead = ConcurrentHashMap.newKeySet();
 
-    ScanOrder(Fleet fleet, ScanContext pass, Clock clock) {
-        this.pass = pass;
+    ScanOrder(Fleet fleet, ScanContext context, Clock clock) {
+        this.context = context;
         this.clock = clock;
-        this.start = pass.scope().bookmark();
-        List<String> clusters = new ArrayList<>(pass.scope().clusters());
-        int first = start == null ? -1 : clusters.indexOf(start.cluster());
-        String from = start == null || first < 0 ? "" : start.task();
+        Bookmark bookmark = context.scope().bookmark();
+        List<String> clusters = new ArrayList<>(context.scope().clusters());
+        int first = bookmark == null ? -1 : clusters.indexOf(bookmark.cluster());
         Collections.rotate(clusters, -Math.max(0, first));
-        clusters.forEach(cluster -> scans.put(cluster, new ClusterScan(cluster, fleet, pass, clock)));
-        scans.values().forEach(scan -> ranges.add(new TaskRange(scan, ranges.isEmpty() ? from : "", null)));
-        if (!from.isEmpty()) {
-            ranges.add(new TaskRange(ranges.get(0).scan(), "", from));
+        for (String cluster : clusters) {
+            scans.put(cluster, new ClusterScan(cluster, fleet, context));
+            starts.add(Bookmark.startOf(cluster));
         }
-        this.urgent = pass.scope().urgent().stream()
+        if (bookmark != null
+                && first >= 0
+                && (bookmark.page() != null || !bookmark.task().isEmpty())) {
+            starts.add(starts.set(0, bookmark));
+        }
+        this.urgent = context.scope().urgent().stream()
                 .filter(id -> scans.containsKey(id.cluster()))
                 .toList();
     }
 
     /** No service is begun after the given time, so that the urgent ones can't starve the rest. */
     void readUrgent(Instant until) {
-        pass.workers().each(urgent, SERVICES_AT_ONCE, id -> {
+        context.workers().each(urgent, SERVICES_AT_ONCE, id -> {
             if (clock.instant().isBefore(until)) {
-                Objects.requireNonNull(scans.get(id.cluster())).readService(id);
+                scan(id.cluster()).readService(id);
                 urgentRead.add(id);
             }
         });
     }
 
     void readClusters() {
-        for (TaskRange range : ranges) {
-            if (start == null) {
-                range.scan().readAsListed();
-            } else {
-                range.scan().list();
-                range.scan().readInOrder(range.arns());
-            }
+        if (context.scope().only() != null) {
+            scans.values().forEach(ClusterScan::readNamed);
+        } else {
+            starts.forEach(start -> progress.add(scan(start.cluster()).readFrom(start)));
         }
     }
 
@@ -93,72 +80,53 @@ final class ScanOrder {
             services.addAll(scan.services());
             gaps.addAll(scan.gaps());
         }
-        SourceLookups lookups = pass.lookups();
+        SourceLookups lookups = context.lookups();
         gaps.addAll(lookups.gaps());
-        Optional<Bookmark> unfinished = firstUnfinished(lookups::ranOutOfTimeFor);
+        Optional<Bookmark> unfinished = next(lookups::ranOutOfTimeFor);
         // What a quota refused goes first next time too, or the same questions would always be the ones refused.
-        Optional<Bookmark> next = unfinished.or(() -> firstUnfinished(lookups::wasRateLimitedFor));
+        Bookmark next = unfinished
+                .or(() -> next(lookups::wasRateLimitedFor))
+                .map(place -> new Bookmark(place.cluster(), place.page(), place.task(), firstUnread()))
+                .orElse(null);
         return new Observation(
                 services,
                 lookups.answers(),
                 gaps,
                 lookups.seenVault(),
-                unfinished.map(Bookmark::cluster).orElse(null),
-                next.map(this::movedOn).orElse(null),
+                unfinished.isPresent(),
+                next,
                 lookups.terms().listed());
     }
 
-    private Optional<Bookmark> firstUnfinished(Predicate<ObservedTask> unasked) {
-        for (TaskRange range : ranges) {
-            ClusterScan scan = range.scan();
-            // A cluster that can't be listed whole even when it goes first must not keep that place.
-            boolean hadItsChance = start != null
-                    && range.equals(ranges.get(0))
-                    && !range.arns().isEmpty();
-            if (scan.listingCutOff() && !hadItsChance) {
-                return Optional.of(bookmark(scan, range.from()));
-            }
-            Optional<String> task = range.arns().stream()
-                    .filter(arn -> scan.unfinished(arn, unasked))
-                    .findFirst();
-            if (task.isPresent()) {
-                return Optional.of(bookmark(scan, task.get()));
-            }
+    /** A task or a list that went first and still took all of the time loses its place. */
+    private Optional<Bookmark> next(Predicate<ObservedTask> unasked) {
+        boolean yields = progress.size() > 1
+                && progress.get(0).tookAllTheTimeForNothing()
+                && !starts.get(0).cluster().equals(starts.get(1).cluster());
+        List<Bookmark> places = progress.stream()
+                .skip(yields ? 1 : 0)
+                .flatMap(list -> list.unfinished(unasked).limit(2))
+                .limit(2)
+                .toList();
+        if (places.isEmpty()) {
+            return Optional.empty();
         }
-        return scans.values().stream()
-                .filter(ClusterScan::listingCutOff)
+        Bookmark start = starts.get(0);
+        Bookmark first = progress.get(0)
+                .first()
+                .orElseGet(() -> new Bookmark(start.cluster(), start.page(), start.task(), null));
+        boolean stuck = context.scope().bookmark() != null && places.get(0).equals(first);
+        return Optional.of(places.get(stuck ? places.size() - 1 : 0));
+    }
+
+    private @Nullable ServiceId firstUnread() {
+        return urgent.stream()
+                .filter(id -> !urgentRead.contains(id))
                 .findFirst()
-                .map(scan -> bookmark(scan, ""));
+                .orElse(null);
     }
 
-    /** A task or a cluster that went first and still took all of the time loses its place. */
-    private Bookmark movedOn(Bookmark next) {
-        TaskRange first = ranges.get(0);
-        ClusterScan scan = first.scan();
-        if (!next.cluster().equals(scan.cluster())
-                || next.task().compareTo(first.from()) < 0
-                || first.arns().lower(next.task()) != null) {
-            return next;
-        }
-        if (start == null && scan.readAnyTask()) {
-            return next;
-        }
-        String following = scan.readAnyTask() ? first.arns().higher(next.task()) : null;
-        if (following != null) {
-            return bookmark(scan, following);
-        }
-        return scans.size() == 1 && !scan.readAnyTask()
-                ? next
-                : bookmark(ranges.get(1 % ranges.size()).scan(), "");
-    }
-
-    private Bookmark bookmark(ClusterScan scan, String task) {
-        return new Bookmark(
-                scan.cluster(),
-                task,
-                urgent.stream()
-                        .filter(id -> !urgentRead.contains(id))
-                        .findFirst()
-                        .orElse(null));
+    private ClusterScan scan(String cluster) {
+        return Objects.requireNonNull(scans.get(cluster));
     }
 }

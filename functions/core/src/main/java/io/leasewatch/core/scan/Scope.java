@@ -1,6 +1,7 @@
 package io.leasewatch.core.scan;
 
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.state.Bookmark;
 import java.util.List;
 import java.util.Set;
@@ -13,20 +14,56 @@ import org.jspecify.annotations.Nullable;
  * @param clusters in the order in which they are read
  * @param only absent to look at every service of those clusters
  * @param remembered services that have stored state, and so are described even if they have no task
- * @param audit whether to judge tasks that have not opted in, and to make extra calls to explain a missing receipt
  * @param bookmark where to begin; absent unless the last full sweep could not finish
  * @param urgent services to read before that, in this order
  */
 public record Scope(
+        Purpose purpose,
         List<String> clusters,
         @Nullable Set<ServiceId> only,
         Set<ServiceId> remembered,
-        boolean audit,
         @Nullable Bookmark bookmark,
         List<ServiceId> urgent) {
-    public static Scope of(
-            List<String> clusters, @Nullable Set<ServiceId> only, Set<ServiceId> remembered, boolean audit) {
-        return new Scope(clusters, only, remembered, audit, null, List.of());
+    public enum Purpose {
+        SWEEP,
+        /** It takes nothing from memory, and makes extra calls to explain what it finds. */
+        AUDIT,
+        /** Like an audit, but it is also about tasks that are starting or draining, and about what is not watched. */
+        HOLDERS
+    }
+
+    public static Scope of(Purpose purpose, List<String> clusters, Set<ServiceId> remembered) {
+        return new Scope(purpose, clusters, null, remembered, null, List.of());
+    }
+
+    /** For a sweep of these services alone. */
+    public static Scope only(Set<ServiceId> services) {
+        return new Scope(
+                Purpose.SWEEP,
+                services.stream().map(ServiceId::cluster).distinct().toList(),
+                services,
+                Set.of(),
+                null,
+                List.of());
+    }
+
+    public boolean audit() {
+        return purpose != Purpose.SWEEP;
+    }
+
+    public boolean holders() {
+        return purpose == Purpose.HOLDERS;
+    }
+
+    /** Whether the task belongs in the result. A sweep can do nothing for one that is stopping. */
+    boolean includes(Task task) {
+        return task.status() != Task.Status.STOPPING
+                || (holders() && (task.ending() == null || task.ending().draining()));
+    }
+
+    /** Whether what an included task holds is read. */
+    boolean judges(Task task) {
+        return task.running() || holders();
     }
 
     Stream<ServiceId> expectedIn(String cluster) {

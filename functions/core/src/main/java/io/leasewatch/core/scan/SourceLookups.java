@@ -5,9 +5,8 @@ import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.call.Workers;
-import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.holding.ObservedTask;
-import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
@@ -41,6 +40,7 @@ final class SourceLookups {
 
     private final Sources.Reader reader;
     private final TermLookups terms;
+    private final Scope scope;
     private final @Nullable String knownVault;
     private final Workers workers;
     private final CallBudget callBudget;
@@ -66,6 +66,7 @@ final class SourceLookups {
     SourceLookups(
             Sources.Reader reader,
             TermLookups terms,
+            Scope scope,
             @Nullable String knownVault,
             Workers workers,
             CallBudget callBudget,
@@ -73,6 +74,7 @@ final class SourceLookups {
             Instant promptUntil) {
         this.reader = reader;
         this.terms = terms;
+        this.scope = scope;
         this.knownVault = knownVault;
         this.workers = workers;
         this.callBudget = callBudget;
@@ -222,13 +224,18 @@ final class SourceLookups {
     }
 
     private static boolean needsVaultToStart(ObservedTask task) {
-        return task.task().running()
-                && !task.held().isEmpty()
-                && task.definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault);
+        return task.task().running() && !task.held().isEmpty() && task.mentionsVault();
     }
 
-    private static Stream<Question> questionsOf(ObservedTask task) {
-        return task.task().running() ? Stream.concat(raisedBy(task), raisedToStart(task)) : Stream.empty();
+    /** What the process has not loaded and the file does not have matters only to a search for holders. */
+    private Stream<Question> questionsOf(ObservedTask task) {
+        Stream<Question> held = Stream.concat(task.held().stream(), task.unwatched().stream())
+                .flatMap(secret -> secret.credentials().stream())
+                .filter(each -> each.use() != HeldCredential.Use.OTHER || scope.holders())
+                .flatMap(each -> each.credential().questions().stream());
+        Stream<Question> toStart = task.neededOnlyToStart().stream()
+                .map(secret -> new Question.OfInjected(Objects.requireNonNull(secret.valueFrom())));
+        return scope.judges(task.task()) ? Stream.concat(held, toStart) : Stream.empty();
     }
 
     private Answer ofVault(Question question) {
@@ -242,23 +249,5 @@ final class SourceLookups {
         }
         // Vault is asked anyway, because its own error, such as "sealed", tells an operator more than ours does.
         return reader.ask(question) instanceof Answer.Unreachable reason ? reason : UNIDENTIFIED;
-    }
-
-    private static Stream<Question> raisedToStart(ObservedTask task) {
-        return task.neededOnlyToStart().stream()
-                .map(secret -> new Question.OfInjected(Objects.requireNonNull(secret.valueFrom())));
-    }
-
-    private static Stream<Question> raisedBy(ObservedTask task) {
-        return task.held().stream().flatMap(held -> {
-            SecretPolicy secret = held.policy();
-            List<Question> questions = new ArrayList<>();
-            secret.paths().forEach(path -> questions.add(new Question.AtPath(path.path())));
-            if (secret.valueFrom() != null) {
-                questions.add(new Question.OfInjected(secret.valueFrom()));
-            }
-            held.holding().origins().forEach(origin -> questions.addAll(origin.questions()));
-            return questions.stream();
-        });
     }
 }

@@ -1,7 +1,5 @@
 package io.leasewatch.core.source;
 
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -35,13 +33,6 @@ public record Answers(
         return paths;
     }
 
-    /** Returns a copy in which these questions have the answers of the newer map. */
-    public Answers updated(Collection<Question> questions, Map<Question, Answer> newer) {
-        Map<Question, Answer> all = new HashMap<>(answers);
-        questions.forEach(question -> all.put(question, newer.getOrDefault(question, NOT_ASKED)));
-        return new Answers(all, changeRecords, livePaths(all), rolledBack);
-    }
-
     public Answers afterRollbackOf(String secret) {
         return new Answers(answers, changeRecords, livePaths, secret);
     }
@@ -64,5 +55,10 @@ public record Answers(
         return answer instanceof Answer.Kv2 kv
                 ? kv.name()
                 : answer.polled().map(Change::source).orElse(path);
+    }
+
+    /** What sweeps have seen of the source, if it answered with its current version. */
+    public @Nullable ChangeRecord changeRecordOf(Question question) {
+        return to(question) instanceof Answer.Current current ? changeRecords.get(current.name()) : null;
     }
 }

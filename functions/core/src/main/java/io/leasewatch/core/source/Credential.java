@@ -1,14 +1,15 @@
 package io.leasewatch.core.source;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One line of a sources file: one thing that went into a render. */
+/** One thing that a task can hold: a line of a sources file, a read in Vault's log, or what its definition names. */
 public sealed interface Credential {
-    /** The Vault path that was read. */
+    /** The Vault path that was read; or else what ECS injects it from, or the file that it is in. */
     String path();
 
     /** What must be looked up to judge it. */
@@ -67,6 +68,42 @@ public sealed interface Credential {
         public List<Question> questions() {
             Question role = new Question.AtPath(path);
             return serial.isEmpty() ? List.of(role) : List.of(role, new Question.OfCertificate(path, serial));
+        }
+    }
+
+    /** Whatever is at a path that a label names. Only Vault can say which kind it is. */
+    record Labelled(VaultPath label) implements Credential {
+        @Override
+        public String path() {
+            return label.path();
+        }
+    }
+
+    /** A value that ECS put in a container's environment. The path is its {@code valueFrom}. */
+    record Injected(String path) implements Credential {
+        @Override
+        public List<Question> questions() {
+            return List.of(new Question.OfInjected(path));
+        }
+    }
+
+    /** A secret for which Vault gave no lease, version or date, such as an AWS static key. */
+    record Undated(String path) implements Credential {
+        @Override
+        public List<Question> questions() {
+            return List.of();
+        }
+    }
+
+    /** A certificate that was found in the file at this path, and that no sources file names. */
+    record InFile(String path, String serial, Instant notBefore, Instant notAfter, boolean authority)
+            implements Credential {
+        /** A certificate that was valid for longer than this before it was rendered was not issued for that render. */
+        public static final Duration LONGEST_BACKDATING = Duration.ofDays(1);
+
+        @Override
+        public List<Question> questions() {
+            return List.of();
         }
     }
 }

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param vault the cluster and namespace that has answered since {@code vaultSince}
  * @param lastSweep when the last full sweep began
- * @param nextCluster where the next full sweep begins, if the last one ran out of time
+ *
  * @param deployed the stack's settings, so that an audit from elsewhere can say what the stack will do
  */
 public record StackState(
         @Nullable String vault,
         @Nullable Instant vaultSince,
         @Nullable Instant lastSweep,
-        @Nullable String nextCluster,
+
         @Nullable Settings deployed) {
-    public static final StackState BLANK = new StackState(null, null, null, null, null);
+    public static final StackState BLANK = new StackState(null, null, null, null);
 
     /**
      * Returns the Vault cluster that sweeps expect. It is null if none has answered, or an operator has reset it since.
@@ -34,10 +34,10 @@ public record StackState(
     }
 
     public StackState withVault(String identity, Instant now) {
-        return new StackState(identity, now, lastSweep, nextCluster, deployed);
+        return new StackState(identity, now, lastSweep, deployed);
     }
 
-    public StackState swept(Instant start, @Nullable String next, Settings settings) {
-        return new StackState(vault, vaultSince, start, next, settings);
+    public StackState swept(Instant start, Settings settings) {
+        return new StackState(vault, vaultSince, start, settings);
     }
 }

@@ -2,7 +2,6 @@ package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.check.CheckResult;
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.judge.Depth;
 import io.leasewatch.core.state.Day;
 import io.leasewatch.core.state.EventStore;
@@ -55,9 +54,7 @@ final class DailyRecord {
                 .forEach(secret -> secrets.merge(secret.depth(), 1, Integer::sum));
         long unwatched = check.observation().services().stream()
                 .flatMap(service -> service.tasks().stream())
-                .filter(task -> task.task().running()
-                        && !task.policy().optedIn()
-                        && task.definition().containers().stream().anyMatch(ContainerDefinition::mentionsVault))
+                .filter(task -> task.task().running() && !task.policy().optedIn() && task.mentionsVault())
                 .count();
         return new Day.Coverage(
                 check.settings().enforcing(),

@@ -24,10 +24,10 @@ final class FullScope {
     static Scope of(List<String> clusters, StoredState past) {
         Bookmark bookmark = past.bookmark();
         return new Scope(
+                Scope.Purpose.SWEEP,
                 clusters,
                 null,
                 past.services().keySet(),
-                false,
                 bookmark,
                 bookmark == null ? List.of() : urgent(past, bookmark));
     }

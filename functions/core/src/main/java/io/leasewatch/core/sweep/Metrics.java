@@ -66,7 +66,7 @@ public final class Metrics {
         Set<String> faults = new LinkedHashSet<>(swept.errors());
         if (check != null) {
             check.gaps().forEach(gap -> faults.add(gap.cluster() + ": " + gap.detail()));
-            if (check.observation().unfinished() != null && check.gaps().isEmpty()) {
+            if (check.observation().unfinished() && check.gaps().isEmpty()) {
                 faults.add("time ran out before every source was asked; raise SweepTimeout or SweepMemory");
             }
             check.observation().answers().forEach((question, answer) -> {
@@ -94,7 +94,7 @@ public final class Metrics {
         List<ObservedService> services = check.observation().services();
         boolean readNothing = !check.observation().gaps().isEmpty()
                 && services.stream().allMatch(service -> service.tasks().isEmpty());
-        return check.observation().unfinished() == null && !readNothing;
+        return !check.observation().unfinished() && !readNothing;
     }
 
     private static long unknownTasks(CheckResult check) {

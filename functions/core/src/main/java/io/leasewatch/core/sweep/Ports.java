@@ -37,10 +37,8 @@ public record Ports(
 
     FleetCheck fleetCheck(Planner planner) {
         return new FleetCheck(
-                fleet,
-                new FleetScanner(fleet, table.receipts(), vaultLog, sources, workers, clock),
+                new FleetScanner.Inputs(fleet, table.receipts(), vaultLog, sources, workers, clock),
                 table.store(),
-                planner,
-                clock);
+                planner);
     }
 }

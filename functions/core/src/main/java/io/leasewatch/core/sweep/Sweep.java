@@ -8,14 +8,16 @@ import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.CheckResult;
 import io.leasewatch.core.check.FleetCheck;
-import io.leasewatch.core.check.PatientFleet;
 import io.leasewatch.core.check.StoredState;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.scan.ScanProgress;
 import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.state.Bookmark;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.EventStore;
@@ -29,6 +31,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -91,6 +94,10 @@ public final class Sweep {
         }
     }
 
+    public ScanProgress progress() {
+        return fleetCheck.progress();
+    }
+
     private final class Round {
         private final Settings settings;
         private final boolean deployed;
@@ -115,14 +122,20 @@ public final class Sweep {
             Map<ServiceId, Store.Stored> states = withResults(past, scope.get());
             var current = past.withServices(states);
 
-            var request = new FleetCheck.Request(scope.get(), settings, deadlines.by(), deadlines.lookUntil(), true);
-            CheckResult check =
-                    Deadline.at(deadlines.planUntil(), clock).call(() -> fleetCheck.check(request, current));
+            var request = new FleetCheck.Request(scope.get(), settings, current, deadlines.by(), deadlines.lookUntil());
+            CheckResult check = Deadline.at(deadlines.planUntil(), clock).call(() -> fleetCheck.run(request));
             states.forEach((id, stored) -> updates.noteRisk(stored.state()));
             // Record which Vault answered before acting on its answers, so that the next sweep won't trust another.
             rememberVault(check, past);
-            Map<Boolean, List<ServicePlan>> byNeed =
-                    check.plans().stream().collect(Collectors.partitioningBy(plan -> !plan.makesCalls()));
+            Set<String> undated = keep(check.unsaved());
+            Map<Boolean, List<ServicePlan>> byNeed = check.plans().stream()
+                    .filter(plan -> undated.isEmpty()
+                            || plan.reviewed()
+                                    .judged()
+                                    .findings()
+                                    .map(Finding::change)
+                                    .noneMatch(change -> change != null && undated.contains(change.source())))
+                    .collect(Collectors.partitioningBy(plan -> !plan.makesCalls()));
             var callBudget = new CallBudget(Duration.between(clock.instant(), deadlines.storeUntil()), clock);
             boolean queued = NextLook.anyWaitsForTheBudget(check.plans());
             for (boolean idle : List.of(false, true)) {
@@ -149,6 +162,24 @@ public final class Sweep {
             return updates.result(check);
         }
 
+        /**
+         * Returns the sources whose records could not be stored. Nothing is done about their changes, since the next sweep gives them
+         * another date, and would act again.
+         */
+        private Set<String> keep(List<ChangeRecord> records) {
+            Set<String> lost =
+                    records.stream().map(each -> each.current().name()).collect(Collectors.toCollection(HashSet::new));
+            errors.attempt(
+                    "when sources changed",
+                    () -> Deadline.current()
+                            .share(1, 3)
+                            .run(() -> records.forEach(each -> {
+                                store.keepChangeRecord(each);
+                                lost.remove(each.current().name());
+                            })));
+            return lost;
+        }
+
         /** Does the steps that only the stack's own sweep of the whole fleet may do. */
         private void finishFullSweep(
                 Map<ServiceId, Store.Stored> states,
@@ -170,8 +201,7 @@ public final class Sweep {
                             deadlines));
             errors.attempt(
                     "the record of this sweep",
-                    () -> store.remember(memory(check, past)
-                            .swept(deadlines.start(), check.observation().unfinished(), settings)));
+                    () -> store.remember(memory(check, past).swept(deadlines.start(), settings)));
         }
 
         private Map<ServiceId, Store.Stored> withResults(StoredState past, Scope scope) {
@@ -192,17 +222,17 @@ public final class Sweep {
             if (wakeUp.everything()) {
                 boolean served = wakeUp.hops() > 0 && lastSweep != null && lastSweep.isAfter(wakeUp.sentAt());
                 if (!served) {
-                    return Optional.of(FullScope.of(fleetCheck.clusters(settings, past.memory()), past));
+                    return Optional.of(FullScope.of(fleetCheck.clusters(settings), past));
                 }
             }
             Set<ServiceId> only = new TreeSet<>(wakeUp.services());
-            Fleet patient = PatientFleet.of(
-                    fleet, new CallBudget(Duration.between(deadlines.start(), deadlines.collectUntil()), clock));
+            var budget = new CallBudget(Duration.between(deadlines.start(), deadlines.collectUntil()), clock);
             wakeUp.tasks().forEach((cluster, ids) -> {
                 if (settings.covers(cluster)) {
                     errors.attempt(
                             "the tasks that asked for a look",
-                            () -> patient.tasks(cluster, List.copyOf(ids)).forEach(task -> only.add(task.service())));
+                            () -> budget.call(cluster, () -> fleet.tasks(cluster, List.copyOf(ids)))
+                                    .forEach(task -> only.add(task.service())));
                 }
             });
             return WakeUpScope.around(only, past, settings, clock.instant());

@@ -44,8 +44,7 @@ final class WakeUpScope {
                 .forEach(state -> only.add(state.id()));
         only.addAll(Waves.toRecheck(states, now));
         only.removeIf(reachable.negate());
-        return Optional.of(
-                Scope.of(only.stream().map(ServiceId::cluster).distinct().toList(), only, Set.of(), false));
+        return Optional.of(Scope.only(only));
     }
 
     /**

@@ -47,7 +47,7 @@ public final class LeaseWatches {
                 changed.add(wanted);
             }
         }
-        if (check.full() && observation.gaps().isEmpty() && observation.unfinished() == null) {
+        if (check.full() && observation.gaps().isEmpty() && !observation.unfinished()) {
             stored.keySet().forEach(gone -> changed.add(new LeaseWatch(gone, Map.of())));
         }
         workers.each(changed, WRITES_AT_ONCE, store::watchLeases);

@@ -19,6 +19,7 @@ import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.plan.Planner;
@@ -30,6 +31,7 @@ import io.leasewatch.core.receipt.Sender;
 import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.scan.TermMemory;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
@@ -63,16 +65,19 @@ final class Audits {
 
     /** What the observer alone finds in the cluster {@code prod}. */
     static Observation observe(ServiceFixture... services) {
-        var scope = Scope.of(List.of("prod"), null, Set.of(), true);
-        return observer(fleet(Set.of(), services), services).observe(scope, Set.of(), null, in(minutes(1)));
+        return new FleetScanner(inputs(fleet(Set.of(), services), services))
+                .scan(
+                        Scope.of(Scope.Purpose.AUDIT, List.of("prod"), Set.of()),
+                        new Settings(List.of(), true, 5, Set.of(), List.of(), null),
+                        null,
+                        in(minutes(1)),
+                        new TermMemory())
+                .observation();
     }
 
     static Report of(Settings settings, Set<String> denied, ServiceFixture... services) {
         GivenFleet fleet = fleet(denied, services);
-        return new Audit(
-                        new FleetCheck(
-                                fleet, observer(fleet, services), null, new Planner(SafetyRules.inOrder()), CLOCK),
-                        null)
+        return new Audit(new FleetCheck(inputs(fleet, services), null, new Planner(SafetyRules.inOrder())))
                 .run(settings, true, "us-east-1", in(minutes(1)));
     }
 
@@ -80,7 +85,7 @@ final class Audits {
         return new GivenFleet(Stream.of(services).map(ServiceFixture::observed).toList(), denied);
     }
 
-    private static FleetScanner observer(GivenFleet fleet, ServiceFixture... services) {
+    private static FleetScanner.Inputs inputs(GivenFleet fleet, ServiceFixture... services) {
         Map<Question, Answer> answers = new HashMap<>();
         Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
         Sources sources = () -> new Sources.Reader() {
@@ -102,7 +107,7 @@ final class Audits {
                 return answers.get(question);
             }
         };
-        return new FleetScanner(fleet, fleet.receipts(), null, sources, Workers.SERIAL, CLOCK);
+        return new FleetScanner.Inputs(fleet, fleet.receipts(), null, sources, Workers.SERIAL, CLOCK);
     }
 
     private record GivenFleet(List<ObservedService> all, Set<String> denied) implements Fleet {
@@ -128,15 +133,18 @@ final class Audits {
         }
 
         @Override
-        public Iterable<List<String>> taskPages(String cluster, String service) {
+        public TaskList.Page taskPage(TaskList list, String token) {
+            String cluster = list.cluster();
             if (denied.contains(cluster)) {
                 throw new Unavailable("ecs:ListTasks is denied");
             }
-            return List.of(everyTask()
-                    .map(ObservedTask::task)
-                    .filter(task -> task.service().cluster().equals(cluster))
-                    .map(Task::arn)
-                    .toList());
+            return new TaskList.Page(
+                    everyTask()
+                            .map(ObservedTask::task)
+                            .filter(task -> task.service().cluster().equals(cluster))
+                            .map(Task::arn)
+                            .toList(),
+                    null);
         }
 
         @Override
@@ -176,11 +184,6 @@ final class Audits {
 
         @Override
         public List<Task> stoppingTasks(ServiceId service) {
-            return List.of();
-        }
-
-        @Override
-        public Iterable<List<String>> stoppingTaskPages(String cluster) {
             return List.of();
         }
 

@@ -54,10 +54,15 @@ class LoggedSecretsTest {
     private static Map<String, HeldSecret> held(ServiceFixture service, LogCoverage start, Reads... paths) {
         ObservedTask task = service.observed().tasks().get(0);
         Policy policy = Labels.parse(task.definition(), Map.of(), List.of(), true);
-        return LoggedSecrets.add(
-                        ObservedTask.of(
-                                task.task(), task.definition(), policy, task.receiptStatus(), task.deliveries(), null),
-                        new LoggedTask(start, List.of(paths), Map.of(), false))
+        return ObservedTask.of(
+                        new TaskEvidence(
+                                task.task(),
+                                task.definition(),
+                                policy,
+                                task.receiptStatus(),
+                                task.deliveries(),
+                                new LoggedTask(start, List.of(paths), Map.of(), false)),
+                        null)
                 .held()
                 .stream()
                 .collect(Collectors.toMap(secret -> secret.policy().name(), secret -> secret));

@@ -20,8 +20,8 @@ import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
@@ -127,15 +127,17 @@ class FileWithoutSourcesTest {
     }
 
     @Test
-    void anAuthorityThatEndsBeforeItsLeafIsAWarning() {
-        JudgedTask task = taskOf(aFileWith(leaf(ago(hours(1)), in(days(30))), authority(in(days(2)))));
+    void anAuthorityIsDueByItsOwnEndThoughItsLeafLastsLonger() {
+        var leaf = leaf(ago(hours(1)), in(days(30)));
 
-        assertThat(task.findings()).isEmpty();
-        assertThat(task.secrets().get(0).checks())
-                .extracting(CredentialCheck::warning)
+        assertThat(taskOf(aFileWith(leaf, authority(in(days(2000))))).findings())
+                .isEmpty();
+        assertThat(taskOf(aFileWith(leaf, authority(in(minutes(5))))).findings())
                 .singleElement()
-                .asString()
-                .contains("CA certificate", "2026-01-09");
+                .satisfies(finding -> {
+                    assertThat(finding.reason()).isEqualTo(Reason.CERT_EXPIRING);
+                    assertThat(finding.detail()).contains("CA");
+                });
     }
 
     @Test

@@ -48,7 +48,16 @@ class KvTest {
         @Test
         void theNewestVersionIsFresh() {
             assertThat(readingOf(aKvSecret()))
-                    .isEqualTo(CredentialCheck.of(CredentialCheck.Kind.KV2, "secret/app", "version 1", "version 1"));
+                    .extracting(
+                            CredentialCheck::kind,
+                            CredentialCheck::source,
+                            CredentialCheck::state,
+                            CredentialCheck::held,
+                            CredentialCheck::findings,
+                            CredentialCheck::expiry,
+                            CredentialCheck::warning)
+                    .containsExactly(
+                            CredentialCheck.Kind.KV2, "secret/app", "version 1", "version 1", List.of(), null, null);
         }
 
         @Test
@@ -241,8 +250,22 @@ class KvTest {
         @Test
         void anUnchangedValueIsFresh() {
             assertThat(readingOf(aKv1Secret()))
-                    .isEqualTo(CredentialCheck.of(
-                            CredentialCheck.Kind.KV1, "kv/app", "no change seen", "read after 2026-01-07T11:00:00Z"));
+                    .extracting(
+                            CredentialCheck::kind,
+                            CredentialCheck::source,
+                            CredentialCheck::state,
+                            CredentialCheck::held,
+                            CredentialCheck::findings,
+                            CredentialCheck::expiry,
+                            CredentialCheck::warning)
+                    .containsExactly(
+                            CredentialCheck.Kind.KV1,
+                            "kv/app",
+                            "no change seen",
+                            "read after 2026-01-07T11:00:00Z",
+                            List.of(),
+                            null,
+                            null);
         }
 
         @Test
@@ -338,8 +361,22 @@ class KvTest {
         @Test
         void aPinnedReferenceIsFresh() {
             assertThat(readingOf(anInjectedSecret().answered(new Answer.Pinned())))
-                    .isEqualTo(CredentialCheck.of(
-                            CredentialCheck.Kind.INJECTED, "/prod/api-key", "pinned", "the pinned version"));
+                    .extracting(
+                            CredentialCheck::kind,
+                            CredentialCheck::source,
+                            CredentialCheck::state,
+                            CredentialCheck::held,
+                            CredentialCheck::findings,
+                            CredentialCheck::expiry,
+                            CredentialCheck::warning)
+                    .containsExactly(
+                            CredentialCheck.Kind.INJECTED,
+                            "/prod/api-key",
+                            "pinned",
+                            "the pinned version",
+                            List.of(),
+                            null,
+                            null);
         }
 
         @Test

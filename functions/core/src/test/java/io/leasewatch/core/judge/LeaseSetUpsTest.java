@@ -23,6 +23,7 @@ import static io.leasewatch.core.judge.Judging.secretOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.CredentialCheck;
+import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.LeaseFixture;
@@ -167,7 +168,11 @@ class LeaseSetUpsTest {
             var answers = new HashMap<>(service.answers().answers());
             answers.put(new Question.OfLease(new LeaseId(PATH + "/other")), aToken().build());
 
-            assertThat(Judge.judge(service.observed(), Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, NOW)
+            assertThat(Judge.judge(
+                                    service.observed(),
+                                    new JudgingInputs(
+                                            Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, List.of(), NOW),
+                                    false)
                             .findings())
                     .extracting(Finding::reason)
                     .containsExactly(LEASE_GONE);

@@ -22,6 +22,7 @@ import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.secretOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Due;
@@ -56,7 +57,15 @@ class LeaseTest {
         assertThat(secret.verdict()).isEqualTo(Verdict.FRESH);
         assertThat(secret.renderBy()).isNull();
         assertThat(secret.checks())
-                .containsExactly(new CredentialCheck(
+                .extracting(
+                        CredentialCheck::kind,
+                        CredentialCheck::source,
+                        CredentialCheck::state,
+                        CredentialCheck::held,
+                        CredentialCheck::findings,
+                        CredentialCheck::expiry,
+                        CredentialCheck::warning)
+                .containsExactly(tuple(
                         CredentialCheck.Kind.LEASE,
                         PATH,
                         "valid until 2026-01-08T11:00:00Z",

@@ -23,17 +23,29 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.source.Change;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StaticRoleTest {
     @Test
     void isFreshUntilItIsRotatedHoweverOld() {
         assertThat(readingOf(aStaticRole()))
-                .isEqualTo(CredentialCheck.of(
+                .extracting(
+                        CredentialCheck::kind,
+                        CredentialCheck::source,
+                        CredentialCheck::state,
+                        CredentialCheck::held,
+                        CredentialCheck::findings,
+                        CredentialCheck::expiry,
+                        CredentialCheck::warning)
+                .containsExactly(
                         CredentialCheck.Kind.STATIC_ROLE,
                         "database/static-creds/app",
                         "rotated at 2026-01-06T12:00:00Z",
-                        "rotated at 2026-01-06T12:00:00Z"));
+                        "rotated at 2026-01-06T12:00:00Z",
+                        List.of(),
+                        null,
+                        null);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static io.leasewatch.core.vaultlog.SampleLog.CREATED;
 import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
@@ -17,10 +18,10 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.HeldSecret;
-import io.leasewatch.core.holding.LoggedSecrets;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.holding.TaskEvidence;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.OtherServices;
@@ -96,15 +97,15 @@ class VaultLogTest {
         VaultLog.Excerpt read = SampleLog.reduce(lines).whole();
         var log = new VaultLog.Excerpt(
                 read.begins(), arriving ? null : read.ends(), read.tasks(), read.secrets(), Set.of());
-        ObservedTask observed = LoggedSecrets.add(
-                ObservedTask.of(
+        ObservedTask observed = ObservedTask.of(
+                new TaskEvidence(
                         task,
                         definition,
                         Labels.parse(definition, tags, List.of(), true),
                         receiptStatus,
                         deliveries,
-                        null),
-                LoggedTask.of(task, definition.roleArn(), log));
+                        LoggedTask.of(task, definition.roleArn(), log)),
+                null);
         Map<Question, Answer> answers = new HashMap<>();
         for (HeldSecret held : observed.held()) {
             held.holding()
@@ -128,10 +129,8 @@ class VaultLogTest {
                 List.of());
         return Judge.judge(
                 new ObservedService(task.service(), service, List.of(observed), true, ServiceDetails.UNREAD),
-                Answers.of(answers, Map.of()),
-                Map.of(),
-                Duration.ZERO,
-                NOW);
+                new JudgingInputs(Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, List.of(), NOW),
+                false);
     }
 
     private Answer answer(Question question) {

@@ -18,13 +18,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.check.Verdicts;
+import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.fixture.Kv2Fixture;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
-import io.leasewatch.core.holding.LoggedSecrets;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.holding.TaskEvidence;
+import io.leasewatch.core.judge.Judge;
 import io.leasewatch.core.leak.HoldersReport.Held;
 import io.leasewatch.core.leak.HoldersReport.Holder;
 import io.leasewatch.core.leak.HoldersReport.Possible;
@@ -37,12 +41,14 @@ import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
 import io.leasewatch.core.vaultlog.Reads;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -63,17 +69,36 @@ class HoldersTest {
     private static final String PARAMETER = "arn:aws:ssm:us-east-1:111122223333:parameter/prod/key";
 
     private static HoldersReport find(String path, Instant before, ServiceFixture... services) {
-        Map<Question, Answer> answers = new HashMap<>();
-        Stream.of(services).forEach(service -> answers.putAll(service.answers().answers()));
         return find(
-                path, before, Stream.of(services).map(ServiceFixture::observed).toList(), answers);
+                path, before, Stream.of(services).map(ServiceFixture::observed).toList(), answersOf(services));
     }
 
-    private static HoldersReport find(
-            String path, Instant before, List<ObservedService> services, Map<Question, Answer> answers) {
-        var look = new Observation(services, answers, List.of(), "vault", null, null, Set.of());
-        var settings = new Settings(List.of("prod"), true, 5, Set.of(), List.of(), null);
-        return Holders.find(new Holders.Query(SecretPath.parse(path), before), look, Map.of(), settings, NOW);
+    private static Answers answersOf(ServiceFixture... services) {
+        var all = Answers.of(new HashMap<>(), new HashMap<>());
+        Stream.of(services).map(ServiceFixture::answers).forEach(each -> {
+            all.answers().putAll(each.answers());
+            all.changeRecords().putAll(each.changeRecords());
+        });
+        return all;
+    }
+
+    private static HoldersReport find(String path, Instant before, List<ObservedService> services, Answers answers) {
+        var look = new Observation(services, answers.answers(), List.of(), "vault", false, null, Set.of());
+        var inputs = new JudgingInputs(answers, Map.of(), Duration.ZERO, List.of(), NOW);
+        var verdicts = new Verdicts(
+                look,
+                services.stream()
+                        .map(service -> Judge.judge(service, inputs, true))
+                        .toList(),
+                answers,
+                Map.of(),
+                List.of(),
+                List.of(),
+                NOW);
+        return Holders.find(
+                new Holders.Query(SecretPath.parse(path), before),
+                verdicts,
+                new Settings(List.of("prod"), true, 5, Set.of(), List.of(), null));
     }
 
     private static List<String> holding(String path, ServiceFixture... services) {
@@ -99,15 +124,21 @@ class HoldersTest {
         ObservedService seen = service.observed();
         ObservedTask task = seen.tasks().get(0);
         Policy policy = Labels.parse(task.definition(), Map.of(), List.of(), true);
-        ObservedTask logged = LoggedSecrets.add(
-                ObservedTask.of(task.task(), task.definition(), policy, task.receiptStatus(), List.of(), null),
-                new LoggedTask(start, List.of(paths), Map.of(), false));
+        ObservedTask logged = ObservedTask.of(
+                new TaskEvidence(
+                        task.task(),
+                        task.definition(),
+                        policy,
+                        task.receiptStatus(),
+                        List.of(),
+                        new LoggedTask(start, List.of(paths), Map.of(), false)),
+                null);
         return find(
                         path,
                         LEAK,
                         List.of(new ObservedService(
                                 seen.id(), seen.service(), List.of(logged), true, ServiceDetails.UNREAD)),
-                        service.answers().answers())
+                        service.answers())
                 .proof();
     }
 
@@ -363,15 +394,14 @@ class HoldersTest {
     void aNewTaskHoldsWhatItsInjectedCopyWasMadeFrom(String ignored) {
         var service =
                 startedSince(anInjectedSecret().option("vault", "secret/app").option("ignore", ignored));
-        Map<Question, Answer> answers = new HashMap<>(service.answers().answers());
-        answers.putAll(
-                aService().holding(aKvSecret().written(minutes(25))).answers().answers());
+        Answers answers = answersOf(service, aService().holding(aKvSecret().written(minutes(25))));
 
         assertThat(find("secret/app", LEAK, List.of(service.observed()), answers)
                         .proof())
                 .as("the copy is behind")
                 .isOne();
-        answers.put(new Question.OfInjected("/prod/api-key"), Answer.Unreachable.byFault("SSM is throttling"));
+        answers.answers()
+                .put(new Question.OfInjected("/prod/api-key"), Answer.Unreachable.byFault("SSM is throttling"));
         assertThat(find("secret/app", LEAK, List.of(service.observed()), answers)
                         .proof())
                 .as("the copy may be behind")
@@ -443,8 +473,7 @@ class HoldersTest {
 
     @Test
     void warnsThatAValueWithNoDateMayHaveBeenReadAgain() {
-        assertThat(find("kv/app", LEAK, startedSince(aKv1Secret().written(minutes(10))))
-                        .warnings())
+        assertThat(find("kv/app", LEAK, startedSince(aKv1Secret())).warnings())
                 .singleElement()
                 .asString()
                 .contains("kv/app has no date", "after you wrote");

@@ -6,9 +6,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.audit.HolderSearch;
-import io.leasewatch.core.call.Workers;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.finding.Reason;
-import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ReplaceRequest;
@@ -16,8 +15,6 @@ import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -39,12 +36,7 @@ class ReplaceTest extends InAWorld {
     }
 
     private HoldersReport holders(String path, Instant before) {
-        Clock clock = world.time.clock(() -> Duration.ZERO);
-        return new HolderSearch(
-                        world.ecs,
-                        fleet -> new FleetScanner(fleet, world.table, null, world.vault, Workers.SERIAL, clock),
-                        world.table,
-                        clock)
+        return new HolderSearch(world.check())
                 .run(
                         new Holders.Query(SecretPath.parse(path), before),
                         world.watchdog.settings,
@@ -184,5 +176,41 @@ class ReplaceTest extends InAWorld {
 
         assertThat(holders(CONFIG.path(), at).possible()).isEmpty();
         assertThat(holders(CONFIG.path(), at).proof()).isZero();
+    }
+
+    @Test
+    void aValueThatSweepsSawChangeIsNotCalledCurrent() {
+        Secret legacy = Secret.kv1("legacy");
+        world.order(Control.Kind.PAUSE, null, null);
+        start(service("first").reads(legacy));
+        sweep();
+        pass(ofMinutes(1));
+        start(service("second").reads(legacy));
+        assertThat(holders(legacy.path(), null).holders())
+                .flatMap(HoldersReport.Holder::holds)
+                .anyMatch(HoldersReport.Held::current);
+
+        write(legacy);
+        sweep();
+
+        assertThat(holders(legacy.path(), null).holders())
+                .hasSize(4)
+                .flatMap(HoldersReport.Holder::holds)
+                .noneMatch(HoldersReport.Held::current);
+    }
+
+    @Test
+    void theOwnerTagThatIsGivenWinsOverTheStacks() {
+        start(service("api").reads(DB)).tags.put("squad", "payments");
+        sweep();
+
+        HoldersReport report = new HolderSearch(world.check())
+                .run(
+                        new Holders.Query(SecretPath.parse(DB.path()), null),
+                        world.watchdog.settings.withOwnerTag("squad"),
+                        true,
+                        now().plusSeconds(60));
+
+        assertThat(report.holders()).extracting(HoldersReport.Holder::owner).containsOnly("payments");
     }
 }

@@ -122,7 +122,7 @@ class AlertsTest extends InAWorld {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "Fleet.taskPages",
+                "Fleet.taskPage",
                 "Fleet.tasks",
                 "Fleet.services",
                 "Fleet.definition",
@@ -145,7 +145,7 @@ class AlertsTest extends InAWorld {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Fleet.taskPages", "Fleet.services", "Reader.ask"})
+    @ValueSource(strings = {"Fleet.taskPage", "Fleet.services", "Reader.ask"})
     void aRiskThatFallsDueWhileNobodyCanLookIsAnnounced(String call) {
         var api = start(service("api").reads(CONFIG));
         api.tags.put("team", "payments");

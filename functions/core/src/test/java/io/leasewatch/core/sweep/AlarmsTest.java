@@ -43,7 +43,7 @@ class AlarmsTest extends InAWorld {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "Fleet.taskPages",
+                "Fleet.taskPage",
                 "Fleet.tasks",
                 "Fleet.definition",
                 "Fleet.roleId",
@@ -72,7 +72,7 @@ class AlarmsTest extends InAWorld {
         world.order(PAUSE, api, ofHours(2));
         write(CONFIG);
         sweep();
-        fail("Fleet.taskPages", Fault.ERROR);
+        fail("Fleet.taskPage", Fault.ERROR);
 
         watch(ofMinutes(59));
         assertThat(metric("AtRiskTasks")).isZero();
@@ -87,7 +87,7 @@ class AlarmsTest extends InAWorld {
         sweep();
         assertThat(metric("Sweeps")).isOne();
 
-        fail("Fleet.taskPages", Fault.ERROR);
+        fail("Fleet.taskPage", Fault.ERROR);
         sweep();
 
         assertThat(metric("Sweeps")).isZero();

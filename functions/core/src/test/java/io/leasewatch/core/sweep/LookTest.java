@@ -15,6 +15,7 @@ import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.scan.Scope;
+import io.leasewatch.core.scan.TermMemory;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
@@ -45,8 +46,8 @@ class LookTest extends InAWorld {
         "Reader.ask, OfInjected, 120",
         "Reader.ask, OfInjected, 15",
         "Reader.ask, secret/, 120",
-        "Fleet.taskPages, [a, 120",
-        "Fleet.taskPages, [a, 15",
+        "Fleet.taskPage, cluster=a, 120",
+        "Fleet.taskPage, cluster=a, 15",
         "Fleet.tasks, [a, 120",
         "Fleet.services, other, 120"
     })
@@ -151,7 +152,14 @@ class LookTest extends InAWorld {
 
     /** 200 tasks, of which about 75 fit in a sweep: three sweeps, and one more because the first has no order to go by. */
     @ParameterizedTest
-    @CsvSource({"Reader.ask, 1000, 1", "Reader.ask, 1000, 3", "Fleet.tasks, 5000, 1", "Fleet.tasks, 5000, 3"})
+    @CsvSource({
+        "Reader.ask, 1000, 1",
+        "Reader.ask, 1000, 3",
+        "Fleet.tasks, 5000, 1",
+        "Fleet.taskPage, 5000, 1",
+        "Fleet.taskPage, 5000, 3",
+        "Fleet.tasks, 5000, 3"
+    })
     void judgesEveryTaskInAnyFourSweepsWhenOneIsTooShort(String call, int millis, int clusters) {
         List<String> all = fleet(50, clusters).stream()
                 .flatMap(service -> service.tasks().stream())
@@ -199,14 +207,16 @@ class LookTest extends InAWorld {
                         : world.vault.ask(question);
             }
         };
-        var observer = new FleetScanner(
-                world.ecs, world.table, null, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO));
+        var observer = new FleetScanner(new FleetScanner.Inputs(
+                world.ecs, world.table, null, fifteenAnswers, Workers.SERIAL, world.time.clock(() -> ZERO)));
         Set<Question> answered = new HashSet<>();
         Bookmark next = null;
 
         for (int i = 0; i < 4; i++) {
-            var scope = new Scope(List.of("a"), null, Set.of(), false, next, List.of());
-            Observation seen = observer.observe(scope, Set.of(), null, now().plusSeconds(60));
+            var scope = new Scope(Scope.Purpose.SWEEP, List.of("a"), null, Set.of(), next, List.of());
+            Observation seen = observer.scan(
+                            scope, world.watchdog.settings, null, now().plusSeconds(60), new TermMemory())
+                    .observation();
             seen.answers().keySet().stream()
                     .filter(question -> seen.answers().get(question) instanceof Answer.Term)
                     .forEach(answered::add);
@@ -288,7 +298,7 @@ class LookTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({
-        "Fleet.taskPages, [a",
+        "Fleet.taskPage, cluster=a",
         "Fleet.tasks, TASK",
         "Fleet.services, web",
         "Fleet.definition, web",

@@ -109,7 +109,7 @@ class SweepTest extends InAWorld {
                 .toList();
         services.forEach(service -> write(service.spec.secrets.get(0)));
         world.watchdog.timeout = ofSeconds(40);
-        world.delays.of = (call, arguments) -> ofSeconds(call.equals("Fleet.taskPages") ? 5 : 0);
+        world.delays.of = (call, arguments) -> ofSeconds(call.equals("Fleet.taskPage") ? 5 : 0);
 
         for (int i = 0; i < 3; i++) {
             Instant start = now();
@@ -128,10 +128,10 @@ class SweepTest extends InAWorld {
         start(service("a/api").reads(CONFIG));
         start(service("b/web").reads(OTHER));
         write(OTHER);
-        fail("Fleet.taskPages", Fault.STALL);
+        fail("Fleet.taskPage", Fault.STALL);
         sweep();
         int[] lists = {0};
-        world.faults = call -> call.equals("Fleet.taskPages") && ++lists[0] == 2 ? Fault.STALL : Fault.NONE;
+        world.faults = call -> call.equals("Fleet.taskPage") && ++lists[0] == 2 ? Fault.STALL : Fault.NONE;
 
         sweep();
 
@@ -158,7 +158,7 @@ class SweepTest extends InAWorld {
         var api = start(scripted("90s"));
         write(CONFIG);
         pass(ofMinutes(1));
-        fail("Fleet.taskPages", Fault.STALL);
+        fail("Fleet.taskPage", Fault.STALL);
         sweep();
         assertThat(acts()).isEmpty();
         mend();
@@ -199,8 +199,8 @@ class SweepTest extends InAWorld {
 
     @ParameterizedTest
     @CsvSource({
-        "Fleet.taskPages, THROTTLED",
-        "Fleet.taskPages, MISSING",
+        "Fleet.taskPage, THROTTLED",
+        "Fleet.taskPage, MISSING",
         "Fleet.tasks, THROTTLED",
         "Fleet.tasks, MISSING",
         "Fleet.definition, ERROR",
@@ -226,7 +226,7 @@ class SweepTest extends InAWorld {
     @Test
     void saysSoWhenAListingSkipsATask() {
         start(service("api").reads(DB));
-        fail("Fleet.taskPages", Fault.MISSING);
+        fail("Fleet.taskPage", Fault.MISSING);
 
         sweep();
 

@@ -13,6 +13,8 @@ import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.TargetGroup;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.fleet.TaskList;
+import io.leasewatch.core.plan.rule.Protected;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
@@ -81,21 +83,29 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
                 .toList();
     }
 
+    /** A token stands for a place in the list, whichever tasks have come or gone since. */
     @Override
-    public Iterable<List<String>> taskPages(String cluster, String service) {
+    public TaskList.Page taskPage(TaskList list, String token) {
         List<String> arns = new ArrayList<>();
-        services.forEach((id, each) -> {
-            if (id.cluster().equals(cluster)
-                    && !each.hiddenFromListings
-                    && (service == null || id.name().equals(service))) {
-                each.tasks().forEach(task -> arns.add(task.arn));
+        int from = token == null ? 0 : Integer.parseInt(token);
+        int first = 0;
+        for (EcsService service : services.values()) {
+            ServiceId id = service.spec.id;
+            first += 1_000_000;
+            if (id.cluster().equals(list.cluster())
+                    && !service.hiddenFromListings
+                    && (list.service() == null || id.name().equals(list.service()))) {
+                for (int i = Math.max(0, from - first); i < service.history.size(); i++) {
+                    if (service.history.get(i).stopped() == list.stopping()) {
+                        if (arns.size() == PAGE) {
+                            return new TaskList.Page(arns, String.valueOf(first + i));
+                        }
+                        arns.add(service.history.get(i).arn);
+                    }
+                }
             }
-        });
-        List<List<String>> pages = new ArrayList<>();
-        for (int from = 0; from < arns.size(); from += PAGE) {
-            pages.add(arns.subList(from, Math.min(arns.size(), from + PAGE)));
         }
-        return pages;
+        return new TaskList.Page(arns, null);
     }
 
     @Override
@@ -136,14 +146,6 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
         return services.get(id).history.stream()
                 .filter(EcsTask::stopped)
                 .map(EcsTask::describe)
-                .toList();
-    }
-
-    @Override
-    public Iterable<List<String>> stoppingTaskPages(String cluster) {
-        return services.keySet().stream()
-                .filter(id -> id.cluster().equals(cluster))
-                .map(id -> stoppingTasks(id).stream().map(Task::arn).toList())
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.call.Deadline;
 import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
+import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.receipt.Receipts;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
@@ -21,7 +22,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -173,13 +173,9 @@ public final class Run {
                 rest.pollFirstEntry();
                 yield rest;
             }
-            case "Fleet.taskPages" -> {
-                List<List<?>> pages = new ArrayList<>();
-                for (Object page : (List<?>) answer) {
-                    pages.add(((List<?>) page)
-                            .stream().skip(pages.isEmpty() ? 1 : 0).toList());
-                }
-                yield pages;
+            case "Fleet.taskPage" -> {
+                var page = (TaskList.Page) answer;
+                yield new TaskList.Page(page.arns().stream().skip(1).toList(), page.next());
             }
             default -> answer;
         };

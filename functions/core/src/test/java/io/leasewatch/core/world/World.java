@@ -1,6 +1,11 @@
 package io.leasewatch.core.world;
 
+import io.leasewatch.core.call.Workers;
+import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.plan.Planner;
+import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.state.Control;
 import java.time.Duration;
 import java.util.HashMap;
@@ -74,5 +79,13 @@ public final class World {
                         .forEach(file -> time.after(service.spec.agentDelay, () -> task.render(file)));
             }
         }
+    }
+
+    /** The read-only check, as the command line has it. */
+    public FleetCheck check() {
+        return new FleetCheck(
+                new FleetScanner.Inputs(ecs, table, null, vault, Workers.SERIAL, time.clock(() -> Duration.ZERO)),
+                table,
+                new Planner(SafetyRules.inOrder()));
     }
 }

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.Connections;
+import io.leasewatch.core.audit.Audit;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.policy.Settings;
@@ -53,7 +54,8 @@ final class Auditor {
     Report report() {
         var settings =
                 new Settings(List.of(cluster), true, Settings.DEFAULT_BUDGET, Set.of(Route.EXEC), List.of(), null);
-        return connections.audit().run(settings, false, null, Instant.now().plus(ofMinutes(2)));
+        return new Audit(connections.check(connections.vaultLog().orElse(null)))
+                .run(settings, false, null, Instant.now().plus(ofMinutes(2)));
     }
 
     TaskReport of(Task task) {

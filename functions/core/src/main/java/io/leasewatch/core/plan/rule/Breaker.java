@@ -38,7 +38,8 @@ final class Breaker implements SafetyRule {
     /** Vault's audit log shows a credential that was used once and dropped just as it shows one that is in use. */
     private static String ifUsedOnce(Remedy remedy, Finding finding) {
         boolean byLog = remedy.task().observed().held().stream()
-                .anyMatch(held -> held.fetched() != null && held.policy().name().equals(finding.secret()));
+                .anyMatch(held -> held.holding().coverage() != null
+                        && held.policy().name().equals(finding.secret()));
         return byLog ? Advice.ignoreIfUsedOnce(finding.secret()) + "; otherwise " : "";
     }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Holds a restart of a task with scale-in protection. Such a task would also keep a whole deployment open. */
-final class Protected implements SafetyRule {
+public final class Protected implements SafetyRule {
 
     @Override
     public String name() {

@@ -1,6 +1,5 @@
-package io.leasewatch.core.leak;
+package io.leasewatch.core.compare;
 
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.VaultPath;
 import java.util.HashSet;

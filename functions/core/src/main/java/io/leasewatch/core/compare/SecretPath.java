@@ -1,7 +1,6 @@
-package io.leasewatch.core.leak;
+package io.leasewatch.core.compare;
 
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
 import java.nio.charset.StandardCharsets;
@@ -54,12 +53,13 @@ public record SecretPath(String path, int version) {
     }
 
     /** A task whose version is not known may hold any. */
-    boolean covers(HeldCredential credential) {
+    public boolean covers(JudgedCredential credential) {
         if (version > 0 && credential.version() != null && credential.version() != version) {
             return false;
         }
         if (arn()) {
-            return credential.kind() == CredentialCheck.Kind.INJECTED && InjectedName.same(path, credential.source());
+            return credential.check().kind() == CredentialCheck.Kind.INJECTED
+                    && InjectedName.same(path, credential.source());
         }
         Set<String> meanings = meanings();
         return credential.spellings().stream()
@@ -67,8 +67,8 @@ public record SecretPath(String path, int version) {
     }
 
     /** Whether it goes on past a path that issues leases, as a lease's id does. */
-    boolean goesPast(HeldCredential credential) {
-        return credential.kind() == CredentialCheck.Kind.LEASE && path.startsWith(credential.source() + "/");
+    public boolean goesPast(JudgedCredential credential) {
+        return credential.check().kind() == CredentialCheck.Kind.LEASE && path.startsWith(credential.source() + "/");
     }
 
     /** A mount can be named {@code v1}, and a name can have a percent sign, so the path as typed counts too. */

@@ -1,4 +1,4 @@
-package io.leasewatch.core.leak;
+package io.leasewatch.core.compare;
 
 import java.util.List;
 import java.util.Objects;
