@@ -3,6 +3,7 @@ package io.leasewatch.adapters;
 import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.dynamodb.DynamoControls;
 import io.leasewatch.adapters.dynamodb.DynamoEventStore;
+import io.leasewatch.adapters.dynamodb.DynamoIssued;
 import io.leasewatch.adapters.dynamodb.DynamoReceipts;
 import io.leasewatch.adapters.dynamodb.DynamoStore;
 import io.leasewatch.adapters.dynamodb.DynamoVaultLog;
@@ -21,6 +22,7 @@ import io.leasewatch.adapters.vault.VaultClient;
 import io.leasewatch.adapters.vault.VaultSetup;
 import io.leasewatch.adapters.vault.VaultSources;
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.fleet.Fleet;
@@ -37,6 +39,7 @@ import io.leasewatch.core.vaultlog.VaultLog;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -202,6 +205,11 @@ public final class Connections {
                 new FleetScanner.Inputs(fleet(), hasTable() ? receipts() : null, log, sources(), workers, clock),
                 hasTable() ? store() : null,
                 new Planner(SafetyRules.inOrder()));
+    }
+
+    public HolderSearch holderSearch(FleetCheck check) {
+        return new HolderSearch(
+                check, fleet(), vaultSources(), () -> hasTable() ? new DynamoIssued(table()).all() : List.of());
     }
 
     public Ports ports() {

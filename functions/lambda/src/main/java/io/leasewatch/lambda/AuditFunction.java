@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Audit;
-import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.audit.Pages;
 import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.compare.SecretPath;
@@ -87,7 +86,7 @@ final class AuditFunction implements Invocable<AuditFunction.Request> {
 
     /** It is never split into pages: each would be a new look, and a proof must come from one. */
     private HoldersReport holders(Holders.Query query, Settings asked, Instant deadline) {
-        HoldersReport report = new HolderSearch(check).run(query, asked, false, deadline);
+        HoldersReport report = connections.holderSearch(check).run(query, asked, false, deadline);
         if (Json.write(report).getBytes(StandardCharsets.UTF_8).length > PAGE_BYTES) {
             throw new UserError(
                     "the holders do not fit in Lambda's reply of 6 MB; ask for one cluster at a time, or use --table");

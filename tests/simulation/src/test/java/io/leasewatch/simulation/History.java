@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** One seeded history: a fleet, a storm, and the calm after it. */
 final class History {
@@ -32,6 +33,9 @@ final class History {
 
     /** A last change to each service. */
     Consumer<Spec> beforeStart = spec -> {};
+
+    /** The time that the proof of a replacement is given, from that of its request. */
+    UnaryOperator<Instant> proofTime = time -> time;
 
     private final long seed;
 
@@ -75,6 +79,7 @@ final class History {
                     "a sweep met an exception");
             Memories.afterSweep(began, swept);
             silence.afterSweep(began, swept);
+            Leaks.checkProofs(world, proofTime);
         };
         world.latency = ofMillis(15);
         watchdog.wakeUps = dice.percent(20);

@@ -2,6 +2,10 @@ package io.leasewatch.simulation;
 
 import static java.time.Duration.ofSeconds;
 
+import io.leasewatch.core.Unavailable;
+import io.leasewatch.core.audit.HolderSearch;
+import io.leasewatch.core.compare.SecretPath;
+import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Secret;
@@ -9,6 +13,8 @@ import io.leasewatch.core.world.World;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** An operator asks for a secret's holders to be replaced, and which tasks that covers by what they really hold. */
 final class Leaks {
@@ -26,8 +32,46 @@ final class Leaks {
             Instant now = world.time.now();
             world.time.note("an operator", "asks to replace the holders of " + path);
             world.table.replaceRequests.add(
-                    new ReplaceRequest(path, now, now.plus(ReplaceRequest.LIFE), false, "ada", "a leak"));
+                    new ReplaceRequest(path, now, now.plus(ReplaceRequest.LIFE), false, "ada", "a leak", null));
         });
+    }
+
+    /**
+     * The promise that a proof is never false: it does not exit 0 while a task has loaded what dates from before the
+     * request. Nobody writes a new value for a request, so new tasks often read the leaked one again.
+     *
+     * @param asked the time that the proof is given, from the request's
+     */
+    static void checkProofs(World world, UnaryOperator<Instant> asked) {
+        for (ReplaceRequest request : world.table.replaceRequests) {
+            Optional<EcsTask> holder = world.ecs.all().stream()
+                    .flatMap(service -> service.history.stream())
+                    .filter(task -> !task.stopped()
+                            && task.files.stream()
+                                    .anyMatch(file -> file.secret.path().equals(request.path())
+                                            && file.loaded.createdAt.isBefore(request.at())))
+                    .findFirst();
+            if (holder.isPresent() && proves(world, request.path(), asked.apply(request.at()))) {
+                throw new Breach(
+                        "false-proof",
+                        "the proof for " + request.path() + " exits 0, and " + holder.get() + " holds it");
+            }
+        }
+    }
+
+    private static boolean proves(World world, String path, Instant before) {
+        try {
+            return new HolderSearch(world.check(), world.ecs, world.vault, List::of)
+                            .run(
+                                    new Holders.Query(SecretPath.parse(path), before),
+                                    world.watchdog.settings,
+                                    false,
+                                    world.time.now().plusSeconds(60))
+                            .proof()
+                    == 0;
+        } catch (Unavailable e) {
+            return false;
+        }
     }
 
     /** Whether a request may be a reason to replace the task. None is for a task that was created after it. */

@@ -11,6 +11,7 @@ import io.leasewatch.core.state.Store;
 import io.leasewatch.core.world.Registry;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -69,6 +70,12 @@ class SabotageTest {
         });
 
         assertThat(promise).isEqualTo("image-unchecked");
+    }
+
+    @Test
+    void aProofThatOverlooksAHolderIsCaught() {
+        assertThat(firstBreachOf(1, history -> history.proofTime = time -> time.minus(Duration.ofDays(400))))
+                .isEqualTo("false-proof");
     }
 
     @Test

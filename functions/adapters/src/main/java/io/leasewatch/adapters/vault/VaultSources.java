@@ -52,10 +52,17 @@ public final class VaultSources implements Sources {
 
     @Override
     public Reader open() {
-        return vault == null || mounts == null ? new Unconfigured() : new Asking(vault, mounts);
+        return vault == null || mounts == null
+                ? unconfigured("no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)")
+                : new Asking(vault, mounts);
     }
 
-    private static final class Unconfigured implements Reader {
+    /** Answers every question with this reason. */
+    public static Reader unconfigured(String why) {
+        return new Unconfigured(why);
+    }
+
+    private record Unconfigured(String why) implements Reader {
         @Override
         public void expect(Collection<Question> questions) {}
 
@@ -71,8 +78,7 @@ public final class VaultSources implements Sources {
 
         @Override
         public Answer ask(Question question) {
-            return new Answer.Unreachable(
-                    "no Vault is configured; set VAULT_ADDR (in a stack, VaultAddress)", true, false);
+            return new Answer.Unreachable(why, true, false);
         }
     }
 

@@ -47,7 +47,13 @@ final class BusyFleet {
                     pauseAndRevoke(unannounced, table);
                     new DynamoReplaceRequests(table)
                             .put(new ReplaceRequest(
-                                    Secret.DB.path(), now, now.plus(ReplaceRequest.LIFE), false, "ada", "a leak"));
+                                    Secret.DB.path(),
+                                    now,
+                                    now.plus(ReplaceRequest.LIFE),
+                                    false,
+                                    "ada",
+                                    "a leak",
+                                    null));
                 }
                 default -> {}
             }

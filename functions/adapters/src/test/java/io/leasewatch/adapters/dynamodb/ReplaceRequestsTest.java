@@ -1,15 +1,20 @@
 package io.leasewatch.adapters.dynamodb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.leak.Issued;
+import io.leasewatch.core.source.LeaseId;
+import io.leasewatch.core.state.ReplaceRequest;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.text.Json;
 import java.io.IOException;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +40,21 @@ class ReplaceRequestsTest {
                 .containsExactly(new FindingKey("/secrets/db", Reason.REPLACE_REQUESTED));
         assertThat(state.unsent().get(0).subject().reason()).isEqualTo(Reason.REPLACE_REQUESTED);
         assertThat(dynamo.written.get(0)).isEqualTo(sample().get(0));
+    }
+
+    @Test
+    void theSampleOfARequestWithACutoffAndOfItsHoldersLeasesIsReadWhole() throws IOException {
+        Table table =
+                new SampleTable(Json.MAPPER.readTree(getClass().getResourceAsStream("/replace-2/items.json"))).table();
+
+        assertThat(new DynamoStore(table).contents().replaceRequests())
+                .extracting(ReplaceRequest::cutoff)
+                .containsExactly(Instant.parse("2025-12-31T23:58:00Z"));
+        assertThat(new DynamoIssued(table).all())
+                .extracting(Issued::source, Issued::lease, Issued::serial)
+                .containsExactly(
+                        tuple("database/creds/api", new LeaseId("database/creds/api/abc").digest(), null),
+                        tuple("pki/issue/web", null, "0a:01"));
     }
 
     @ParameterizedTest

@@ -102,7 +102,7 @@ final class AuditFunction implements Look {
                 "the audit function's reply is not a list of holders; use the same version of the CLI as of the stack");
         JsonNode reply = Json.tree(invoke.apply(Json.write(request))).orElseThrow(() -> unreadable);
         if (reply.path("schema").asInt() != HoldersReport.SCHEMA
-                || !Stream.of("holders", "possible", "gaps").allMatch(reply::hasNonNull)) {
+                || !Stream.of("holders", "possible", "gaps", "sources").allMatch(reply::hasNonNull)) {
             throw unreadable;
         }
         try {

@@ -2,7 +2,6 @@ package io.leasewatch.cli.account;
 
 import io.leasewatch.adapters.Connections;
 import io.leasewatch.core.audit.Audit;
-import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.check.FleetCheck;
 import io.leasewatch.core.leak.Holders;
@@ -40,7 +39,9 @@ final class LocalLook implements Look {
 
     @Override
     public HoldersReport holders(Holders.Query query) {
-        return new HolderSearch(check).run(query, settings, true, Instant.now().plus(LONGEST));
+        return connections
+                .holderSearch(check)
+                .run(query, settings, true, Instant.now().plus(LONGEST));
     }
 
     @Override

@@ -48,7 +48,13 @@ public final class Looks {
     }
 
     public HoldersReport holders(Holders.Query query) {
-        return lookAt(places.only("holders")).orElseThrow().holders(query);
+        Map<Place, HoldersReport> reports = new LinkedHashMap<>();
+        List<Place> where = take(look -> look.holders(query), (account, report) -> {
+            Place place = account.identified();
+            reports.put(place, report);
+            return place;
+        });
+        return HoldersReport.ofPlaces(where, reports);
     }
 
     /** The same, with a line of progress. */

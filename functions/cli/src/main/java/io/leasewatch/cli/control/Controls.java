@@ -19,8 +19,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The controls in the table. Each change is also written to the history, with who made it and why. */
-final class Controls {
-    static final String NO_REASON = "no reason given";
+public final class Controls {
+    public static final String NO_REASON = "no reason given";
     private static final int LONGEST_REASON = 500;
 
     private final Account account;
@@ -32,7 +32,7 @@ final class Controls {
     }
 
     /** Returns the reason as it is kept. */
-    static String check(String reason) {
+    public static String check(String reason) {
         if (reason.isBlank() || reason.length() > LONGEST_REASON) {
             throw new UserError("--reason is kept in the history; give one of 1 to " + LONGEST_REASON + " characters");
         }

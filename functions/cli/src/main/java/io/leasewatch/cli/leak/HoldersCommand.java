@@ -14,6 +14,8 @@ import io.leasewatch.core.UserError;
 import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
+import io.leasewatch.core.leak.LogTakers;
+import io.leasewatch.core.leak.Reconciliation;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.VaultLog;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "List the tasks that hold a secret from a path. Changes nothing.",
             "It includes tasks that are starting, draining or not opted in. A task that uses Vault, and whose secrets leasewatch can't see, is listed as a possible holder.",
-            "After a leak, use --before to prove that the old secret is out of use. It then exits 0 if no task holds it, 1 if a task does, and 3 if a task might or something could not be read."
+            "After a leak, use --before to prove that the old secret is out of use. It then exits 0 if no task holds it, 1 if a task does, and 3 if a task might, an older lease in Vault is unaccounted for, or something could not be read."
         },
         footer = {
             "  leasewatch holders database/creds/api",
@@ -51,8 +53,15 @@ public final class HoldersCommand extends PlacesCommand {
             names = "--before",
             paramLabel = "TIME",
             description =
-                    "Count only secrets that were read before this time, such as 2026-01-31T09:00Z, or 2h for two hours ago.")
+                    "Count only what was issued or written before this time, such as 2026-01-31T09:00Z, or 2h for two hours ago.")
     private @Nullable String before;
+
+    @Option(
+            names = "--revocable",
+            paramLabel = "FILE",
+            description =
+                    "With --before, write the ids of the leases, or the serials of the certificates, whose tasks are known to have stopped. Only you can read the file.")
+    private @Nullable String revocable;
 
     @Mixin
     private Clusters clusters = new Clusters();
@@ -70,19 +79,44 @@ public final class HoldersCommand extends PlacesCommand {
     @Override
     protected int run(Places places, Terminal terminal) {
         var query = new Holders.Query(SecretPath.parse(path), before == null ? null : time(before, Instant.now()));
+        if (revocable != null && before == null) {
+            throw new UserError("--revocable lists what is older than a time; add the --before that replace printed");
+        }
+        RevocableFile file = revocable == null ? null : RevocableFile.at(revocable);
         List<String> names = clusters.names();
-        VaultLog log = logs.given() ? logs.read(places.own(), terminal) : null;
-        HoldersReport report = new Looks(places, names, log).holders(query, terminal);
+        LogTakers takers = logs.given() ? new LogTakers(query.path()) : null;
+        VaultLog log = takers == null ? null : logs.read(places.own(), terminal, takers);
+        Proof proof = Proof.of(new Looks(places, names, log).holders(query, terminal), takers, places, terminal);
+        HoldersReport report = proof.report();
         switch (format) {
             case TABLE -> HoldersTable.print(report, terminal.out());
             case JSON -> terminal.out().writer().println(Text.json(report));
             case CSV -> HoldersCsv.print(report, terminal.out().writer());
         }
         report.warnings().forEach(warning -> terminal.remark("warning: " + warning));
+        if (file != null) {
+            return write(proof, file, terminal);
+        }
         return before == null ? (report.gaps().isEmpty() ? 0 : 3) : report.proof();
     }
 
-    private static Instant time(String typed, Instant now) {
+    private static int write(Proof proof, RevocableFile file, Terminal terminal) {
+        Reconciliation vault = proof.report().vault();
+        if (vault == null) {
+            throw new UserError(
+                    "--revocable is for leases and certificates, and this path gives neither; disable the old value in the system that checks it");
+        }
+        file.write(proof.revocable());
+        boolean whole = vault.unchecked().isEmpty();
+        terminal.remark("Wrote the %d that %s safe to revoke to %s."
+                        .formatted(vault.safe(), vault.safe() == 1 ? "is" : "are", file.path())
+                + (whole && vault.held() + vault.unaccounted().size() == 0
+                        ? ""
+                        : " Whatever is not in it is still leaked."));
+        return proof.report().proof() == 0 && !whole ? 3 : proof.report().proof();
+    }
+
+    static Instant time(String typed, Instant now) {
         Instant time = TypedTime.parse("--before", typed, Duration.ZERO, now);
         if (time.isAfter(now.plus(CLOCK_ERROR))) {
             throw new UserError("--before " + Words.quote(typed) + " is in the future; it is now " + Times.format(now));

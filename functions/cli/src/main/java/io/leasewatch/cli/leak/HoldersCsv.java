@@ -2,13 +2,15 @@ package io.leasewatch.cli.leak;
 
 import io.leasewatch.cli.terminal.Csv;
 import io.leasewatch.core.leak.HoldersReport;
+import io.leasewatch.core.leak.Reconciliation;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A row for each thing that a holder has, each possible holder and each gap. */
+/** A row for each thing that a holder has, each possible holder, each gap, and each lease that is unaccounted for. */
 final class HoldersCsv {
     private static final List<String> COLUMNS = List.of(
             "finding",
@@ -27,7 +29,9 @@ final class HoldersCsv {
             "serial",
             "taken_at",
             "evidence",
-            "seen_in");
+            "seen_in",
+            "account",
+            "region");
 
     private HoldersCsv() {}
 
@@ -38,6 +42,8 @@ final class HoldersCsv {
                 row(
                         out,
                         "holder",
+                        task.account(),
+                        task.region(),
                         task.cluster(),
                         task.service(),
                         task.taskArn(),
@@ -60,16 +66,66 @@ final class HoldersCsv {
                 .forEach(task -> row(
                         out,
                         "possible",
+                        task.account(),
+                        task.region(),
                         task.cluster(),
                         task.service(),
                         task.taskArn(),
                         task.owner(),
                         task.status(),
                         task.why()));
-        report.gaps().forEach(gap -> row(out, "unread", gap.cluster(), null, null, null, null, gap.detail()));
+        report.gaps()
+                .forEach(gap -> row(
+                        out,
+                        "unread",
+                        gap.account(),
+                        gap.region(),
+                        gap.cluster(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        gap.detail()));
+        Reconciliation vault = report.vault();
+        if (vault != null) {
+            vault.unchecked().forEach(why -> row(out, "unchecked", null, null, null, null, null, null, null, why));
+            vault.unaccounted()
+                    .forEach(each -> row(
+                            out,
+                            "unaccounted",
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            each.takenBy(),
+                            null,
+                            null,
+                            each.kind(),
+                            each.source(),
+                            null,
+                            null,
+                            each.serial(),
+                            each.issuedAt()));
+        }
     }
 
-    private static void row(PrintWriter out, @Nullable Object... cells) {
-        Csv.print(Arrays.stream(Arrays.copyOf(cells, COLUMNS.size())).map(cell -> Objects.toString(cell, "")), out);
+    /** @param cells from the cluster on; those at the end may be left out */
+    private static void row(
+            PrintWriter out,
+            String finding,
+            @Nullable String account,
+            @Nullable String region,
+            @Nullable Object... cells) {
+        Csv.print(
+                Stream.of(
+                                Stream.of(finding),
+                                Arrays.stream(Arrays.copyOf(cells, COLUMNS.size() - 3)),
+                                Stream.of(account, region))
+                        .flatMap(part -> part)
+                        .map(cell -> Objects.toString(cell, "")),
+                out);
     }
 }

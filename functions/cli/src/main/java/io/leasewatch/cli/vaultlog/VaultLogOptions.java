@@ -7,6 +7,7 @@ import io.leasewatch.cli.account.Places;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.leak.LogTakers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import io.leasewatch.core.vaultlog.LogReducer;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -59,7 +61,12 @@ public final class VaultLogOptions {
 
     /** Reads the whole log, with progress, and says what it had. */
     public LogReducer read(Connections connections, Terminal terminal) {
-        return read(connections, terminal, () -> null);
+        return read(connections, terminal, () -> null, null);
+    }
+
+    /** The same, telling the listener of each read, also of those that no task made. */
+    public LogReducer read(Connections connections, Terminal terminal, LogTakers listener) {
+        return read(connections, terminal, () -> null, listener);
     }
 
     /** The log of the running tasks in these clusters, or null if none was given. */
@@ -74,6 +81,14 @@ public final class VaultLogOptions {
 
     /** @param oldestTask when the oldest task that matters was created, if that is known. A group is read only back to it */
     LogReducer read(Connections connections, Terminal terminal, Supplier<@Nullable Instant> oldestTask) {
+        return read(connections, terminal, oldestTask, null);
+    }
+
+    private LogReducer read(
+            Connections connections,
+            Terminal terminal,
+            Supplier<@Nullable Instant> oldestTask,
+            @Nullable LogTakers listener) {
         if (since != null && groups.isEmpty()) {
             throw new UserError("--vault-log-since limits a log group; add --vault-log-group, or leave it out");
         }
@@ -89,6 +104,7 @@ public final class VaultLogOptions {
                 : oldest == null ? null : oldest.minus(BEFORE_A_TASK);
         var log = new LogReducer(
                 connections.configuration().get("VAULT_NAMESPACE").orElse(""));
+        Optional.ofNullable(listener).ifPresent(log::onRead);
         var fromFiles = new LogFiles(log);
         var fromGroups = new LogGroup(connections, log);
         List<String> withoutEntries = terminal.during(

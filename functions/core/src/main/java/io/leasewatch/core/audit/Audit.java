@@ -108,18 +108,21 @@ public final class Audit {
     private static Report.Unwatched unwatched(ObservedTask task, @Nullable String owner) {
         ServiceId id = task.task().service();
         TaskDefinition definition = task.definition();
-        Map<String, String> exact = LogReport.labels(task);
-        boolean usesVault = !exact.isEmpty() || task.mentionsVault();
-        Map<String, String> labels = usesVault || task.policy().secrets().isEmpty()
-                ? Map.of(Key.VAULT.label("NAME"), "VAULT_PATH")
-                : Map.of(Key.CHANGE_MODE.label(""), "restart");
+        boolean logged = LogReport.showsReads(task);
+        boolean usesVault = logged || task.mentionsVault();
+        // Something must show what it holds: Vault's log, the hook, or its task definition if that has no other secret.
+        boolean tagIsEnough = logged
+                || definition.hasReporter()
+                || (!usesVault && !task.policy().secrets().isEmpty());
         return new Report.Unwatched(
                 id.cluster(),
                 id.standalone() ? null : id.name(),
                 task.task().arn(),
                 usesVault,
                 definition.app().name(),
-                exact.isEmpty() ? labels : exact,
+                tagIsEnough
+                        ? Map.of(Key.CHANGE_MODE.label(""), "restart")
+                        : Map.of(Key.VAULT.label("NAME"), "VAULT_PATH"),
                 LogReport.coverage(task),
                 owner);
     }

@@ -60,7 +60,7 @@ public record Report(
      * A task that has not opted in.
      *
      * @param service absent for a standalone task
-     * @param labels those to add to the container, with capitals where a value must be filled in
+     * @param labels those to add to the service as tags, or else to the container, with capitals where a value must be filled in
      * @param vaultLog as in {@link TaskReport}
      * @param owner as in {@link TaskReport}
      */

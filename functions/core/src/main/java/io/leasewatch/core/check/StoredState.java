@@ -121,7 +121,8 @@ public record StoredState(
     }
 
     private static Replacement replacement(ReplaceRequest request) {
-        return new Replacement(SecretPath.parse(request.path()), request.at(), request.by(), request.reason());
+        return new Replacement(
+                SecretPath.parse(request.path()), request.at(), request.cutoff(), request.by(), request.reason());
     }
 
     /** These are never stored. */

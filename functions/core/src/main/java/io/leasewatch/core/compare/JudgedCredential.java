@@ -51,29 +51,26 @@ public record JudgedCredential(HeldCredential held, CredentialCheck check, Insta
                 : provenance().version();
     }
 
-    /**
-     * Whether it dates from before this time. A task that took an old version later, because it is pinned or started just before
-     * the new one was written, has what was taken before.
-     */
+    /** Whether it dates from before this time. A value that tasks share dates from when it was written, whenever it was read. */
     public boolean datesFromBefore(Instant time) {
         return takenAt.isBefore(time)
                 || switch (provenance().currency()) {
-                    case PINNED -> writtenBefore(time);
+                    case CURRENT, PINNED -> writtenBefore(time);
                     case SUPERSEDED -> provenance().writtenAt() == null || writtenBefore(time);
-                    case OWN, CURRENT, UNKNOWN -> false;
+                    case OWN, UNKNOWN -> false;
                 };
     }
 
-    /** Whether it was taken since this time, and yet may be an old version. */
+    /** Whether it was taken since this time, and yet may be a value that was written before. */
     public boolean mayDateFromBefore(Instant time) {
         return switch (provenance().currency()) {
-            case PINNED -> provenance().writtenAt() == null;
+            case CURRENT, PINNED -> provenance().writtenAt() == null;
             case UNKNOWN -> provenance().writtenAt() == null || writtenBefore(time);
-            case OWN, CURRENT, SUPERSEDED -> false;
+            case OWN, SUPERSEDED -> false;
         };
     }
 
-    public boolean writtenBefore(Instant time) {
+    private boolean writtenBefore(Instant time) {
         Instant writtenAt = provenance().writtenAt();
         return writtenAt != null && writtenAt.isBefore(time);
     }

@@ -1,6 +1,7 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
 import java.nio.charset.StandardCharsets;
@@ -61,9 +62,17 @@ public record SecretPath(String path, int version) {
             return credential.check().kind() == CredentialCheck.Kind.INJECTED
                     && InjectedName.same(path, credential.source());
         }
+        return coversAny(credential.spellings());
+    }
+
+    /** The same for a Vault path of which nothing else is known. */
+    public boolean covers(CredentialCheck.Kind kind, String source) {
+        return !arn() && coversAny(Spellings.of(kind, source, new Answer.Absent(false)));
+    }
+
+    private boolean coversAny(Set<String> spellings) {
         Set<String> meanings = meanings();
-        return credential.spellings().stream()
-                .anyMatch(spelling -> meanings.stream().anyMatch(meant -> within(spelling, meant)));
+        return spellings.stream().anyMatch(spelling -> meanings.stream().anyMatch(meant -> within(spelling, meant)));
     }
 
     /** Whether it goes on past a path that issues leases, as a lease's id does. */

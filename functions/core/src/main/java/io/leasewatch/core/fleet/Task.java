@@ -82,6 +82,11 @@ public record Task(
         return arn.substring(arn.lastIndexOf('/') + 1);
     }
 
+    /** Whether ECS says that none of its containers runs any more. */
+    public boolean stopped() {
+        return ending != null && !ending.draining();
+    }
+
     public boolean running() {
         return status == Status.RUNNING;
     }

@@ -22,7 +22,7 @@ final class Replacements {
                         task.policy().optedIn() && task.task().createdAt().isBefore(request.at()))
                 .flatMap(request -> credentials.stream()
                         .filter(each -> !each.is(Provenance.Currency.PINNED)
-                                && each.datesFromBefore(request.at())
+                                && each.datesFromBefore(request.before())
                                 && request.path().covers(each))
                         .limit(1)
                         .map(each -> Finding.of(
@@ -33,7 +33,7 @@ final class Replacements {
                                         .formatted(
                                                 request.by(),
                                                 request.path(),
-                                                Times.format(request.at()),
+                                                Times.format(request.before()),
                                                 request.reason()),
                                 new Due(null, null, request.at(), null, false),
                                 request.change())));

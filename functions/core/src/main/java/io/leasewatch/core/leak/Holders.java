@@ -2,17 +2,19 @@ package io.leasewatch.core.leak;
 
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.check.Verdicts;
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.JudgedCredential;
-import io.leasewatch.core.compare.Provenance;
 import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
@@ -22,9 +24,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +40,18 @@ public final class Holders {
      */
     public record Query(SecretPath path, @Nullable Instant before) {}
 
+    private static final String NEVER_HELD =
+            "no task was seen to hold anything from this path, from any time; check its spelling";
+
     private final Query query;
 
     private final Settings settings;
 
     private final List<HoldersReport.Holder> holders = new ArrayList<>();
     private final List<HoldersReport.Possible> possible = new ArrayList<>();
-    private final Set<String> sources = new TreeSet<>();
+    private final Set<String> names = new TreeSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final Map<String, Source> sources = new TreeMap<>();
     private boolean seenAtAnyTime;
     private @Nullable String leasesAbove;
     private int knownByLabelsAlone;
@@ -56,12 +62,23 @@ public final class Holders {
     }
 
     /**
-     * @param verdicts on every task that can hold a secret, also those that are starting or draining
+     * @param verdicts on every task that can hold a secret, also those that are starting, draining or stopped
+     * @param atPath what Vault has at exactly the path that was asked about
      * @throws UserError if the path is a lease's id
      */
-    public static HoldersReport find(Query query, Verdicts verdicts, Settings settings) {
+    public static HoldersReport find(Query query, Verdicts verdicts, Answer atPath, Settings settings) {
         var search = new Holders(query, settings);
-        verdicts.services().forEach(service -> service.tasks().forEach(task -> search.add(task, service.observed())));
+        List<JudgedTask> all = verdicts.services().stream()
+                .flatMap(service -> service.tasks().stream())
+                .toList();
+        List<JudgedTask> live =
+                all.stream().filter(task -> !task.task().stopped()).toList();
+        live.forEach(task -> search.noteSources(task, verdicts.answers()));
+        Instant blindUntil = search.readableUntil(atPath, verdicts.answers());
+        verdicts.services()
+                .forEach(service -> service.tasks().stream()
+                        .filter(task -> !task.task().stopped())
+                        .forEach(task -> search.add(task, service, blindUntil)));
         Observation look = verdicts.observation();
         return new HoldersReport(
                 HoldersReport.SCHEMA,
@@ -69,26 +86,70 @@ public final class Holders {
                 query.path().toString(),
                 query.before(),
                 settings.clusters(),
-                look.services().stream()
-                        .mapToInt(service -> service.tasks().size())
-                        .sum(),
+                live.size(),
                 List.copyOf(search.holders),
                 List.copyOf(search.possible),
                 Stream.concat(verdicts.gaps().stream(), search.unlisted(look))
                         .distinct()
                         .toList(),
-                search.warnings());
+                search.warnings(),
+                List.copyOf(search.sources.values()),
+                all.stream()
+                        .flatMap(task -> Issued.to(task.observed(), query.path()).stream())
+                        .toList(),
+                List.of(),
+                null);
     }
 
-    private void add(JudgedTask judged, ObservedService service) {
-        ObservedTask task = judged.observed();
-        List<TaskCredential> all = TaskCredential.of(judged);
-        for (TaskCredential entry : all) {
-            sources.add(entry.credential().source());
-            if (query.path().goesPast(entry.credential())) {
-                leasesAbove = entry.credential().source();
+    static boolean isAboutSpelling(String warning) {
+        return warning.startsWith(NEVER_HELD);
+    }
+
+    private void noteSources(JudgedTask task, Answers answers) {
+        for (TaskCredential entry : TaskCredential.of(task)) {
+            JudgedCredential credential = entry.credential();
+            names.add(credential.source());
+            if (query.path().goesPast(credential)) {
+                leasesAbove = credential.source();
+            }
+            if (query.path().covers(credential) && !sources.containsKey(credential.source())) {
+                Source.of(credential.source(), credential.check().kind(), credential.answer(), answers)
+                        .ifPresent(source -> sources.put(credential.source(), source));
             }
         }
+    }
+
+    /** Until when a task that started, and that nothing shows the reads of, can have read something that has leaked. */
+    private Instant readableUntil(Answer atPath, Answers answers) {
+        Instant before = query.before();
+        boolean oneSecret =
+                atPath instanceof Answer.Kv2 || atPath instanceof Answer.Rotation || atPath instanceof Answer.Role;
+        Source exact = oneSecret
+                ? Source.of(query.path().path(), CredentialCheck.Kind.UNKNOWN, atPath, answers)
+                        .orElseThrow()
+                : sources.get(query.path().path());
+        if (exact != null && sources.isEmpty()) {
+            sources.put(exact.source(), exact);
+        }
+        if (before == null) {
+            return Instant.MAX;
+        }
+        if (!sources.isEmpty()
+                && sources.values().stream()
+                        .allMatch(source ->
+                                !source.shared() || source.kind().equals(Words.of(CredentialCheck.Kind.INJECTED)))) {
+            return before;
+        }
+        // A folder may have secrets that no task is seen to hold, and that nobody has changed.
+        Instant writtenAt = exact == null ? null : exact.writtenAt();
+        return writtenAt == null || (exact != null && exact.unchangedSince(before, query.path()))
+                ? Instant.MAX
+                : Times.max(before, writtenAt.plus(Times.SKEW));
+    }
+
+    private void add(JudgedTask judged, JudgedService service, Instant blindUntil) {
+        ObservedTask task = judged.observed();
+        List<TaskCredential> all = TaskCredential.of(judged);
         List<TaskCredential> covered = all.stream()
                 .filter(entry -> query.path().covers(entry.credential()))
                 .toList();
@@ -98,14 +159,15 @@ public final class Holders {
                 .filter(entry -> before == null || entry.credential().datesFromBefore(before))
                 .toList();
         if (!counted.isEmpty()) {
-            holders.add(holder(task, service, counted));
+            holders.add(holder(judged, service, counted));
             return;
         }
         Optional<String> doubt = before == null ? Optional.empty() : takenSince(covered, before);
-        if (!query.path().arn() && (before == null || task.task().createdAt().isBefore(before))) {
+        if (!query.path().arn() && task.task().createdAt().isBefore(blindUntil)) {
             doubt = doubt.or(() -> BlindSpots.of(task));
             knownByLabelsAlone += doubt.isEmpty() && BlindSpots.knownByLabelsAlone(task) ? 1 : 0;
-        } else if (!query.path().arn()) {
+        }
+        if (!query.path().arn()) {
             doubt = doubt.or(() -> BlindSpots.unread(task));
         }
         ServiceId id = service.id();
@@ -119,35 +181,24 @@ public final class Holders {
                 why)));
     }
 
-    /** Warns of a value that was read again and never changed, and says why one may be an old version. */
-    private Optional<String> takenSince(List<TaskCredential> covered, Instant before) {
-        List<JudgedCredential> later =
-                covered.stream().map(TaskCredential::credential).toList();
-        later.stream()
-                .filter(each -> each.is(Provenance.Currency.CURRENT) && each.writtenBefore(before))
-                .forEach(each -> warnings.add(
-                        "%s has not changed since %s, and newer tasks have read it again. If that value is the one that leaked, they hold it too: write a new one"
-                                .formatted(
-                                        each.source(),
-                                        Times.format(Objects.requireNonNull(
-                                                each.provenance().writtenAt())))));
-        later.stream()
-                .filter(each -> each.is(Provenance.Currency.CURRENT)
-                        && each.provenance().writtenAt() == null)
-                .forEach(
-                        each -> warnings.add(
-                                each.source()
-                                        + " has no date, so a newer task may have read the value that leaked. Give --before a time after you wrote the new one"));
-        return later.stream()
+    /** Says why something that the task took since may be an old value. */
+    private static Optional<String> takenSince(List<TaskCredential> covered, Instant before) {
+        return covered.stream()
+                .map(TaskCredential::credential)
                 .filter(each -> each.mayDateFromBefore(before))
                 .findFirst()
-                .map(each -> each.is(Provenance.Currency.PINNED)
-                        ? "it is pinned to a version of " + each.source() + " whose date is not known"
-                        : "it read " + each.source()
-                                + " later, but the source did not say whether that is an old version");
+                .map(each -> switch (each.provenance().currency()) {
+                    case PINNED -> "it is pinned to a version of " + each.source() + " whose date is not known";
+                    case CURRENT ->
+                        "it read " + each.source() + " later, but that has no date, so it may still be the old value";
+                    default ->
+                        "it read " + each.source()
+                                + " later, but the source did not say whether that is an old version";
+                });
     }
 
-    private HoldersReport.Holder holder(ObservedTask task, ObservedService service, List<TaskCredential> entries) {
+    private HoldersReport.Holder holder(JudgedTask judged, JudgedService service, List<TaskCredential> entries) {
+        ObservedTask task = judged.observed();
         ServiceId id = service.id();
         Map<String, HoldersReport.Held> holds = new LinkedHashMap<>();
         entries.stream()
@@ -162,7 +213,7 @@ public final class Holders {
                 task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
                 status(task),
                 task.policy().optedIn(),
-                leaving ? null : Obstacles.toReplacing(task, service, entries).orElse(null),
+                leaving ? null : Obstacles.toReplacing(judged, service, entries).orElse(null),
                 List.copyOf(holds.values()));
     }
 
@@ -189,11 +240,11 @@ public final class Holders {
             throw new UserError("that looks like a lease's id, and holders are found by path; give " + leasesAbove);
         }
         if (!seenAtAnyTime) {
-            warnings.add("no task was seen to hold anything from this path, from any time; check its spelling"
-                    + (sources.isEmpty()
+            warnings.add(NEVER_HELD
+                    + (names.isEmpty()
                             ? ""
                             : ". The nearest that one holds is "
-                                    + Words.nearest(query.path().path(), sources)));
+                                    + Words.nearest(query.path().path(), names)));
         }
         if (knownByLabelsAlone > 0) {
             warnings.add("%d other %s taken to hold only the paths in %s labels, with no receipt or log to confirm it"

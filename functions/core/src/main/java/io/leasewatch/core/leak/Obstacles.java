@@ -1,9 +1,11 @@
 package io.leasewatch.core.leak;
 
 import io.leasewatch.core.compare.Provenance;
-import io.leasewatch.core.fleet.Service;
-import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.plan.Facts;
+import io.leasewatch.core.plan.RestartChoice;
 import io.leasewatch.core.policy.Options;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +16,8 @@ final class Obstacles {
     private Obstacles() {}
 
     /** @param entries what the task holds of the secret */
-    static Optional<String> toReplacing(ObservedTask task, ObservedService observed, List<TaskCredential> entries) {
+    static Optional<String> toReplacing(JudgedTask judged, JudgedService service, List<TaskCredential> entries) {
+        ObservedTask task = judged.observed();
         if (entries.stream().anyMatch(entry -> entry.credential().is(Provenance.Currency.PINNED))) {
             return Optional.of("it is pinned, so a new task would read the same version; pin another, and deploy");
         }
@@ -34,15 +37,9 @@ final class Obstacles {
         if (!task.policy().problems().isEmpty()) {
             return Optional.of("its labels can't be read; restart it yourself, or correct them");
         }
-        if (options.stream().allMatch(each -> each.restart() == Options.Restart.STOP)) {
-            return Optional.empty();
-        }
-        if (observed.id().standalone()) {
-            return Optional.of("nothing replaces a standalone task; stop it yourself");
-        }
-        Service service = observed.service();
-        return service != null && !service.rolling()
-                ? Optional.of("CodeDeploy and external controllers take no forced deployment; deploy it yourself")
-                : Optional.empty();
+        return RestartChoice.of(judged, options, service, Facts.NONE)
+                .method()
+                .obstacle(service)
+                .map(why -> why + "; restart it yourself");
     }
 }

@@ -63,7 +63,11 @@ public record Place(
     }
 
     public boolean has(OfTask task) {
-        return Objects.equals(account, task.account()) && Objects.equals(region, task.region());
+        return has(task.taskArn());
+    }
+
+    public boolean has(String taskArn) {
+        return taskArn.contains(":" + region + ":" + account + ":");
     }
 
     /** The gaps of every place's report, each saying where it is, after one for each place that could not be read. */

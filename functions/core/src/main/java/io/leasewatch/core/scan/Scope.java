@@ -28,7 +28,7 @@ public record Scope(
         SWEEP,
         /** It takes nothing from memory, and makes extra calls to explain what it finds. */
         AUDIT,
-        /** Like an audit, but it is also about tasks that are starting or draining, and about what is not watched. */
+        /** Like an audit, but it is also about tasks that are starting, draining or stopped, and about what is not watched. */
         HOLDERS
     }
 
@@ -57,8 +57,7 @@ public record Scope(
 
     /** Whether the task belongs in the result. A sweep can do nothing for one that is stopping. */
     boolean includes(Task task) {
-        return task.status() != Task.Status.STOPPING
-                || (holders() && (task.ending() == null || task.ending().draining()));
+        return task.status() != Task.Status.STOPPING || holders();
     }
 
     /** Whether what an included task holds is read. */

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class LogReducer implements VaultLog {
     private final LoggedChanges changes = new LoggedChanges();
     private @Nullable Instant begins;
     private @Nullable Instant ends;
+    private @Nullable Consumer<LoggedRead> listener;
     private long entries;
     private long skipped;
 
@@ -36,6 +38,11 @@ public final class LogReducer implements VaultLog {
     public LogReducer(String namespace) {
         String trimmed = namespace.replaceAll("^/+|/+$", "");
         this.namespace = trimmed.isEmpty() || trimmed.equals("root") ? "" : trimmed + "/";
+    }
+
+    /** Tells the listener of every later read in this namespace, whoever made it. */
+    public void onRead(Consumer<LoggedRead> listener) {
+        this.listener = listener;
     }
 
     public void add(String line) {
@@ -76,9 +83,14 @@ public final class LogReducer implements VaultLog {
             return;
         }
         boolean here = entry.namespace.equals(namespace);
-        Read read = entry.account.isEmpty() && !Responses.isKv(entry) ? null : Responses.read(entry, path, at);
+        Read read = entry.account.isEmpty() && !Responses.isKv(entry) && listener == null
+                ? null
+                : Responses.read(entry, path, at);
         if (here) {
             addVersion(entry, path, read, at);
+        }
+        if (read != null && here && listener != null) {
+            listener.accept(new LoggedRead(entry.displayName, entry.account, taskOf(entry), read));
         }
         if (read != null) {
             Read kept = here ? read : Read.of(Read.Kind.OTHER_NAMESPACE, entry.namespace + path, at, null);
@@ -97,11 +109,16 @@ public final class LogReducer implements VaultLog {
     }
 
     private void addSession(Entry entry, @Nullable String mount, @Nullable Instant login, Map<String, Reads> paths) {
-        String id = entry.displayName.substring(entry.displayName.lastIndexOf('/') + 1);
-        if (!entry.account.isEmpty() && TASK_ID.matcher(id).matches()) {
+        TaskKey task = taskOf(entry);
+        if (task != null) {
             var session = new Session(entry.displayName, entry.vaultRole, mount, login, null, paths);
-            tasks.merge(new TaskKey(entry.account, id), new TaskLog(List.of(session)), TaskLog::and);
+            tasks.merge(task, new TaskLog(List.of(session)), TaskLog::and);
         }
+    }
+
+    private static @Nullable TaskKey taskOf(Entry entry) {
+        String id = entry.displayName.substring(entry.displayName.lastIndexOf('/') + 1);
+        return !entry.account.isEmpty() && TASK_ID.matcher(id).matches() ? new TaskKey(entry.account, id) : null;
     }
 
     private void addVersion(Entry entry, String path, @Nullable Read read, Instant at) {

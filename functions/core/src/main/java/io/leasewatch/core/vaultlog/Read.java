@@ -69,7 +69,7 @@ public record Read(
     }
 
     /** What was taken, whenever that was. */
-    Read content() {
+    public Read content() {
         return new Read(kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial);
     }
 

@@ -55,6 +55,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,7 @@ class HoldersTest {
         return Holders.find(
                 new Holders.Query(SecretPath.parse(path), before),
                 verdicts,
+                verdicts.answers().at(path),
                 new Settings(List.of("prod"), true, 5, Set.of(), List.of(), null));
     }
 
@@ -318,11 +320,26 @@ class HoldersTest {
     }
 
     @Test
-    void warnsThatTheSecretWasNeverChanged() {
-        assertThat(find("secret/app", LEAK, startedSince(aKvSecret())).warnings())
-                .singleElement()
-                .asString()
-                .contains("secret/app has not changed", "write a new one");
+    void aNewTaskThatReadAValueThatNobodyChangedIsAHolder() {
+        HoldersReport report = find("secret/app", LEAK, startedSince(aKvSecret()));
+
+        assertThat(report.proof()).isOne();
+        assertThat(report.unchanged()).extracting(Source::currentValue).containsExactly("version 1 of secret/app");
+    }
+
+    @Test
+    void aVaultUserWithNoEvidenceIsPossibleIfItStartedBeforeTheNewValueWasWritten() {
+        ServiceFixture seen = aService()
+                .holding(aKvSecret().written(minutes(10)).withoutTheHook())
+                .of(aTask().created(minutes(5)));
+        Function<Integer, ServiceFixture> unseen =
+                age -> aService().named("unseen").withVariable("VAULT_ADDR").of(aTask().created(minutes(age)));
+
+        assertThat(find("secret/app", LEAK, seen, unseen.apply(20)).proof()).isEqualTo(3);
+        assertThat(find("secret/app", LEAK, seen, unseen.apply(5)).proof()).isZero();
+        assertThat(find("secret", LEAK, seen, unseen.apply(5)).proof())
+                .as("a folder may have unchanged secrets")
+                .isEqualTo(3);
     }
 
     @Test
@@ -342,7 +359,7 @@ class HoldersTest {
                         why -> assertThat(why).isNull(),
                         why -> assertThat(why).contains("ignored"),
                         why -> assertThat(why).contains("noop"),
-                        why -> assertThat(why).contains("CodeDeploy"),
+                        why -> assertThat(why).as("a surge replaces it").isNull(),
                         why -> assertThat(why).contains("standalone"));
         assertThat(find("/prod", LEAK, aService().holding(anInjectedSecret()))
                         .holders()
@@ -365,7 +382,7 @@ class HoldersTest {
                 .extracting(Possible::service)
                 .containsExactly("unwatched", "no-receipt", "no-sources");
         assertThat(find("secret/app", LEAK, services).proof()).isEqualTo(3);
-        assertThat(find("secret/app", ago(hours(2)), services).proof()).isZero();
+        assertThat(find("database", ago(hours(2)), services).proof()).isZero();
         assertThat(find(SECRET, LEAK, services).proof()).isZero();
     }
 
@@ -472,10 +489,11 @@ class HoldersTest {
     }
 
     @Test
-    void warnsThatAValueWithNoDateMayHaveBeenReadAgain() {
-        assertThat(find("kv/app", LEAK, startedSince(aKv1Secret())).warnings())
+    void aNewTaskIsPossibleIfWhatItReadHasNoDate() {
+        assertThat(find("kv/app", LEAK, startedSince(aKv1Secret())).possible())
                 .singleElement()
+                .extracting(Possible::why)
                 .asString()
-                .contains("kv/app has no date", "after you wrote");
+                .contains("kv/app");
     }
 }

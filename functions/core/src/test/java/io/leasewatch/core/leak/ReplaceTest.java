@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.audit.HolderSearch;
 import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.Fleet;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.ReplaceRequest;
@@ -15,6 +17,7 @@ import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
+import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -32,11 +35,11 @@ class ReplaceTest extends InAWorld {
 
     private void request(String path, Instant at, boolean urgent) {
         world.table.replaceRequests.add(
-                new ReplaceRequest(path, at, at.plus(ReplaceRequest.LIFE), urgent, "ada", "INC-1"));
+                new ReplaceRequest(path, at, at.plus(ReplaceRequest.LIFE), urgent, "ada", "INC-1", null));
     }
 
     private HoldersReport holders(String path, Instant before) {
-        return new HolderSearch(world.check())
+        return new HolderSearch(world.check(), world.ecs, world.vault, List::of)
                 .run(
                         new Holders.Query(SecretPath.parse(path), before),
                         world.watchdog.settings,
@@ -165,10 +168,54 @@ class ReplaceTest extends InAWorld {
     }
 
     @Test
+    void aLeaseBecomesSafeWhenItsTaskHasStoppedAlsoIfEcsHasForgottenTheTask() {
+        start(service("api").tasks(1).reads(DB));
+        Instant at = replace(DB.path(), false);
+        Issued held = holders(DB.path(), at).issued().get(0);
+        assertThat(held.stopped()).isFalse();
+        watch(ofMinutes(10));
+        assertThat(holders(DB.path(), at).issued()).contains(held.afterItsTaskStopped());
+
+        var forgotten = new Issued("prod", "task/forgotten", false, DB.path(), "one", null, null, at);
+        var unlisted = new Issued("prod", "task/unlisted", false, DB.path(), "two", null, null, at);
+        var elsewhere = new Issued("staging", "task/elsewhere", false, DB.path(), "three", null, null, at);
+        Task running = new Task(
+                "task/unlisted",
+                null,
+                "",
+                Task.Status.RUNNING,
+                Task.Health.HEALTHY,
+                at,
+                at,
+                null,
+                null,
+                false,
+                List.of(),
+                Task.Addresses.NONE,
+                null);
+        var ecs = (Fleet) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Fleet.class},
+                (proxy, method, arguments) -> List.of(running));
+        HoldersReport report = new HolderSearch(
+                        world.check(), ecs, world.vault, () -> List.of(forgotten, unlisted, elsewhere))
+                .run(
+                        new Holders.Query(SecretPath.parse(DB.path()), at),
+                        world.watchdog.settings,
+                        false,
+                        now().plusSeconds(60));
+
+        assertThat(report.issued())
+                .contains(forgotten.afterItsTaskStopped(), unlisted)
+                .noneMatch(each -> each.cluster().equals("staging"));
+    }
+
+    @Test
     void theProofPassesOnceAServiceThatIgnoresTheSecretHasBeenRestartedByHand() {
         EcsService api = start(service("api").reads(CONFIG, DB).labelled("secret.config.ignore=true"));
-        write(CONFIG);
         Instant at = replace(CONFIG.path(), false);
+        write(CONFIG);
+        pass(ofSeconds(11));
         assertThat(holders(CONFIG.path(), at).proof()).isOne();
 
         api.deploy();
@@ -204,7 +251,7 @@ class ReplaceTest extends InAWorld {
         start(service("api").reads(DB)).tags.put("squad", "payments");
         sweep();
 
-        HoldersReport report = new HolderSearch(world.check())
+        HoldersReport report = new HolderSearch(world.check(), world.ecs, world.vault, List::of)
                 .run(
                         new Holders.Query(SecretPath.parse(DB.path()), null),
                         world.watchdog.settings.withOwnerTag("squad"),

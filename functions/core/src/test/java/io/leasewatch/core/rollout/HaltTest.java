@@ -77,7 +77,7 @@ class HaltTest extends InAWorld {
         writeSickening(ofSeconds(75));
         watch(ofMinutes(10));
         world.table.replaceRequests.add(
-                new ReplaceRequest(CONFIG.path(), now(), now().plus(ofHours(1)), false, "ada", "a leak"));
+                new ReplaceRequest(CONFIG.path(), now(), now().plus(ofHours(1)), false, "ada", "a leak", null));
 
         write(OTHER);
         watch(ofMinutes(10));

@@ -1,12 +1,17 @@
-package io.leasewatch.cli.control;
+package io.leasewatch.cli.leak;
 
-import io.leasewatch.cli.account.Account;
-import io.leasewatch.cli.account.AccountCommand;
+import io.leasewatch.cli.account.Looks;
+import io.leasewatch.cli.account.Places;
+import io.leasewatch.cli.account.PlacesCommand;
+import io.leasewatch.cli.control.Controls;
+import io.leasewatch.cli.control.ReplaceRequests;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.compare.SecretPath;
-import io.leasewatch.core.state.ReplaceRequest;
+import io.leasewatch.core.leak.Holders;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,14 +23,14 @@ import picocli.CommandLine.Parameters;
         name = "replace",
         description = {
             "Replace the tasks that hold a secret, so that you can then revoke it.",
-            "It marks each opted-in task that holds the secret as stale. The stack then restarts each one once, under the usual safety rules. The command names the tasks that it can't replace. It never revokes anything.",
+            "It marks each opted-in task that holds the secret as stale. The stack then restarts each one once, under the usual safety rules. The command names the tasks that it can't replace. For a KV or injected secret, write the new value first. It never revokes anything.",
             "With --wait it exits as holders --before does: 0 if no task still holds the secret, 1 if one does, and 3 if one might."
         },
         footer = {
             "  leasewatch replace database/creds/api --dry-run",
             "  leasewatch replace database/creds/api --reason \"INC-4211\" --urgent --wait"
         })
-public final class ReplaceCommand extends AccountCommand {
+public final class ReplaceCommand extends PlacesCommand {
     private static final Duration USUAL_TIMEOUT = Duration.ofHours(1);
 
     @Parameters(
@@ -38,6 +43,13 @@ public final class ReplaceCommand extends AccountCommand {
             paramLabel = "WHY",
             description = "Your reason, which is kept in the history. Required, except in a dry run.")
     private @Nullable String reason;
+
+    @Option(
+            names = "--before",
+            paramLabel = "TIME",
+            description =
+                    "What was issued or written before this time has leaked. Give it only when replace asks for it.")
+    private @Nullable String before;
 
     @Option(names = "--urgent", description = "Skip the usual waits for these services alone, as expedite does.")
     private boolean urgent;
@@ -55,30 +67,34 @@ public final class ReplaceCommand extends AccountCommand {
     private boolean cancel;
 
     @Override
-    protected int run(Account account, Terminal terminal) {
+    protected int run(Places places, Terminal terminal) {
         SecretPath secret = SecretPath.parse(path);
         checkOptions();
-        var requests = new ReplaceRequests(account, Objects.requireNonNullElse(reason, Controls.NO_REASON), terminal);
+        String why = Controls.check(Objects.requireNonNullElse(reason, Controls.NO_REASON));
         if (cancel) {
-            requests.cancel(secret);
-            return 0;
+            return places.order(
+                    terminal, (account, screen) -> new ReplaceRequests(account, why, terminal).cancel(secret, screen));
         }
-        var replacement = new Replacement(secret, account, requests, terminal);
+        var looks = new Looks(places, List.of(), null);
+        var replacement = new Replacement(secret, places, looks, why, terminal);
+        Replacement.Start start = replacement.start(before == null ? null : HoldersCommand.time(before, Instant.now()));
         if (dryRun) {
-            replacement.describe();
+            replacement.describe(start);
             return 0;
         }
-        ReplaceRequest request = replacement.request(urgent);
-        if (await) {
-            return replacement.await(request, Objects.requireNonNullElse(timeout, USUAL_TIMEOUT));
+        int asked = replacement.request(start, urgent);
+        String proof = replacement.proof(start.before());
+        if (await && asked == 0) {
+            return new ReplacementWait(new Holders.Query(secret, start.before()), places, looks, terminal)
+                    .await(Objects.requireNonNullElse(timeout, USUAL_TIMEOUT), proof);
         }
-        replacement.sayHowToProve(request);
-        return 0;
+        terminal.out().line("Revoke nothing yet. The proof that no holder is left is: " + proof);
+        return asked;
     }
 
     private void checkOptions() {
-        if (cancel && (urgent || dryRun || await)) {
-            throw new UserError("--cancel ends a request, and takes none of --urgent, --dry-run and --wait");
+        if (cancel && (before != null || urgent || dryRun || await)) {
+            throw new UserError("--cancel ends a request, and takes none of --before, --urgent, --dry-run and --wait");
         }
         if (dryRun && await) {
             throw new UserError("a dry run leaves nothing to wait for; give --dry-run or --wait");
