@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What Vault's audit log has shown, in a stack's own table or in one that accounts share. Entries arrive late, twice and out of order. */
-public final class DynamoVaultLog implements VaultLog {
+public final class DynamoVaultLog implements VaultLog.Arriving {
     private static final String SECRET = "vault-log#kv#";
     private static final String GROUP = "vault-log#group";
     private static final Item ACTIVITY = Item.key("vault-log#activity", Item.ONLY);
@@ -94,6 +94,7 @@ public final class DynamoVaultLog implements VaultLog {
                 .map(item -> item.content(Beginning.class));
     }
 
+    @Override
     public LogActivity activity() {
         return MergedItems.readable(read(List.of(ACTIVITY), true).get(ACTIVITY), LogActivity.class)
                 .orElse(LogActivity.NONE);

@@ -62,7 +62,7 @@ public final class FleetScanner {
         // most.
         var lookups = new SourceLookups(
                 reader,
-                new TermLookups(reader, memory, scope, clock),
+                new TermLookups(reader, vaultLog, memory, scope, clock),
                 scope,
                 knownVault,
                 inputs.workers(),

@@ -11,6 +11,12 @@ public interface VaultLog {
     /** May throw {@link io.leasewatch.core.Unavailable}. */
     Excerpt about(Collection<TaskKey> tasks);
 
+    /** A log whose entries go on arriving, as they do at a stack. */
+    interface Arriving extends VaultLog {
+        /** May throw {@link io.leasewatch.core.Unavailable}. */
+        LogActivity activity();
+    }
+
     /**
      * The part of the log that concerns some tasks.
      *

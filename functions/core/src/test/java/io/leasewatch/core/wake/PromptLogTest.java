@@ -7,15 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.vaultlog.LogActivity;
 import io.leasewatch.core.vaultlog.SampleLog;
+import io.leasewatch.core.vaultlog.TaskKey;
+import io.leasewatch.core.vaultlog.VaultLog;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What need not be asked of Vault while its log arrives promptly, and what takes over when it does not. */
 class PromptLogTest extends InAWorld {
     private LogActivity activity = LogActivity.NONE;
+    private boolean unreadable;
     private EcsService api;
 
     @BeforeEach
@@ -23,13 +29,27 @@ class PromptLogTest extends InAWorld {
         world.vault.listable = true;
         world.vault.tokens = true;
         world.vault.leaseTtl = ofHours(12);
-        world.watchdog.logActivity = () -> activity;
+        world.watchdog.vaultLog = new VaultLog.Arriving() {
+            @Override
+            public Excerpt about(Collection<TaskKey> tasks) {
+                return new Excerpt(null, null, Map.of(), Map.of(), Set.of());
+            }
+
+            @Override
+            public LogActivity activity() {
+                if (unreadable) {
+                    throw new Unavailable("no route to the table");
+                }
+                return activity;
+            }
+        };
         api = start(service("api").tasks(2).reads(DB, CONFIG));
         start(service("other").reads(OTHER));
         sweep();
         log("read", "kv", "secret/data/config");
         world.vault.questions = 0;
         world.vault.lists = 0;
+        world.vault.leaseLookups = 0;
     }
 
     private void log(String operation, String type, String path) {
@@ -75,11 +95,67 @@ class PromptLogTest extends InAWorld {
 
     @Test
     void thePulseTakesOverFromALogThatCannotBeRead() {
-        world.watchdog.logActivity = () -> {
-            throw new Unavailable("no route to the table");
-        };
+        unreadable = true;
         world.vault.write(CONFIG);
 
         assertThat(world.watchdog.pulse()).containsExactly(api.spec.id);
+    }
+
+    private void sweepUnderAPromptLog(int minutes) {
+        for (int minute = 0; minute < minutes; minute++) {
+            pass(ofSeconds(60));
+            log("read", "kv", "secret/data/config");
+            sweep();
+        }
+    }
+
+    @Test
+    void withNoRightToListALeaseIsLookedUpOnlyNowAndThen() {
+        world.vault.listable = false;
+
+        sweepUnderAPromptLog(30);
+
+        assertThat(world.vault.leaseLookups).as("of two leases").isBetween(2 * 3, 2 * 4);
+    }
+
+    @Test
+    void withNoRightToListTheNextSweepFindsALoggedRevocation() {
+        world.vault.listable = false;
+        api.task(0).revoke();
+        log("update", "system", "sys/leases/revoke");
+
+        sweepUnderAPromptLog(1);
+
+        assertThat(acts()).hasSize(1);
+    }
+
+    @Test
+    void withNoRightToListTheNextSweepDoesNotTrustAQuietLog() {
+        world.vault.listable = false;
+        api.task(0).revoke();
+        pass(ofSeconds(60));
+
+        sweep();
+
+        assertThat(acts()).hasSize(1);
+    }
+
+    @Test
+    void aRevocationThatTheLogLostIsFoundWithinTenMinutes() {
+        world.vault.listable = false;
+        api.task(0).revoke();
+
+        sweepUnderAPromptLog(10);
+
+        assertThat(acts()).hasSize(1);
+    }
+
+    @Test
+    void aListShowsAtTheNextSweepWhatTheLogLost() {
+        api.task(0).revoke();
+
+        sweepUnderAPromptLog(1);
+
+        assertThat(acts()).hasSize(1);
     }
 }

@@ -25,6 +25,7 @@ import io.leasewatch.core.sweep.Ports;
 import io.leasewatch.core.sweep.Sweep;
 import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.vaultlog.LogActivity;
+import io.leasewatch.core.vaultlog.VaultLog;
 import io.leasewatch.core.wake.Pulse;
 import io.leasewatch.core.wake.ReceiptReceiver;
 import io.leasewatch.core.wake.WakeUp;
@@ -41,6 +42,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The product's sweep, intake and pulse, wired to the world as the stack wires them to AWS. */
 public final class Watchdog {
@@ -112,15 +114,15 @@ public final class Watchdog {
         });
     }
 
-    /** What the table has of Vault's log. */
-    public Supplier<LogActivity> logActivity = () -> LogActivity.NONE;
+    /** What the table has of Vault's log. Set it before the first sweep. */
+    public VaultLog.@Nullable Arriving vaultLog;
 
     /** Returns the services that it woke. */
     public Set<ServiceId> pulse() {
         if (pulse == null) {
             pulse = new Pulse(
                     port(Store.class, store),
-                    () -> logActivity.get(),
+                    () -> vaultLog == null ? LogActivity.NONE : vaultLog.activity(),
                     Duration.ofSeconds(10),
                     sources(),
                     port(Waker.class, this::send),
@@ -143,7 +145,7 @@ public final class Watchdog {
                     port(EventPublisher.class, this::publish),
                     Workers.SERIAL,
                     clock(),
-                    null);
+                    vaultLog);
             return new Sweep(ports, new Planner(rules));
         });
     }

@@ -216,8 +216,8 @@ final class Bill {
                     "notes of the newest entry's time",
                     MINUTES * HEARTBEATS_A_MINUTE * (Prices.READ_UNIT + Prices.WRITE_UNIT));
             add(
-                    "sweeps after a revocation, one a week for each service",
-                    fleet.services().size() * WEEKS,
+                    "sweeps after a revocation, two a week for each service",
+                    2 * fleet.services().size() * WEEKS,
                     fullSweep);
         }
     }
