@@ -24,6 +24,7 @@ import software.amazon.awssdk.services.ecs.model.ContainerInstance;
 import software.amazon.awssdk.services.ecs.model.DeploymentConfiguration;
 import software.amazon.awssdk.services.ecs.model.HealthCheck;
 import software.amazon.awssdk.services.ecs.model.NetworkBinding;
+import software.amazon.awssdk.services.ecs.model.Tag;
 
 /** Turns ECS's descriptions into the model. Almost any field may be absent, and takes ECS's documented default. */
 final class Descriptions {
@@ -45,9 +46,10 @@ final class Descriptions {
                 : last.equals("RUNNING")
                         ? Task.Status.RUNNING
                         : STARTING.contains(last) ? Task.Status.STARTING : Task.Status.STOPPING;
+        var service = new ServiceId(cluster, serviceName(task).intern());
         return new Task(
                 task.taskArn(),
-                new ServiceId(cluster, serviceName(task).intern()),
+                service,
                 task.taskDefinitionArn().intern(),
                 status,
                 switch (String.valueOf(task.healthStatusAsString())) {
@@ -72,7 +74,14 @@ final class Descriptions {
                                 container.exitCode()))
                         .toList(),
                 addresses(task),
-                status == Task.Status.STOPPING ? ending(task) : null);
+                status == Task.Status.STOPPING ? ending(task) : null,
+                service.standalone() ? tags(task.tags()) : Map.of());
+    }
+
+    private static Map<String, String> tags(List<Tag> listed) {
+        Map<String, String> tags = new HashMap<>();
+        listed.forEach(tag -> tags.put(tag.key(), Objects.requireNonNullElse(tag.value(), "")));
+        return tags;
     }
 
     private static @Nullable String digest(@Nullable String reported) {
@@ -122,8 +131,7 @@ final class Descriptions {
         DeploymentConfiguration limits = Objects.requireNonNullElseGet(
                 service.deploymentConfiguration(),
                 () -> DeploymentConfiguration.builder().build());
-        Map<String, String> tags = new HashMap<>();
-        service.tags().forEach(tag -> tags.put(tag.key(), Objects.requireNonNullElse(tag.value(), "")));
+
         return new Service(
                 "ACTIVE".equals(service.status()),
                 service.deploymentController() == null
@@ -136,7 +144,7 @@ final class Descriptions {
                         Objects.requireNonNullElse(limits.maximumPercent(), daemon ? 100 : 200)),
                 express || Balancers.any(service),
                 Duration.ofSeconds(Objects.requireNonNullElse(service.healthCheckGracePeriodSeconds(), 0)),
-                tags,
+                tags(service.tags()),
                 deployments(service),
                 Strategies.of(limits, express),
                 Balancers.groups(service));

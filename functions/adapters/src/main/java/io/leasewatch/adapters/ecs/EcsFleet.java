@@ -39,6 +39,7 @@ import software.amazon.awssdk.services.ecs.model.ListTasksRequest;
 import software.amazon.awssdk.services.ecs.model.ListTasksResponse;
 import software.amazon.awssdk.services.ecs.model.ServiceField;
 import software.amazon.awssdk.services.ecs.model.ServiceNotFoundException;
+import software.amazon.awssdk.services.ecs.model.TaskField;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.NoSuchEntityException;
 
@@ -119,8 +120,8 @@ public final class EcsFleet implements Fleet {
                         cluster,
                         "ecs:DescribeTasks",
                         () -> ecs.get()
-                                .describeTasks(
-                                        request -> request.cluster(cluster).tasks(batch)))
+                                .describeTasks(request ->
+                                        request.cluster(cluster).tasks(batch).include(TaskField.TAGS)))
                         .tasks()
                         .stream())
                 .map(task -> Descriptions.task(cluster, task))

@@ -63,6 +63,8 @@ public final class Explanation {
             field("  ", "Ignored", String.join(", ", task.ignored()));
         }
         task.findings().forEach(this::finding);
+        Optional.ofNullable(task.restart())
+                .ifPresent(restart -> field("  ", "Restart", "by " + restart.action() + ", since " + restart.why()));
         task.warnings().forEach(warning -> field("  ", "Warning", warning));
         plan(task);
     }

@@ -2,7 +2,6 @@ package io.leasewatch.cli.report;
 
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.scan.Place;
 import java.time.Duration;
 import java.time.Instant;
@@ -91,7 +90,7 @@ final class NextStep {
     }
 
     static boolean heldByObserveMode(TaskReport.PlanReport plan) {
-        return Hold.isObserveMode(plan.heldBy(), plan.why());
+        return plan.observeMode();
     }
 
     static String notDone(TaskReport.PlanReport plan) {

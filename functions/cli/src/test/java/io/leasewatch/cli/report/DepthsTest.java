@@ -35,7 +35,7 @@ class DepthsTest {
     }
 
     private static TaskReport task(String service, String id, boolean optedIn, TaskReport.SecretReport... secrets) {
-        var plan = new TaskReport.PlanReport("none", null, null, null, null);
+        var plan = new TaskReport.PlanReport("none", null, null, null, null, false);
         return new TaskReport(
                 "prod",
                 service,
@@ -51,7 +51,8 @@ class DepthsTest {
                 List.of(),
                 null,
                 null,
-                false);
+                false,
+                null);
     }
 
     private static Report.Unwatched unwatched(String service, String id) {

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 /** Reports for the renderers to draw. */
 public final class Reports {
     public static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
-    static final TaskReport.PlanReport NOTHING = new TaskReport.PlanReport("none", null, null, null, null);
+    static final TaskReport.PlanReport NOTHING = new TaskReport.PlanReport("none", null, null, null, null, false);
 
     private Reports() {}
 
@@ -54,7 +54,11 @@ public final class Reports {
                 NOW,
                 "the lease is at its ceiling");
         return task(
-                service, id, "stale", List.of(finding), new TaskReport.PlanReport("redeploy", null, null, null, null));
+                service,
+                id,
+                "stale",
+                List.of(finding),
+                new TaskReport.PlanReport("redeploy", null, null, null, null, false));
     }
 
     public static TaskReport paused(String service, String id) {
@@ -63,12 +67,14 @@ public final class Reports {
                 "paused",
                 NOW.plusSeconds(7200),
                 "paused by ann: migration",
-                "leasewatch resume " + service);
+                "leasewatch resume " + service,
+                false);
         return task(service, id, "stale", expiring(service, id, 30).findings(), plan);
     }
 
     static TaskReport observed(String service, String id) {
-        var plan = new TaskReport.PlanReport("redeploy", "paused", null, Hold.OBSERVE_MODE, "deploy with Mode=enforce");
+        var plan = new TaskReport.PlanReport(
+                "redeploy", "paused", null, Hold.OBSERVE_MODE, "deploy with Mode=enforce", true);
         return task(service, id, "stale", expiring(service, id, 30).findings(), plan);
     }
 
@@ -124,7 +130,8 @@ public final class Reports {
                 List.of(),
                 null,
                 owner,
-                true);
+                true,
+                null);
     }
 
     public static TaskReport unknown(String service, String id, String reason, String detail) {
@@ -161,7 +168,7 @@ public final class Reports {
                 "stale",
                 true,
                 List.of(new TaskReport.FindingReport(text, "lease-gone", "confirmed", NOW, NOW, text)),
-                new TaskReport.PlanReport("stop", "paused", NOW, text, text),
+                new TaskReport.PlanReport("stop", "paused", NOW, text, text, false),
                 List.of(new TaskReport.SecretReport(
                         text,
                         text,
@@ -179,7 +186,8 @@ public final class Reports {
                 List.of(text),
                 null,
                 text,
-                true);
+                true,
+                null);
         var unwatched = new Report.Unwatched(text, text, text, true, text, Map.of(text, text), null, null);
         return new Report(
                 1,
@@ -249,6 +257,7 @@ public final class Reports {
                 List.of(),
                 null,
                 null,
-                false);
+                false,
+                null);
     }
 }

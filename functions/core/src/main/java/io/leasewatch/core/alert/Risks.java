@@ -93,7 +93,12 @@ public final class Risks {
         // If ECS did not describe the service, its tags were not seen.
         String owner = judged.service() == null && last != null
                 ? last.cause().subject().owner()
-                : settings.ownerOf(judged.service());
+                : settings.ownerOf(
+                        judged.service(),
+                        judged.staleAndOptedIn()
+                                .map(JudgedTask::task)
+                                .findFirst()
+                                .orElse(null));
         Risk found = found(judged, owner);
         boolean keepsLast =
                 last != null && hidden(last, judged) && (found == null || tasksAt(found, now) < tasksAt(last, now));

@@ -72,7 +72,7 @@ public final class Audit {
         List<Report.Unwatched> unwatched = check.observation().services().stream()
                 .flatMap(service -> service.tasks().stream()
                         .filter(task -> task.task().running() && !task.policy().optedIn())
-                        .map(task -> unwatched(task, check.settings().ownerOf(service.service()))))
+                        .map(task -> unwatched(task, check.settings().ownerOf(service.service(), task.task()))))
                 .sorted(Comparator.comparing(task -> !task.usesVault()))
                 .toList();
         String account = all.stream()

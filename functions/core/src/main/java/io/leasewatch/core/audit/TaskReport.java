@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param warnings what will go wrong when it turns stale, and what is wrong with how it is watched
  * @param ignored its secrets that are not watched by choice, each as {@code CONTAINER/NAME}
  * @param vaultLog {@code covered}, or why Vault's audit log does not cover it; absent unless the log is used
- * @param owner the value of the service's owner tag; absent if it has none
+ * @param owner the value of the owner tag of its service, or of a standalone task itself; absent if it has none
  * @param usesVault whether its task definition shows a Vault Agent or another client of Vault
+ * @param restart absent if leasewatch would never restart it
  */
 public record TaskReport(
         String cluster,
@@ -33,7 +34,8 @@ public record TaskReport(
         List<String> ignored,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String vaultLog,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String owner,
-        boolean usesVault)
+        boolean usesVault,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RestartReport restart)
         implements Place.OfTask {
 
     public record FindingReport(
@@ -50,7 +52,11 @@ public record TaskReport(
             @Nullable String heldBy,
             @Nullable Instant until,
             @Nullable String why,
-            @Nullable String advice) {}
+            @Nullable String advice,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean observeMode) {}
+
+    /** The kind of restart that it gets when it needs one. */
+    public record RestartReport(String action, String why) {}
 
     /**
      * The evidence on one secret, fresh or not.

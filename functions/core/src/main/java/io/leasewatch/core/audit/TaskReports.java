@@ -5,6 +5,7 @@ import io.leasewatch.core.alert.Warnings;
 import io.leasewatch.core.audit.TaskReport.FindingReport;
 import io.leasewatch.core.audit.TaskReport.PlanReport;
 import io.leasewatch.core.audit.TaskReport.RenderReport;
+import io.leasewatch.core.audit.TaskReport.RestartReport;
 import io.leasewatch.core.audit.TaskReport.SecretReport;
 import io.leasewatch.core.audit.TaskReport.SourceReport;
 import io.leasewatch.core.check.CheckResult;
@@ -18,6 +19,9 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.RestartChoice;
+import io.leasewatch.core.plan.ReviewedService;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Render;
@@ -50,13 +54,14 @@ final class TaskReports {
                         .map(TaskReports::finding)
                         .toList(),
                 hold == null
-                        ? new PlanReport(Words.of(decision.action()), null, null, null, null)
+                        ? new PlanReport(Words.of(decision.action()), null, null, null, null, false)
                         : new PlanReport(
                                 Words.of(decision.action()),
                                 hold.by(),
                                 seconds(hold.until()),
                                 hold.why(),
-                                hold.advice()),
+                                hold.advice(),
+                                hold.kind() == SafetyRule.Kind.OBSERVING),
                 task.secrets().stream()
                         .map(secret -> secret(secret, task.observed().definition()))
                         .toList(),
@@ -68,8 +73,15 @@ final class TaskReports {
                         .map(secret -> secret.container() + "/" + secret.name())
                         .toList(),
                 LogReport.coverage(task.observed()),
-                check.settings().ownerOf(plan.reviewed().judged().observed().service()),
-                task.observed().mentionsVault());
+                check.settings().ownerOf(plan.reviewed().judged().observed().service(), task.task()),
+                task.observed().mentionsVault(),
+                optedIn ? restart(task, plan.reviewed()) : null);
+    }
+
+    private static @Nullable RestartReport restart(JudgedTask task, ReviewedService reviewed) {
+        return RestartChoice.expected(task, reviewed)
+                .map(choice -> new RestartReport(Words.of(choice.method().action()), choice.why()))
+                .orElse(null);
     }
 
     private static FindingReport finding(Finding finding) {

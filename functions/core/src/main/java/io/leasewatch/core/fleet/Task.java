@@ -2,6 +2,7 @@ package io.leasewatch.core.fleet;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param roleOverride the task role, if it was replaced when the task was started
  * @param hostArn the container instance; absent on Fargate
  * @param ending absent unless it is stopping
+ * @param tags kept only for a standalone task, which has no service to carry them
  */
 public record Task(
         String arn,
@@ -25,7 +27,8 @@ public record Task(
         boolean execEnabled,
         List<Container> containers,
         Addresses addresses,
-        @Nullable Ending ending) {
+        @Nullable Ending ending,
+        Map<String, String> tags) {
 
     public enum Status {
         STARTING,

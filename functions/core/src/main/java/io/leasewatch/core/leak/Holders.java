@@ -175,7 +175,7 @@ public final class Holders {
                 id.cluster(),
                 id.standalone() ? null : id.name(),
                 task.task().arn(),
-                settings.ownerOf(service.service()),
+                settings.ownerOf(service.service(), task.task()),
                 task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
                 status(task),
                 why)));
@@ -209,7 +209,7 @@ public final class Holders {
                 id.cluster(),
                 id.standalone() ? null : id.name(),
                 task.task().arn(),
-                settings.ownerOf(service.service()),
+                settings.ownerOf(service.service(), task.task()),
                 task.task().createdAt().truncatedTo(ChronoUnit.SECONDS),
                 status(task),
                 task.policy().optedIn(),

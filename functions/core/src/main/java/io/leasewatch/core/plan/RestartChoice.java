@@ -4,6 +4,7 @@ import static io.leasewatch.core.restart.RestartMethods.FORCED_DEPLOYMENT;
 import static io.leasewatch.core.restart.RestartMethods.PACED_STOPS;
 import static io.leasewatch.core.restart.RestartMethods.SURGE;
 
+import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
@@ -34,6 +35,20 @@ public record RestartChoice(RestartMethod method, String why, boolean labelled) 
         return options.mode() == Options.Mode.NOOP
                 ? Optional.empty()
                 : Optional.of(of(task, List.of(options), reviewed.judged(), reviewed.facts()));
+    }
+
+    /** The kind for the task's stale secrets or, while it has none, for all of them. Empty if it can get no restart. */
+    public static Optional<RestartChoice> expected(JudgedTask task, ReviewedService reviewed) {
+        List<Options> options = task.secrets().stream()
+                .filter(secret -> !task.stale() || secret.verdict() == Verdict.STALE)
+                .map(secret -> secret.policy().options())
+                .filter(each -> each.mode() != Options.Mode.NOOP)
+                .toList();
+        return options.isEmpty()
+                ? Optional.empty()
+                : Optional.of(of(task, options, reviewed.judged(), reviewed.facts()))
+                        .filter(choice ->
+                                choice.method().obstacle(reviewed.judged()).isEmpty());
     }
 
     /** The kinds that ECR's answers may lead to, for what is worked out before it is asked. */

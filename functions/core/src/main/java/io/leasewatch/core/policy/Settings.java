@@ -2,8 +2,10 @@ package io.leasewatch.core.policy;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.leasewatch.core.fleet.Service;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.reload.Route;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -55,10 +57,10 @@ public record Settings(
         return key == null ? this : new Settings(clusters, enforcing, budget, routes, ignoredSecrets, key);
     }
 
-    /** The value of the service's owner tag. Absent if it has none, and for standalone tasks, which have no service. */
-    public @Nullable String ownerOf(@Nullable Service service) {
-        String owner =
-                service == null ? null : service.tags().get(Objects.requireNonNullElse(ownerTag, DEFAULT_OWNER_TAG));
+    /** The value of the owner tag of the service or, if there is none, of a standalone task itself. */
+    public @Nullable String ownerOf(@Nullable Service service, @Nullable Task task) {
+        Map<String, String> tags = service != null ? service.tags() : task != null ? task.tags() : Map.of();
+        String owner = tags.get(Objects.requireNonNullElse(ownerTag, DEFAULT_OWNER_TAG));
         return owner == null || owner.isBlank() ? null : owner.strip();
     }
 

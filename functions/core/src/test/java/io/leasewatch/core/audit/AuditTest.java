@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.fixture.ServiceFixture;
-import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Json;
@@ -57,7 +56,8 @@ class AuditTest {
                      "unchecked": ["whether the lease's user was removed outside Vault",
                        "when the lease reaches its max_ttl; that shows only once a renewal is short or late"]}],
                    "warnings": ["a restart would ship new code if one of these tags has moved, which is not checked: \
-                registry.example/app:1.0.0, leasewatch-hook:1.0.0 (only images in a private ECR registry are checked)"], "ignored": [], "usesVault": false}],
+                registry.example/app:1.0.0, leasewatch-hook:1.0.0 (only images in a private ECR registry are checked)"], "ignored": [], "usesVault": false,
+                   "restart": {"action": "redeploy", "why": "each image is pinned, has not moved, or names one release"}}],
                  "coverage": {"watched": 1, "unwatched": 0, "auditedOnly": 0, "depth": {"source": 1, "file": 0, "time": 0, "none": 0}},
                  "unwatched": [], "gaps": []}""";
 
@@ -73,11 +73,7 @@ class AuditTest {
         assertThat(Pages.join(List.of(Pages.page(report, null, 100_000))).mode())
                 .isEqualTo("observe");
         assertThat(report.summary().atRisk()).isOne();
-        assertThat(Hold.isObserveMode(plan.heldBy(), plan.why())).isTrue();
-        assertThat(Hold.isObserveMode("paused", "while the stack is in observe mode; to let it act"))
-                .isTrue();
-        assertThat(Hold.isObserveMode("paused", "paused by ann: the stack is in observe mode"))
-                .isFalse();
+        assertThat(plan.observeMode()).isTrue();
     }
 
     @Test

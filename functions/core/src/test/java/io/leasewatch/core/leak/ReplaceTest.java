@@ -20,6 +20,7 @@ import io.leasewatch.core.world.Secret;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -192,7 +193,8 @@ class ReplaceTest extends InAWorld {
                 false,
                 List.of(),
                 Task.Addresses.NONE,
-                null);
+                null,
+                Map.of());
         var ecs = (Fleet) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Fleet.class},

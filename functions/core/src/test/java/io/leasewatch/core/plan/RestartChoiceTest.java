@@ -5,14 +5,15 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.fleet.Strategy;
-import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Spec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,10 +49,7 @@ class RestartChoiceTest extends InAWorld {
     }
 
     private RestartChoice choice(EcsService service) {
-        ReviewedService reviewed = plan(service).reviewed();
-        JudgedTask task = reviewed.judged().tasks().get(0);
-        return RestartChoice.of(task, task.secrets().get(0).policy().options(), reviewed)
-                .orElseThrow();
+        return expected(service).orElseThrow();
     }
 
     @ParameterizedTest
@@ -167,6 +165,47 @@ class RestartChoiceTest extends InAWorld {
 
         assertThat(LeadTimes.needed(List.of(plan(api).reviewed().judged()), id -> state(api), 5))
                 .containsValue(ofMinutes(6));
+    }
+
+    @Test
+    void aStandaloneTasksOwnTagNamesItsOwner() {
+        var job = started("app:1.2.3", "standalone");
+        job.tags.put("team", "billing");
+        write(CONFIG);
+
+        watch(ofMinutes(63));
+
+        assertThat(events(Event.Type.AT_RISK))
+                .singleElement()
+                .satisfies(event -> assertThat(event.subject().owner()).isEqualTo("billing"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, REDEPLOY", "true, STOP"})
+    void theExpectedKindIsThatOfTheStaleSecretsIfThereAreAny(boolean stale, Action action) {
+        var api = start(service("api").reads(CONFIG, OTHER).labelled("secret.config.restart=stop"));
+        if (stale) {
+            write(CONFIG);
+        }
+
+        sweep();
+
+        assertThat(expected(api)).map(choice -> choice.method().action()).contains(action);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"change-mode=noop", "standalone"})
+    void noKindIsExpectedFor(String traits) {
+        var api = started("app:1.2.3", traits);
+
+        sweep();
+
+        assertThat(expected(api)).isEmpty();
+    }
+
+    private Optional<RestartChoice> expected(EcsService service) {
+        ReviewedService reviewed = plan(service).reviewed();
+        return RestartChoice.expected(reviewed.judged().tasks().get(0), reviewed);
     }
 
     @Test

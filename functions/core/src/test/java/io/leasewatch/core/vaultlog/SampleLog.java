@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A log that Vault 2.0.1's audit device wrote. It begins at 17:27:08, and the tasks log in from 17:27:12. At 17:27:18
@@ -60,7 +61,8 @@ public final class SampleLog {
                 false,
                 List.of(),
                 Task.Addresses.NONE,
-                null);
+                null,
+                Map.of());
     }
 
     public static String role(String name) {

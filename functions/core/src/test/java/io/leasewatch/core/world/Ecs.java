@@ -21,6 +21,7 @@ import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Claim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -197,7 +198,8 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
         if (service.deleted()) {
             return refusal();
         }
-        if (count > service.spec.tasks) {
+        Claim claim = world.table.stateOf(service).claim();
+        if (claim != null && count == claim.surge().to()) {
             act(Action.SURGE, service, null);
         }
         world.time.note("WATCHDOG:", "scales " + service + " to " + count);

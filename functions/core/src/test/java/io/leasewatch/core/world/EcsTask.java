@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A task with its Agent, its reporter and its app. */
@@ -338,7 +339,8 @@ public final class EcsTask {
                         spec.reportsDigests ? world.ecs.registry.reported(digest) : null,
                         null)),
                 spec.balancer == null ? Task.Addresses.NONE : Balancer.addresses(this),
-                stopped() ? new Task.Ending(counted(), lostWithHost) : null);
+                stopped() ? new Task.Ending(counted(), lostWithHost) : null,
+                spec.id.standalone() ? Map.copyOf(service.tags) : Map.of());
     }
 
     @Override

@@ -71,6 +71,10 @@ class FullRunTest {
 
         assertThat(task.path("verdict").asText()).isEqualTo("fresh");
         assertThat(Json.strings(task.path("warnings"))).anyMatch(text -> text.contains("steady:latest has moved"));
+        assertThat(watchdog.audit(run.rollouts.shifting.get(0).tasks().get(0))
+                        .at("/restart/action")
+                        .asText())
+                .isEqualTo("surge");
     }
 
     @Test

@@ -77,7 +77,7 @@ final class EcsApi {
                         "tasks",
                         "tasks",
                         100,
-                        name -> task(request, name).map(Views::task));
+                        name -> task(request, name).map(task -> Views.task(task, wantsTags(request))));
             case "DescribeServices" ->
                 describe(
                         request,
@@ -175,7 +175,7 @@ final class EcsApi {
             throw invalid("The reason can have at most 255 characters.");
         }
         task.stop("UserInitiated", reason);
-        return Json.object("task", Views.task(task));
+        return Json.object("task", Views.task(task, false));
     }
 
     private JsonNode updateService(Request request) {

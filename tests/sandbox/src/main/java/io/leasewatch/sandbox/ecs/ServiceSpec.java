@@ -143,7 +143,7 @@ public final class ServiceSpec {
         return this;
     }
 
-    /** Tags the service. */
+    /** Tags the service, or the standalone task. */
     public ServiceSpec tag(String key, String value) {
         tags.put(key, value);
         return this;

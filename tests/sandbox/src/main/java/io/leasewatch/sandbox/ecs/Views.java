@@ -14,38 +14,60 @@ import org.jspecify.annotations.Nullable;
 final class Views {
     private Views() {}
 
-    static ObjectNode task(Task task) {
+    /** A service's tasks have no tags, since the sandbox's services propagate none. */
+    static ObjectNode task(Task task, boolean withTags) {
         Deployment deployment = task.deployment;
         return Json.object(
-                "taskArn", task.arn(),
-                "clusterArn", task.cluster().arn(),
-                "taskDefinitionArn", task.definition().arn(),
-                "containerInstanceArn", task.host().map(Host::arn).orElse(null),
+                "taskArn",
+                task.arn(),
+                "clusterArn",
+                task.cluster().arn(),
+                "taskDefinitionArn",
+                task.definition().arn(),
+                "containerInstanceArn",
+                task.host().map(Host::arn).orElse(null),
                 "group",
-                        task.service()
-                                .map(service -> "service:" + service.name())
-                                .orElse("family:" + task.definition().family()),
-                "startedBy", deployment == null ? null : deployment.id,
-                "launchType", task.spec.launchType,
-                "availabilityZone", task.zone,
-                "lastStatus", task.lastStatus(),
-                "desiredStatus", task.isWanted() ? "RUNNING" : "STOPPED",
-                "healthStatus", task.healthStatus(),
-                "enableExecuteCommand", task.execEnabled(),
-                "createdAt", task.createdAt(),
-                "startedAt", task.startedAt().orElse(null),
-                "stoppingAt", task.stoppingAt,
-                "stoppedAt", task.stoppedAt,
-                "stopCode", task.stopCode,
-                "stoppedReason", task.isWanted() ? null : task.stoppedReason(),
-                "version", task.version,
+                task.service()
+                        .map(service -> "service:" + service.name())
+                        .orElse("family:" + task.definition().family()),
+                "startedBy",
+                deployment == null ? null : deployment.id,
+                "launchType",
+                task.spec.launchType,
+                "availabilityZone",
+                task.zone,
+                "lastStatus",
+                task.lastStatus(),
+                "desiredStatus",
+                task.isWanted() ? "RUNNING" : "STOPPED",
+                "healthStatus",
+                task.healthStatus(),
+                "enableExecuteCommand",
+                task.execEnabled(),
+                "createdAt",
+                task.createdAt(),
+                "startedAt",
+                task.startedAt().orElse(null),
+                "stoppingAt",
+                task.stoppingAt,
+                "stoppedAt",
+                task.stoppedAt,
+                "stopCode",
+                task.stopCode,
+                "stoppedReason",
+                task.isWanted() ? null : task.stoppedReason(),
+                "version",
+                task.version,
+                "tags",
+                withTags && deployment == null ? task.spec.tags.toJson() : null,
                 "overrides",
-                        Json.object(
-                                "containerOverrides",
-                                task.containers().stream()
-                                        .map(c -> Json.object("name", c.name()))
-                                        .toList()),
-                "containers", task.containers().stream().map(Views::container).toList());
+                Json.object(
+                        "containerOverrides",
+                        task.containers().stream()
+                                .map(c -> Json.object("name", c.name()))
+                                .toList()),
+                "containers",
+                task.containers().stream().map(Views::container).toList());
     }
 
     static ObjectNode service(Service service, boolean withTags) {
