@@ -234,6 +234,7 @@ Globals:
       Variables:
         LEASEWATCH_STACK: !Ref AWS::StackName
         LEASEWATCH_TABLE: !Ref Table
+        LEASEWATCH_ORDERS_TABLE: !Ref OrdersTable
         LEASEWATCH_WAKE_QUEUE: !Ref WakeQueue
         LEASEWATCH_MODE: !Ref Mode
         LEASEWATCH_CLUSTERS: !Join [",", !Ref Clusters]
@@ -276,6 +277,18 @@ Resources:
       TimeToLiveSpecification: {AttributeName: expiresAt, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: true}
+
+  # Tasks read it, so it holds no secret. It is named after the queue, so that onboard needs only the queue's URL.
+  OrdersTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      TableName: !Sub ${ReceiptQueue.QueueName}-orders
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: task, AttributeType: S}]
+      KeySchema: [{AttributeName: task, KeyType: HASH}]
+      TimeToLiveSpecification: {AttributeName: expiresAt, Enabled: true}
 
   Kv1Key:
     Type: AWS::SecretsManager::Secret
@@ -791,6 +804,10 @@ Resources:
                       ecs:cluster: !Split [",", !Sub ["arn:*:ecs:*:*:cluster/${Names}", {Names: !Join [",arn:*:ecs:*:*:cluster/", !Ref Clusters]}]]
                 - !Ref AWS::NoValue
               - !If
+                - Enforcing
+                - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: !GetAtt OrdersTable.Arn}
+                - !Ref AWS::NoValue
+              - !If
                 - MayRunCommand
                 - Effect: Allow
                   Action: ssm:SendCommand
@@ -1163,6 +1180,9 @@ Outputs:
   ReceiptQueueArn:
     Description: Each task role needs sqs:SendMessage on it.
     Value: !GetAtt ReceiptQueue.Arn
+  OrdersTableName:
+    Description: For LEASEWATCH_ORDERS_TABLE in each reporter. Each task role needs dynamodb:GetItem on it.
+    Value: !Ref OrdersTable
   ReceiptDeadLettersUrl:
     Description: Receipts that could not be stored.
     Value: !Ref ReceiptDeadLetters

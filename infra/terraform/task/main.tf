@@ -6,11 +6,21 @@ locals {
   queue  = regex("^https?://(?:sqs\\.(?P<region>[a-z0-9-]+)\\.amazonaws\\.com(?:\\.cn)?|[^/]+)/(?P<account>\\d+)/(?P<name>.+)$", var.queue_url)
   region = coalesce(local.queue.region, var.region, "unknown")
 
+  orders_table = "${local.queue.name}-orders"
+
   files     = join(":", distinct([for secret in var.secrets : secret.file]))
   env_files = [for secret in var.secrets : secret.file if secret.env]
   wrap      = var.wrap || length(local.env_files) > 0
 
+  # Any file may hold a certificate, and Fargate's metadata does not show the reporter a container's ports.
+  ports = join(",", distinct([
+    for mapping in lookup(local.app, "portMappings", []) : mapping.containerPort
+    if can(mapping.containerPort + 0) && lower(try(coalesce(mapping.protocol), "tcp")) != "udp"
+  ]))
+  names_ports = local.ports != "" && length(local.env_files) < length(var.secrets) && !can(local.app.dockerLabels["leasewatch.tls-port"])
+
   labels = merge(
+    { for name in ["leasewatch.tls-port"] : name => local.ports if local.names_ports },
     { for name, secret in var.secrets : "leasewatch.secret.${name}.file" => secret.file },
     { for name, secret in var.secrets : "leasewatch.secret.${name}.env" => "true" if secret.env },
     { for name, secret in var.secrets : "leasewatch.secret.${name}.vault" => secret.vault if secret.vault != null },
@@ -18,6 +28,10 @@ locals {
     { for name, value in var.labels : "leasewatch.${trimprefix(lower(name), "leasewatch.")}" => value },
   )
   calls_hook = local.wrap || anytrue([for name, value in local.labels : endswith(name, ".change-mode") && lower(value) == "script"])
+  relays = local.wrap && anytrue([
+    for name, value in merge(lookup(local.app, "dockerLabels", {}), local.labels) :
+    endswith(name, ".change-mode") && contains(["signal", "script"], lower(value))
+  ])
 
   # A file under /secrets that is on no volume gets a new one. Any other must be on a volume of the Agent's image.
   unmounted   = [for name, secret in var.secrets : secret.file if local.mount_of[name] == null]
@@ -64,14 +78,17 @@ locals {
       [{ name = "LEASEWATCH_QUEUE_URL", value = var.queue_url }],
       [for region in [local.region] : { name = "AWS_REGION", value = region } if local.queue.region == null],
       [{ name = "LEASEWATCH_FILES", value = local.files }],
+      [{ name = "LEASEWATCH_ORDERS_TABLE", value = local.orders_table }],
     )
     healthCheck = {
       command = ["CMD", "/usr/local/bin/leasewatch-hook", "health"], interval = 5, timeout = 5, retries = 10, startPeriod = 300
     }
     startTimeout = local.start_timeout
     dependsOn    = [for name, condition in local.reporter_waits : { containerName = name, condition = condition }]
-    mountPoints  = flatten([local.state, local.secret_mounts])
-    volumesFrom  = [for name in [var.agent] : { sourceContainer = name, readOnly = true } if length(local.image_files) > 0]
+
+    # It asks the Agent for a render through a file beside the secret's.
+    mountPoints = flatten([local.state, [for mount in local.secret_mounts : merge(mount, { readOnly = false })]])
+    volumesFrom = [for name in [var.agent] : { sourceContainer = name, readOnly = false } if length(local.image_files) > 0]
   })
 
   opener = merge(local.sidecar, {
@@ -91,6 +108,7 @@ locals {
     environment = flatten([
       lookup(local.app, "environment", []),
       [for name, value in { LEASEWATCH_CONTAINER = var.app, LEASEWATCH_FILES = local.files } : { name = name, value = value } if local.calls_hook],
+      [for name in ["LEASEWATCH_RELAY"] : { name = name, value = "true" } if local.relays],
     ])
     entryPoint = [
       for word in flatten([

@@ -54,13 +54,18 @@ output "volumes" {
 }
 
 output "policy_statement" {
-  description = "The IAM statement that the task's role needs."
+  description = "The IAM statement that lets the task's role send receipts."
   value       = local.statement
 }
 
+output "orders_policy_statement" {
+  description = "The IAM statement that lets it read orders to reload or to render."
+  value       = local.orders_statement
+}
+
 output "policy_json" {
-  description = "A policy with that statement alone, for aws_iam_role_policy."
-  value       = jsonencode({ Version = "2012-10-17", Statement = [local.statement] })
+  description = "A policy with those two statements, for aws_iam_role_policy."
+  value       = jsonencode({ Version = "2012-10-17", Statement = [local.statement, local.orders_statement] })
 }
 
 locals {
@@ -70,5 +75,11 @@ locals {
     Effect   = "Allow"
     Action   = "sqs:SendMessage"
     Resource = "arn:${local.partition}:sqs:${local.region}:${local.queue.account}:${local.queue.name}"
+  }
+  orders_statement = {
+    Sid      = "ReadLeasewatchOrders"
+    Effect   = "Allow"
+    Action   = "dynamodb:GetItem"
+    Resource = "arn:${local.partition}:dynamodb:${local.region}:${local.queue.account}:table/${local.orders_table}"
   }
 }

@@ -4,6 +4,7 @@ import io.leasewatch.adapters.aws.AwsClients;
 import io.leasewatch.adapters.dynamodb.DynamoControls;
 import io.leasewatch.adapters.dynamodb.DynamoEventStore;
 import io.leasewatch.adapters.dynamodb.DynamoIssued;
+import io.leasewatch.adapters.dynamodb.DynamoOrders;
 import io.leasewatch.adapters.dynamodb.DynamoReceipts;
 import io.leasewatch.adapters.dynamodb.DynamoStore;
 import io.leasewatch.adapters.dynamodb.DynamoVaultLog;
@@ -234,6 +235,10 @@ public final class Connections {
                 new Ports.Table(store(), receipts(), eventStore()),
                 new EcsRestarter(ecs),
                 sender,
+                new DynamoOrders(
+                        new Lazy<>(() -> client(DynamoDbClient.builder())),
+                        configuration.get("LEASEWATCH_ORDERS_TABLE").orElse(null),
+                        clock),
                 publisher,
                 workers,
                 clock,

@@ -70,6 +70,7 @@ final class Fleets {
     }
 
     private static void remedy(Spec spec, Dice dice) {
+        spec.takesOrders = spec.receipts && dice.percent(50);
         if (dice.percent(35)) {
             spec.labelled("change-mode=" + (dice.percent(50) ? "signal" : "script"), "change-script=reload");
             spec.onEc2 = dice.percent(50);
@@ -79,6 +80,9 @@ final class Fleets {
             label(spec, dice, 20, "on-failure=alert");
             if (spec.receipts && dice.percent(20)) {
                 ignoresSignals(spec, dice);
+            }
+            if (spec.takesOrders && dice.percent(25)) {
+                spec.labelled("change-mode=http", "change-url=:8080/reload");
             }
         }
         label(spec, dice, 5, "restart=surge");
@@ -91,8 +95,12 @@ final class Fleets {
         label(spec, dice, 3, MISSPELT + "=Sun 01:00-02:00");
     }
 
-    /** Only the app's own note of a load can show that it ignored a signal, so such an app has the confirm label. */
+    /** A reporter that takes orders sees that no file was opened. Any other such app needs the confirm label. */
     private static void ignoresSignals(Spec spec, Dice dice) {
+        if (spec.takesOrders && dice.percent(50)) {
+            spec.reaction = Spec.Reaction.IGNORES;
+            return;
+        }
         spec.confirms = true;
         spec.labelled("confirm=" + dice.oneOf(List.of("30s", "2m")));
         spec.reaction =
@@ -121,6 +129,7 @@ final class Fleets {
                 + (spec.receipts ? "" : ", no receipts")
                 + (spec.healthCheck ? "" : ", no health check")
                 + (spec.versionConsistency ? "" : ", no version consistency") + (spec.confirms ? ", confirms" : "")
+                + (spec.takesOrders ? ", takes orders" : "")
                 + (spec.daemon ? ", daemon" : "")
                 + (spec.codeDeploy ? ", CodeDeploy" : "")
                 + (spec.onEc2 ? ", EC2" : "")

@@ -35,6 +35,7 @@ final class Mishaps {
             "Store.save",
             "Restarter",
             "ReloadSender",
+            "OrderTable",
             "EventStore",
             "EventPublisher");
 
@@ -86,10 +87,12 @@ final class Mishaps {
         int overlaps = dice.oneOf(List.of(0, 0, 10));
         world.faults = call -> fault(call, perThousand, overlaps);
         world.watchdog.receiptDelays = this::receiptDelays;
+        world.orders.delay = this::orderDelay;
         world.time.after(length, () -> {
             world.time.note("the storm", "ends");
             world.faults = call -> Fault.NONE;
             world.watchdog.receiptDelays = () -> List.of(ofSeconds(1));
+            world.orders.delay = () -> ofSeconds(2);
             world.watchdog.wakeUps = false;
         });
     }
@@ -129,7 +132,10 @@ final class Mishaps {
                 && !world.time.reached(outage.from().plus(outage.length()))) {
             return outage.fault();
         }
-        boolean writes = call.startsWith("Restarter") || call.equals("ReloadSender.send") || call.equals("Store.save");
+        boolean writes = call.startsWith("Restarter")
+                || call.equals("ReloadSender.send")
+                || call.equals("OrderTable.order")
+                || call.equals("Store.save");
         return dice.between(0, 999) < perThousand * (writes ? 6 : 1) ? dice.oneOf(FAULTS) : Fault.NONE;
     }
 
@@ -145,6 +151,11 @@ final class Mishaps {
                                 .forEach(task::render));
             });
         }
+    }
+
+    /** Some orders are lost, and some are seen only near their expiry or after it. */
+    private Duration orderDelay() {
+        return dice.percent(10) ? null : dice.percent(20) ? dice.seconds(30, 200) : dice.seconds(1, 4);
     }
 
     private List<Duration> receiptDelays() {

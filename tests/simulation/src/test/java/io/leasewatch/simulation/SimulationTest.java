@@ -47,7 +47,9 @@ class SimulationTest {
 
         assertThat(failedSeeds).as("the seeds whose histories broke a promise").isEmpty();
         if (HISTORIES >= 100) {
-            assertThat(acts).containsKeys(Action.SIGNAL, Action.SCRIPT, Action.STOP, Action.REDEPLOY, Action.SURGE);
+            assertThat(acts)
+                    .containsKeys(
+                            Action.SIGNAL, Action.SCRIPT, Action.HTTP, Action.STOP, Action.REDEPLOY, Action.SURGE);
             assertThat(allFresh)
                     .as("a watchdog that held everything would be safe too")
                     .isGreaterThan(HISTORIES / 2);

@@ -56,7 +56,8 @@ final class StoredJson {
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(value = Command.Signal.class, name = "signal"),
-        @JsonSubTypes.Type(value = Command.Script.class, name = "script")
+        @JsonSubTypes.Type(value = Command.Script.class, name = "script"),
+        @JsonSubTypes.Type(value = Command.Post.class, name = "http")
     })
     private interface Commands {}
 

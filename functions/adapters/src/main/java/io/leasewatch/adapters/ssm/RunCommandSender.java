@@ -43,7 +43,7 @@ final class RunCommandSender implements ReloadSender {
         if (document == null || document.isBlank()) {
             return Outcome.neverStarted("Run Command is off; set the stack's EnableRunCommand to true");
         }
-        if (destination.instanceId() == null) {
+        if (destination.address() == null) {
             return Outcome.neverStarted("the task has no host for Run Command to reach");
         }
         Countdown deadline = Countdown.in(timeLimit);
@@ -51,7 +51,7 @@ final class RunCommandSender implements ReloadSender {
         try {
             ticket = ssm.get()
                     .sendCommand(request -> request.documentName(document)
-                            .instanceIds(destination.instanceId())
+                            .instanceIds(destination.address())
                             .parameters(ReloadDocument.parameters(destination, command))
                             .timeoutSeconds(DELIVERY_SECONDS)
                             .comment("leasewatch reload")
@@ -95,7 +95,7 @@ final class RunCommandSender implements ReloadSender {
         try {
             var invocation = ssm.get()
                     .getCommandInvocation(request -> request.commandId(ticket)
-                            .instanceId(destination.instanceId())
+                            .instanceId(destination.address())
                             .overrideConfiguration(SingleAttempt.once(limit)));
             return ReloadDocument.outcome(invocation).orElseGet(() -> Outcome.pending(ticket));
         } catch (RuntimeException unanswered) {

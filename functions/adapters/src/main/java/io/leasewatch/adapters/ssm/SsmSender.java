@@ -61,6 +61,7 @@ public final class SsmSender implements ReloadSender {
         return switch (destination.route()) {
             case RUN_COMMAND -> runCommand;
             case EXEC -> exec;
+            case ORDER -> throw new IllegalArgumentException("an order does not go by Systems Manager");
         };
     }
 }

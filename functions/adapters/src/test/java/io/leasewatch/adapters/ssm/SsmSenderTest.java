@@ -82,7 +82,7 @@ class SsmSenderTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void neverStartsWhatItCouldNotConnectToSend(Route route) {
         SsmSender sender = sender("reload");
         aws.stop(0);
@@ -91,7 +91,7 @@ class SsmSenderTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void neverStartsAfterTheCallersDeadline(Route route) {
         Outcome outcome = Deadline.in(Duration.ZERO, Clock.systemUTC())
                 .call(() -> sender("reload").send(by(route), HUP, PATIENCE));
@@ -101,7 +101,7 @@ class SsmSenderTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void sendsNoScriptThatCouldNotArriveAsWritten(Route route) {
         for (List<String> arguments : List.of(List.<String>of(), List.of("echo", "a\0b"))) {
             Outcome outcome = sender("reload").send(by(route), new Command.Script(arguments, PATIENCE), PATIENCE);

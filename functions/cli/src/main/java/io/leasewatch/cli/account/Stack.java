@@ -79,7 +79,8 @@ public record Stack(String name, String status, Map<String, String> parameters, 
         if (keepsOnlyVaultsLog()) {
             return given.with(LOG_TABLE, output("VaultLogTableArn"));
         }
-        Configuration result = given.with(Account.TABLE, output("TableName"));
+        Configuration result = given.with(Account.TABLE, output("TableName"))
+                .with("LEASEWATCH_ORDERS_TABLE", outputs.getOrDefault("OrdersTableName", ""));
         if (given.get(LOG_TABLE).isEmpty()) {
             result = result.with(LOG_TABLE, parameters.getOrDefault("VaultLogTableArn", ""));
         }

@@ -128,7 +128,8 @@ public final class AdoptCommand implements Callable<Integer> {
                             perms == null ? Target.USUAL_MODE : Target.mode(perms.strip(), 8),
                             delimiters.isEmpty()
                                     ? Delimiters.USUAL
-                                    : new Delimiters(delimiters.get(0), delimiters.get(1))));
+                                    : new Delimiters(delimiters.get(0), delimiters.get(1)),
+                            false));
         }
         return adoption;
     }

@@ -22,7 +22,7 @@ final class Agent {
 
     /** Whether it does no harm to run its templates every few minutes, which looking up the token causes. */
     boolean mayRunTemplatesAgain() {
-        return "once".equals(settings.renders())
+        return settings.runsOnce()
                 || uses.stream().allMatch(use -> use.template().isRepeatable());
     }
 

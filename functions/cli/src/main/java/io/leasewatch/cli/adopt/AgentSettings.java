@@ -33,6 +33,10 @@ record AgentSettings(@Nullable String role, @Nullable String renders) {
                 once ? "once" : autoAuth.flatMap(unused -> interval(files)).orElse(null));
     }
 
+    boolean runsOnce() {
+        return "once".equals(renders);
+    }
+
     /** What holds for a template that both Agents render. */
     AgentSettings sharedWith(AgentSettings other) {
         return new AgentSettings(

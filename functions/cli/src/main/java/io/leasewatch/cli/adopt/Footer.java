@@ -31,15 +31,19 @@ final class Footer {
         String text = delimiters.respell(resource("footer")
                 .replace("@LOGIN@\n", agent.role() == null ? "" : LOGIN.formatted(quote("login " + agent.role())))
                 .replace("@TOKEN@\n", actions(lookup))
+                .replace("@RENDER_NOW@\n", renderNow(targets, agent))
                 .replace("@AGENT@", agent.renders() == null ? "\"\"" : "\"agent " + agent.renders() + "\\n\"")
                 .replace("@WRITES@\n", writes));
         return text + lastLine(text, delimiters) + "\n";
     }
 
-    /** A failed write restarts the Agent's templates, which take new leases, so the owner must be able to write. */
     static String writeTo(Target target) {
-        return "writeToFile %s \"\" \"\" \"0%o\""
-                .formatted(quote(target.destination() + ".sources"), target.mode() | 0600);
+        return "writeToFile %s \"\" \"\" %s".formatted(quote(target.destination() + ".sources"), mode(target));
+    }
+
+    /** A failed write restarts the Agent's templates, which take new leases, so the owner must be able to write. */
+    private static String mode(Target target) {
+        return "\"0%o\"".formatted(target.mode() | 0600);
     }
 
     static TokenLookup lookupIn(String footer) {
@@ -47,6 +51,18 @@ final class Footer {
             return footer.contains("\"sys/internal/ui/mounts\"") ? TokenLookup.IF_ALLOWED : TokenLookup.ALWAYS;
         }
         return footer.contains("/* --no-follow-token */") ? TokenLookup.NEVER : TokenLookup.LEFT_OUT;
+    }
+
+    /** The template makes the file of requests itself, since reading a missing one would restart all the templates. */
+    private static String renderNow(List<Target> targets, AgentSettings agent) {
+        Target first = targets.get(0);
+        if (agent.runsOnce() || targets.stream().anyMatch(Target::restricted)) {
+            return "";
+        }
+        return resource("render-now")
+                .replace("@SOURCES@", writeTo(first))
+                .replace("@MODE@", mode(first))
+                .replace("@FILE@", quote(first.destination() + ".wanted.sources"));
     }
 
     private static String actions(TokenLookup lookup) {

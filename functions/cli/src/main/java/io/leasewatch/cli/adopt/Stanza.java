@@ -3,6 +3,7 @@ package io.leasewatch.cli.adopt;
 import io.leasewatch.core.UserError;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One {@code template} stanza of an Agent's configuration. */
 record Stanza(Hcl.Block block) {
@@ -68,7 +69,9 @@ record Stanza(Hcl.Block block) {
                         perms.text(),
                         perms.style() != Hcl.Style.BARE || perms.text().startsWith("0") ? 8 : 10))
                 .orElse(Target.USUAL_MODE);
-        return new Target(destination(), mode, delimiters());
+        boolean restricted = Stream.of("function_denylist", "function_blacklist", "sandbox_path")
+                .anyMatch(setting -> block.scalar(setting).isPresent());
+        return new Target(destination(), mode, delimiters(), restricted);
     }
 
     private static boolean matches(String denied, String function) {

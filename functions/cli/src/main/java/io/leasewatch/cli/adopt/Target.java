@@ -9,8 +9,9 @@ import java.util.regex.Pattern;
  *
  * @param destination the rendered file, as the Agent sees it
  * @param mode that file's permissions
+ * @param restricted whether the stanza limits the functions or the files that the template may use
  */
-record Target(String destination, int mode, Delimiters delimiters) {
+record Target(String destination, int mode, Delimiters delimiters, boolean restricted) {
     static final int USUAL_MODE = 0644;
 
     private static final Pattern PLACEHOLDER = Pattern.compile("[$%{]\\{|<%|\\$[A-Z_]{2}");

@@ -85,6 +85,7 @@ final class AgentOptions {
         Container agent = existing.isPresent() ? existing.get() : task.addSidecar("vault-agent", image, app);
         agent.json().put("image", image);
         agent.setVariable("VAULT_ADDR", address);
+        agent.setVariable("AGENT_ROLE", "auth/aws/role/" + role);
         agent.setWords("entryPoint", ENTRY_POINT);
         configure(agent, Stanzas.login(role));
         return agent;

@@ -133,7 +133,7 @@ public final class OnboardCommand implements Callable<Integer> {
                 new Onboarding(task, app, agentOptions.findOrAdd(task, app), reporterOptions.findOrAdd(task, app));
         Map<String, String> files = new LinkedHashMap<>();
         List<Remark> notes = wire(onboarding, files);
-        files.put(POLICY_FILE, ReporterOptions.sendPolicy(onboarding.reporter()));
+        files.put(POLICY_FILE, ReporterOptions.taskPolicy(onboarding.reporter()));
 
         List<Remark> remarks = Lint.check(task, List.of(onboarding.agent()));
         remarks.stream().filter(Remark::error).findFirst().ifPresent(error -> {
@@ -183,6 +183,7 @@ public final class OnboardCommand implements Callable<Integer> {
         labels.forEach((option, value) -> app.setLabel(label(option), value));
         wrapperOptions.apply(app, envFiles).ifPresent(why -> notes.add(new Remark(Remark.Level.NOTE, why)));
         onboarding.connect();
+        reporterOptions.nameOrdersTable(onboarding.reporter());
         notes.addAll(new StartWiring(task, app, agent, onboarding.reporter())
                 .apply(task.writtenVolumes(agent)
                         .filter(volume -> !written.contains(volume))

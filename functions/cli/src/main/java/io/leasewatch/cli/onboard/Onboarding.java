@@ -97,7 +97,8 @@ record Onboarding(TaskDocument task, Container app, Container agent, Container r
         if (task.mountOf(app, file).isEmpty()) {
             app.mount(mount.readable());
         }
-        reporter.mount(mount.readable());
+        // It asks the Agent for a render through a file beside the secret's.
+        reporter.mountWritable(mount);
         Optional<Mount> agents = task.mounts(agent)
                 .filter(own -> own.volume().equals(mount.volume()) && !own.readOnly())
                 .findFirst();
@@ -132,6 +133,16 @@ record Onboarding(TaskDocument task, Container app, Container agent, Container r
             app.mount(new Mount(state.volume(), new Hook(app).state(), false));
             app.setVariable(Hook.CONTAINER, app.name());
             new Hook(app).watch(files);
+        }
+        if (Wrapper.of(app).isPresent() && secrets.stream().anyMatch(Hook::needsRelay)) {
+            app.setVariable(Hook.RELAY, "true");
+        }
+        // Any file may hold a certificate, and Fargate's metadata does not show the reporter a container's ports.
+        String label = Key.TLS_PORT.label("");
+        if (secrets.stream().anyMatch(secret -> secret.file() != null && !secret.env())
+                && !app.ports().isEmpty()
+                && app.labels().keySet().stream().noneMatch(label::equalsIgnoreCase)) {
+            app.setLabel(label, String.join(",", app.ports()));
         }
     }
 }

@@ -67,6 +67,12 @@ final class ReporterOptions {
         return reporter;
     }
 
+    void nameOrdersTable(Container reporter) {
+        if (queueUrl != null || reporter.variable(Hook.ORDERS_TABLE).isEmpty()) {
+            reporter.setVariable(Hook.ORDERS_TABLE, queue(reporter).ordersTable());
+        }
+    }
+
     private Container add(TaskDocument task, Container app) {
         if (image == null || queueUrl == null) {
             List<String> missing = new ArrayList<>();
@@ -83,10 +89,11 @@ final class ReporterOptions {
         return reporter;
     }
 
-    static String sendPolicy(Container reporter) {
+    static String taskPolicy(Container reporter) {
         ReceiptQueue queue = queue(reporter);
-        return queue.sendPolicy(
-                queue.region().or(() -> reporter.variable("AWS_REGION")).orElseThrow());
+        return queue.taskPolicy(
+                queue.region().or(() -> reporter.variable("AWS_REGION")).orElseThrow(),
+                reporter.variable(Hook.ORDERS_TABLE).orElseThrow());
     }
 
     private static ReceiptQueue queue(Container reporter) {

@@ -44,6 +44,7 @@ final class LockedSweep {
                         table,
                         ports.restarter(),
                         ports.sender(),
+                        ports.orders(),
                         ports.publisher(),
                         ports.workers(),
                         ports.clock(),

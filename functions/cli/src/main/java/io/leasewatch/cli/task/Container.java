@@ -193,7 +193,28 @@ public record Container(ObjectNode json) {
     }
 
     public void takeVolumesFrom(Container source) {
-        entry("volumesFrom", "sourceContainer", source.name()).put("readOnly", true);
+        entry("volumesFrom", "sourceContainer", source.name()).put("readOnly", false);
+    }
+
+    /** Mounts the volume writable, also where it is mounted read-only already. */
+    public void mountWritable(Mount mount) {
+        mount(mount.readable());
+        json.path("mountPoints").forEach(point -> {
+            if (Mount.tidy(point.path("containerPath").asText()).equals(mount.path())) {
+                ((ObjectNode) point).put("readOnly", false);
+            }
+        });
+    }
+
+    /** The TCP ports of its {@code portMappings}. */
+    public List<String> ports() {
+        return json.path("portMappings")
+                .valueStream()
+                .filter(mapping -> !mapping.path("protocol").asText().equalsIgnoreCase("udp"))
+                .map(mapping -> mapping.path("containerPort").asText())
+                .filter(port -> port.matches("[1-9]\\d*"))
+                .distinct()
+                .toList();
     }
 
     public List<Dependency> dependencies() {

@@ -1,5 +1,7 @@
 package io.leasewatch.cli.task;
 
+import io.leasewatch.core.policy.Options;
+import io.leasewatch.core.policy.SecretPolicy;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -9,6 +11,8 @@ import java.util.stream.Stream;
 /** The hook's settings in one container, with the defaults that the script has. */
 public record Hook(Container container) {
     public static final String QUEUE_URL = "LEASEWATCH_QUEUE_URL";
+    public static final String ORDERS_TABLE = "LEASEWATCH_ORDERS_TABLE";
+    public static final String RELAY = "LEASEWATCH_RELAY";
     public static final String CONTAINER = "LEASEWATCH_CONTAINER";
     public static final String FILES = "LEASEWATCH_FILES";
     public static final String STATE = "LEASEWATCH_STATE";
@@ -16,6 +20,11 @@ public record Hook(Container container) {
     public static final String SECRETS = "/secrets";
     public static final String SECRETS_VOLUME = "leasewatch-secrets";
     public static final List<String> HEALTH_CHECK = List.of("CMD", "/usr/local/bin/" + PROGRAM, "health");
+
+    /** Whether an order for this secret runs inside the app's container. */
+    public static boolean needsRelay(SecretPolicy secret) {
+        return secret.options().command() != null && secret.options().mode() != Options.Mode.HTTP;
+    }
 
     public String state() {
         return Mount.tidy(container.variable(STATE).orElse("/leasewatch"));

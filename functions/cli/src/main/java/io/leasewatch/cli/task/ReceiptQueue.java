@@ -19,8 +19,13 @@ public record ReceiptQueue(String url, Optional<String> region, String account, 
                 : Optional.empty();
     }
 
-    /** The IAM policy that lets a task role send receipts, and nothing else. */
-    public String sendPolicy(String inRegion) {
+    /** The stack names its orders table after this queue. */
+    public String ordersTable() {
+        return name + "-orders";
+    }
+
+    /** The IAM policy that lets a task role send receipts and read orders, and nothing else. */
+    public String taskPolicy(String inRegion, String ordersTable) {
         String partition =
                 inRegion.startsWith("cn-") ? "aws-cn" : inRegion.startsWith("us-gov-") ? "aws-us-gov" : "aws";
         ObjectNode policy = JsonNodeFactory.instance.objectNode().put("Version", "2012-10-17");
@@ -30,6 +35,14 @@ public record ReceiptQueue(String url, Optional<String> region, String account, 
                 .put("Effect", "Allow")
                 .put("Action", "sqs:SendMessage")
                 .put("Resource", String.join(":", "arn", partition, "sqs", inRegion, account, name));
+        policy.withArrayProperty("Statement")
+                .addObject()
+                .put("Sid", "ReadLeasewatchOrders")
+                .put("Effect", "Allow")
+                .put("Action", "dynamodb:GetItem")
+                .put(
+                        "Resource",
+                        String.join(":", "arn", partition, "dynamodb", inRegion, account, "table/" + ordersTable));
         return JsonFiles.write(policy);
     }
 }

@@ -13,7 +13,9 @@ import net.jqwik.api.Provide;
 
 class LexerPropertiesTest {
     private static final String FOOTER = Footer.write(
-            List.of(new Target("/secrets/f", 0644, Delimiters.USUAL)), AgentSettings.UNKNOWN, TokenLookup.IF_ALLOWED);
+            List.of(new Target("/secrets/f", 0644, Delimiters.USUAL, false)),
+            AgentSettings.UNKNOWN,
+            TokenLookup.IF_ALLOWED);
 
     /** In these templates each real call reads the path {@code "@"}, so the calls can be counted without a lexer. */
     @Provide

@@ -15,6 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LintTest extends WithTheCommands {
     private static final String SIGNAL = "/APP/dockerLabels/leasewatch.secret.config.change-mode=\"signal\" & ";
+    private static final String POST = "/APP/dockerLabels/leasewatch.secret.config.change-mode=\"http\" & "
+            + "/APP/dockerLabels/leasewatch.change-url=\":8080/reload\" & ";
 
     /** Each row breaks one thing in a definition that lint passes. */
     @ParameterizedTest
@@ -65,9 +67,17 @@ class LintTest extends WithTheCommands {
             SIGNAL/pidMode="task" & /requiresCompatibilities=null | warning: .*only one of the task's containers
             SIGNAL/pidMode="task" | error: .*not process 1
             SIGNAL/APP/entryPoint/5="sh" & /APP/command=["-c","cd /app; java Main"] | warning: .*only the shell
+            SIGNAL/APP/essential=true | warning: SIGHUP ends a JVM
+            SIGNAL/APP/entryPoint/5="node" & /APP/linuxParameters={"initProcessEnabled":true} | warning: SIGHUP ends Node
+            SIGNAL/APP/dockerLabels/leasewatch.change-signal="TERM" | warning: SIGTERM ends most programs
+            /APP/dockerLabels/leasewatch.secret.config.change-mode="http" | error: .*add the label leasewatch.change-url
+            /APP/dockerLabels/leasewatch.change-url="http://example.com/reload" | error: .*own loopback
+            /APP/dockerLabels/leasewatch.tls-port="https" | error: .*not a list of ports
+            POST/REPORTER/environment/2=null | error: .*needs a reporter with LEASEWATCH_ORDERS_TABLE
+            POST/networkMode="bridge" | error: .*only in awsvpc or host mode
             """)
     void findsTheFault(String edits, String finding) throws IOException {
-        var run = lint(edit(onboarded("jvm"), edits.replace("SIGNAL", SIGNAL)));
+        var run = lint(edit(onboarded("jvm"), edits.replace("SIGNAL", SIGNAL).replace("POST", POST)));
 
         assertThat(run.out()).containsPattern(finding);
         assertThat(run.status()).as(run.out()).isEqualTo(finding.startsWith("error") ? 1 : 0);
@@ -82,8 +92,9 @@ class LintTest extends WithTheCommands {
                 "/REPORTER/mountPoints/1/containerPath=\"/secrets/\"",
                 "/APP/image=\"api:latest\" & /APP/dockerLabels/leasewatch.restart=\"stop\"",
                 "/APP/mountPoints/0=null & /APP/volumesFrom=[{\"sourceContainer\":\"vault-agent\"}]",
+                POST + "/APP/readonlyRootFilesystem=true",
                 SIGNAL
-                        + "/APP/readonlyRootFilesystem=true & /requiresCompatibilities=[\"EC2\"] & /REPORTER/startTimeout=1800"
+                        + "/APP/entryPoint/5=\"server\" & /APP/readonlyRootFilesystem=true & /requiresCompatibilities=[\"EC2\"] & /REPORTER/startTimeout=1800"
             })
     void passesOtherWaysToWireIt(String edits) throws IOException {
         assertThat(lint(edit(onboarded("jvm"), edits)).out()).startsWith("1 file: 0 errors, 0 warnings");

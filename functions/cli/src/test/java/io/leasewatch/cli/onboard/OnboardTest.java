@@ -25,6 +25,21 @@ class OnboardTest extends WithTheCommands {
                 .isEqualTo(Files.readString(EXAMPLES.resolve("task-definition.json")));
     }
 
+    @Test
+    void setsUpAReloadFromInsideForAnAppOnAReadOnlyRoot() throws IOException {
+        var input = edit(
+                example("jvm").path("taskDefinition"),
+                "/APP/readonlyRootFilesystem=true & /APP/user=\"1000\" & /APP/entryPoint=[\"server\"]");
+
+        var run = onboard(input, "--secret tls=pki/issue/api --common-name tls=a --wrap --label change-mode=signal");
+
+        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(container(run.json(), "app").toString())
+                .contains("\"LEASEWATCH_RELAY\",\"value\":\"true\"", "\"leasewatch.tls-port\":\"8080\"");
+        assertThat(container(run.json(), "leasewatch").toString()).contains("leasewatch-receipts-orders");
+        assertThat(lint(run.json()).out()).startsWith("1 file: 0 errors, 0 warnings");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"jvm", "distroless", "nginx"})
     void printsWhatTheSdkTakesAsARegistrationAndLintPasses(String example) throws IOException {

@@ -11,9 +11,9 @@ import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.OrderTable;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
-import io.leasewatch.core.reload.ReloadTarget;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Call;
 import io.leasewatch.core.state.Claim;
@@ -46,7 +46,12 @@ public final class RemedyRunner {
 
     /** The outside systems that a remedy touches. */
     public record Ports(
-            Fleet fleet, Restarter restarter, ReloadSender sender, Receipts receipts, EventStore eventStore) {}
+            Fleet fleet,
+            Restarter restarter,
+            ReloadSender sender,
+            OrderTable orders,
+            Receipts receipts,
+            EventStore eventStore) {}
 
     private final Ports ports;
     private final Store store;
@@ -119,9 +124,9 @@ public final class RemedyRunner {
             Call call = claim.calls().get(i);
             String ticket = call.outcome() == null ? null : call.outcome().ticket();
             if (ticket != null && call.reload() != null && clock.instant().isBefore(deadlines.collectUntil())) {
-                ReloadTarget destination = call.reload().destination();
+                Call.Reload reload = call.reload();
                 Outcome outcome = Deadline.at(deadlines.collectUntil(), clock)
-                        .call(() -> ports.sender().collect(destination, ticket));
+                        .call(() -> sender(reload).collect(reload, ticket));
                 if (outcome.status() != Outcome.Status.PENDING) {
                     outcomes.put(i, outcome);
                 }
@@ -151,7 +156,8 @@ public final class RemedyRunner {
                                 id.cluster(),
                                 Objects.requireNonNull(call.taskArn()),
                                 "leasewatch: " + Words.list(claim.goal().findingKeys()));
-            case NONE, SIGNAL, SCRIPT, SURGE -> throw new IllegalArgumentException(claim.action() + " is not one call");
+            case NONE, SIGNAL, SCRIPT, HTTP, SURGE ->
+                throw new IllegalArgumentException(claim.action() + " is not one call");
         };
     }
 
@@ -160,7 +166,7 @@ public final class RemedyRunner {
         Duration timeout = reload.command().timeout();
         boolean waitedFor = Routes.rules(reload.destination().route()).endsWithTheSweep(reload.command());
         if (!waitedFor || timeout.compareTo(left) < 0) {
-            return ports.sender().send(reload.destination(), reload.command(), Times.min(left, timeout.plus(OVERHEAD)));
+            return sender(reload).send(reload, Times.min(left, timeout.plus(OVERHEAD)));
         }
         if (deadlines.start().plus(timeout).isBefore(deadlines.actUntil())) {
             return Outcome.neverStarted("too little of the sweep's time was left");
@@ -168,6 +174,13 @@ public final class RemedyRunner {
         String why = "was not started: a sweep can't wait " + Times.format(timeout)
                 + " for ECS Exec; lower leasewatch.script-timeout, or raise SweepTimeout";
         return new Outcome(Outcome.Status.FAILED, why, null, null, null);
+    }
+
+    private RouteSender sender(Call.Reload reload) {
+        return switch (reload.destination().route()) {
+            case ORDER -> new OrderSender(ports.orders(), ports.receipts(), ports.fleet());
+            case RUN_COMMAND, EXEC -> new RouteSender.Through(ports.sender());
+        };
     }
 
     private Store.Stored record(Store.Stored stored, Map<Integer, Outcome> outcomes, SweepDeadlines deadlines) {

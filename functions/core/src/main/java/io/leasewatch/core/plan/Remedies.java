@@ -4,7 +4,6 @@ import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.route.Routes;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Failures;
@@ -59,9 +58,10 @@ public final class Remedies {
                     List.of()));
         }
         if (!reload.isEmpty() || !waiting.isEmpty()) {
-            boolean script = Stream.concat(reload.stream(), waiting.stream())
-                    .anyMatch(secret -> secret.policy().options().mode() == Options.Mode.SCRIPT);
-            remedies.add(new Remedy(task, script ? Action.SCRIPT : Action.SIGNAL, reload, waiting));
+            Options.Mode mode = Stream.concat(reload.stream(), waiting.stream())
+                    .map(secret -> secret.policy().options().mode())
+                    .reduce(Options.Mode.SIGNAL, Times::max);
+            remedies.add(new Remedy(task, Action.valueOf(mode.name()), reload, waiting));
         }
         return remedies;
     }
@@ -88,8 +88,7 @@ public final class Remedies {
     }
 
     private static boolean cannotReload(JudgedTask task, JudgedSecret secret, RuleInput input) {
-        Command command = Objects.requireNonNull(secret.policy().options().command());
-        return Routes.lacking(task.observed(), command, input.orders().settings())
+        return Routes.lacking(task.observed(), secret.policy(), input.orders().settings())
                         .isPresent()
                 || failure(task, secret, input).isPresent()
                 || (Routes.notReady(

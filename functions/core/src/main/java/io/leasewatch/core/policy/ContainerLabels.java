@@ -69,6 +69,7 @@ final class ContainerLabels {
         options("", true);
         driftOnly("");
         holdsLatest("");
+        value("", Key.TLS_PORT, Values::ports);
     }
 
     /** Whether the app holds the latest read that Vault's audit log shows of a secret, and not the first. */
@@ -127,11 +128,11 @@ final class ContainerLabels {
     private Options options(String secret, boolean neverReload) {
         Options.Mode mode = choice(secret, Key.CHANGE_MODE, Options.Mode.class).orElse(Options.Mode.RESTART);
         Command command = command(secret, mode);
-        boolean restartInstead = neverReload && (mode == Options.Mode.SIGNAL || mode == Options.Mode.SCRIPT);
-        if (mode == Options.Mode.SCRIPT
-                && !restartInstead
-                && find(secret, Key.CHANGE_SCRIPT).isEmpty()) {
-            problems.add("change-mode is script, so add the label " + Key.CHANGE_SCRIPT.label(""));
+        boolean restartInstead = neverReload && mode.reloads();
+        Key needed =
+                mode == Options.Mode.SCRIPT ? Key.CHANGE_SCRIPT : mode == Options.Mode.HTTP ? Key.CHANGE_URL : null;
+        if (needed != null && !restartInstead && find(secret, needed).isEmpty()) {
+            problems.add("change-mode is " + Words.of(mode) + ", so add the label " + needed.label(""));
         }
         return new Options(
                 restartInstead ? Options.Mode.RESTART : mode,
@@ -155,16 +156,18 @@ final class ContainerLabels {
                 value(secret, Key.MAX_RESTARTS, Values::maxRestarts).orElse(Options.DEFAULT_MAX_RESTARTS));
     }
 
-    /** Reads the signal, script and timeout labels in every mode, so that a mistake is found before they are needed. */
+    /** Reads the signal, script, URL and timeout labels in every mode, so that a mistake is found before they are needed. */
     private @Nullable Command command(String secret, Options.Mode mode) {
         String signal = value(secret, Key.CHANGE_SIGNAL, Values::signal).orElse("SIGHUP");
         Duration timeout =
                 value(secret, Key.SCRIPT_TIMEOUT, Values::scriptTimeout).orElse(Duration.ofSeconds(30));
         Optional<List<String>> script = value(secret, Key.CHANGE_SCRIPT, Values::script);
+        Optional<String> url = value(secret, Key.CHANGE_URL, Values::url);
         return switch (mode) {
             case SIGNAL -> new Command.Signal(signal);
             case SCRIPT ->
                 script.map(arguments -> new Command.Script(arguments, timeout)).orElse(null);
+            case HTTP -> url.map(text -> new Command.Post(text, timeout)).orElse(null);
             case RESTART, NOOP -> null;
         };
     }

@@ -10,7 +10,10 @@ public enum Key {
     CHANGE_MODE,
     CHANGE_SIGNAL,
     CHANGE_SCRIPT,
+    CHANGE_URL,
     SCRIPT_TIMEOUT,
+    /** Only the reporter uses it. */
+    TLS_PORT,
     ON_FAILURE,
     RESTART,
     MAX_UNAVAILABLE,

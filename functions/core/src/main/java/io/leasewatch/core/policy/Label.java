@@ -73,9 +73,12 @@ record Label(String secret, Key key, String value, boolean tag) {
         if (!secret.isEmpty() && !NAME.matcher(secret).matches()) {
             throw new UserError(Words.quote(typedName) + ": name the secret with up to 128 letters, digits, _ . or -");
         }
-        if (tag && key == Key.CHANGE_SCRIPT) {
+        if (tag && (key == Key.CHANGE_SCRIPT || key == Key.CHANGE_URL)) {
             throw new UserError(valid + " is refused as a tag, since the right to tag a service would then run commands"
                     + " in it; put it in the task definition's dockerLabels");
+        }
+        if (tag && key == Key.TLS_PORT) {
+            throw new UserError(valid + " is read inside the task, which sees no tag; put it in the dockerLabels");
         }
         if (!tag && key == Key.CONTAINER) {
             throw new UserError(

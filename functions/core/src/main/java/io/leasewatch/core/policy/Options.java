@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one secret is handled.
  *
- * @param command what is sent, in signal and script mode
+ * @param command what is sent, in a mode that reloads
  * @param restart absent unless a label chose, since an explicit choice lifts some safety rules
  * @param maxRestarts how many rounds of restarts are allowed in an hour
  */
@@ -32,7 +32,12 @@ public record Options(
         RESTART,
         SIGNAL,
         SCRIPT,
-        NOOP
+        HTTP,
+        NOOP;
+
+        public boolean reloads() {
+            return this != RESTART && this != NOOP;
+        }
     }
 
     public enum OnFailure {

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the values of labels. Each method throws a {@link UserError} that says how to write the value. */
@@ -21,6 +22,7 @@ final class Values {
     private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(10);
     private static final Duration LONGEST_CONFIRM = Duration.ofMinutes(10);
     private static final int MOST_RESTARTS = 60;
+    private static final Pattern LOOPBACK_URL = Pattern.compile(":(\\d+)/[!-~]{0,1000}");
     private static final Pattern SHELL_TEST = Pattern.compile("\\[\\[? .* ]]?\\s*(&&|\\|\\||;)");
     /** Not KILL or STOP, which no process can answer with a reload. */
     private static final List<String> SIGNALS =
@@ -65,6 +67,27 @@ final class Values {
                     .formatted(Words.quote(text), String.join(", ", SIGNALS), Words.nearest(name, SIGNALS)));
         }
         return "SIG" + name;
+    }
+
+    /** It has no host, so that it can name only the task's own loopback. */
+    static String url(String text) {
+        Matcher parts = LOOPBACK_URL.matcher(text);
+        if (!parts.matches() || !isPort(parts.group(1))) {
+            throw new UserError("write the port and the path on the task's own loopback, like :9090/-/reload");
+        }
+        return text;
+    }
+
+    static List<String> ports(String text) {
+        List<String> ports = List.of(text.split("[ ,]+", -1));
+        if (!ports.stream().allMatch(Values::isPort)) {
+            throw new UserError(Words.quote(text) + " is not a list of ports; write it like 8443 or 443,8443");
+        }
+        return ports;
+    }
+
+    private static boolean isPort(String text) {
+        return text.matches("[1-9]\\d{0,4}") && Integer.parseInt(text) <= 65535;
     }
 
     static Duration scriptTimeout(String text) {

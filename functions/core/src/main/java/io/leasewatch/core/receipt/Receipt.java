@@ -16,7 +16,8 @@ public record Receipt(
         @Nullable String cluster,
         @Nullable String reporter,
         List<File> files,
-        @Nullable String problem) {
+        @Nullable String problem,
+        OrderReport orders) {
 
     /** A file that is missing has no render. The first render stands for loaded when no process has noted a load. */
     public record File(

@@ -45,7 +45,8 @@ public final class ReceiptParser {
                 list(root, "files", MOST_FILES).stream()
                         .map(ReceiptParser::file)
                         .toList(),
-                problem(root.path("problem").asText("")));
+                problem(root.path("problem").asText("")),
+                OrderReport.parse(root.path("orders")));
     }
 
     private static @Nullable String problem(String code) {

@@ -1,5 +1,6 @@
 package io.leasewatch.core.reload;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster the cluster's name
  * @param runtimeId the container's Docker id
- * @param instanceId the EC2 instance or SSM managed node; present when the route is Run Command
+ * @param address what its route needs beside these: the host's id for Run Command, and the task's role for an order
  */
 public record ReloadTarget(
         Route route,
@@ -15,4 +16,4 @@ public record ReloadTarget(
         String taskArn,
         String container,
         String runtimeId,
-        @Nullable String instanceId) {}
+        @JsonAlias("instanceId") @Nullable String address) {}

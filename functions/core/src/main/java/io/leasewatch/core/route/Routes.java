@@ -1,6 +1,5 @@
 package io.leasewatch.core.route;
 
-import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
@@ -14,18 +13,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Chooses the way into each container. Routes are tried in the order of {@link Route}: Run Command comes first, as it
- * needs no shell in the image and grants none.
- */
+/** Chooses the way into each container. Routes are tried in the order of {@link Route}. */
 public final class Routes {
-    private static final String NONE_ENABLED =
-            "there is no route into the task: deploy with EnableExec=true, or EnableRunCommand=true for Linux hosts";
+    private static final String NO_ORDERS = "there is no route into the task: its reporter takes no order for this"
+            + " command; run leasewatch onboard with the reload's labels, or for a signal or script deploy with"
+            + " EnableExec=true or EnableRunCommand=true";
 
     private Routes() {}
 
     public static RouteRules rules(Route route) {
         return switch (route) {
+            case ORDER -> new OrderRules();
             case RUN_COMMAND -> new RunCommandRules();
             case EXEC -> new ExecRules();
         };
@@ -36,15 +34,16 @@ public final class Routes {
         return Stream.of(Route.values()).map(route -> rules(route).inFlight()).reduce(Duration.ZERO, Times::max);
     }
 
-    /** Why no route leads into the task. Empty if one does, or may. */
-    public static Optional<String> lacking(ObservedTask task, Command command, Settings settings) {
-        if (choose(task, command, settings).isPresent() || anyUnknown(task, settings)) {
+    /** Why no route leads to the container for the secret's command. Empty if one does or may, or if it has no command. */
+    public static Optional<String> lacking(ObservedTask task, SecretPolicy secret, Settings settings) {
+        Command command = secret.options().command();
+        if (command == null || choose(task, secret, settings).isPresent() || anyUnknown(task, settings)) {
             return Optional.empty();
         }
         return Optional.of(enabled(settings)
-                .flatMap(route -> rules(route).whyNot(task).stream())
+                .flatMap(route -> rules(route).whyNot(task, command).stream())
                 .findFirst()
-                .orElse(NONE_ENABLED));
+                .orElse(NO_ORDERS));
     }
 
     /** Whether the container is running and its route is not ready, as when ECS Exec's agent has not started. */
@@ -55,7 +54,7 @@ public final class Routes {
                 && container != null
                 && !container.stopped()
                 && !anyUnknown(task, settings)
-                && choose(task, command, settings)
+                && choose(task, secret, settings)
                         .filter(route -> !rules(route).ready(container))
                         .isPresent();
     }
@@ -68,8 +67,7 @@ public final class Routes {
             return Optional.empty();
         }
         String runtimeId = container.runtimeId();
-        Host host = observed.host();
-        return choose(observed, Objects.requireNonNull(secret.options().command()), settings)
+        return choose(observed, secret, settings)
                 .filter(route -> rules(route).ready(container))
                 .map(route -> new ReloadTarget(
                         route,
@@ -77,12 +75,13 @@ public final class Routes {
                         task.arn(),
                         container.name(),
                         runtimeId,
-                        host == null ? null : host.instanceId()));
+                        rules(route).address(observed)));
     }
 
-    private static Optional<Route> choose(ObservedTask task, Command command, Settings settings) {
+    private static Optional<Route> choose(ObservedTask task, SecretPolicy secret, Settings settings) {
+        Command command = Objects.requireNonNull(secret.options().command());
         return enabled(settings)
-                .filter(route -> rules(route).reaches(task, command))
+                .filter(route -> rules(route).reaches(task, secret.container(), command))
                 .findFirst();
     }
 
@@ -91,6 +90,6 @@ public final class Routes {
     }
 
     private static Stream<Route> enabled(Settings settings) {
-        return Stream.of(Route.values()).filter(settings.routes()::contains);
+        return Stream.of(Route.values()).filter(route -> rules(route).enabled(settings));
     }
 }

@@ -5,6 +5,7 @@ public enum Action {
     NONE,
     SIGNAL,
     SCRIPT,
+    HTTP,
     STOP,
     REDEPLOY,
     SURGE;

@@ -6,6 +6,7 @@ import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.OrderTable;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.scan.FleetScanner;
 import io.leasewatch.core.source.Sources;
@@ -27,6 +28,7 @@ public record Ports(
         Table table,
         Restarter restarter,
         ReloadSender sender,
+        OrderTable orders,
         @Nullable EventPublisher publisher,
         Workers workers,
         Clock clock,

@@ -2,6 +2,7 @@ package io.leasewatch.core.sweep;
 
 import io.leasewatch.core.Unavailable;
 import io.leasewatch.core.act.RemedyRunner;
+import io.leasewatch.core.act.RenderRequests;
 import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.call.Deadline;
@@ -55,6 +56,7 @@ public final class Sweep {
     private final EventStore eventStore;
     private final FleetCheck fleetCheck;
     private final RemedyRunner runner;
+    private final RenderRequests renderRequests;
     private final EventOutbox outbox;
     private final Workers workers;
     private final Clock clock;
@@ -67,9 +69,10 @@ public final class Sweep {
         this.workers = ports.workers();
         this.clock = ports.clock();
         Ports.Table table = ports.table();
-        var remedyPorts =
-                new RemedyRunner.Ports(fleet, ports.restarter(), ports.sender(), table.receipts(), table.eventStore());
+        var remedyPorts = new RemedyRunner.Ports(
+                fleet, ports.restarter(), ports.sender(), ports.orders(), table.receipts(), table.eventStore());
         this.runner = new RemedyRunner(remedyPorts, store, workers, clock);
+        this.renderRequests = new RenderRequests(ports.orders(), clock);
         this.outbox = new EventOutbox(store, table.eventStore(), ports.publisher());
     }
 
@@ -147,6 +150,7 @@ public final class Sweep {
                                 () -> updates.carryOut(
                                         plan, current.of(plan.reviewed().id()), queued, callBudget)));
             }
+            renderRequests.make(check, past.controls());
             Bookmark next = check.observation().next();
             if (full && deployed && !Objects.equals(next, past.bookmark())) {
                 errors.attempt("where the next sweep begins", () -> store.mark(next));

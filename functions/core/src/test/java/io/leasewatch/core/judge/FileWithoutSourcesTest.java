@@ -27,6 +27,7 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
 import io.leasewatch.core.receipt.FileCertificate;
 import io.leasewatch.core.receipt.Load;
+import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
@@ -143,7 +144,9 @@ class FileWithoutSourcesTest {
     @Test
     void anEmptyReceiptSaysWhatTheHookSaid() {
         var task = aTask().filed(filed -> new ReceiptStatus.Filed(
-                new Receipt(2, hours(1), null, null, List.of(), "the state volume is full"), NOW, null));
+                new Receipt(2, hours(1), null, null, List.of(), "the state volume is full", OrderReport.NONE),
+                NOW,
+                null));
 
         assertThat(findingOf(aService().holding(aLease()).of(task)).detail()).contains("the state volume is full");
     }

@@ -24,6 +24,7 @@ import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fixture.TaskFixture;
 import io.leasewatch.core.receipt.Load;
+import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
@@ -130,8 +131,8 @@ class ReceiptProblemsTest {
 
     @Test
     void anEmptyReceiptNamesBothOfItsCauses() {
-        var task = aTask().filed(filed ->
-                new ReceiptStatus.Filed(new Receipt(2, hours(1), null, null, List.of(), null), NOW, null));
+        var task = aTask().filed(filed -> new ReceiptStatus.Filed(
+                new Receipt(2, hours(1), null, null, List.of(), null, OrderReport.NONE), NOW, null));
 
         assertThat(findingOf(aLeaseIn(task)).detail()).contains("LEASEWATCH_FILES matches none", "128 KiB");
     }

@@ -35,6 +35,7 @@ import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.Load;
+import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
@@ -351,7 +352,7 @@ class VaultLogTest {
         var load = new Load("app", render, false, false);
         var file = new Receipt.File("/secrets/db.env", render, load, List.of(load));
         receiptStatus = new ReceiptStatus.Filed(
-                new Receipt(1, Duration.ofHours(1), null, null, List.of(file), null), NOW, null);
+                new Receipt(1, Duration.ofHours(1), null, null, List.of(file), null, OrderReport.NONE), NOW, null);
         tags.put("leasewatch.secret.db.file", "/secrets/db.env");
         JudgedTask task = judge(B, "my-app");
 

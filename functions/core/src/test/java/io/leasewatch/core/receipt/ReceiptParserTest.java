@@ -42,7 +42,7 @@ class ReceiptParserTest {
                 List.of(new Load("app", Render.of(first, ago(hours(1)), List.of(lease), null), true, false)));
 
         assertThat(ReceiptParser.parse(BODY))
-                .isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file), null));
+                .isEqualTo(new Receipt(17, hours(1), "prod", "leasewatch", List.of(file), null, OrderReport.NONE));
     }
 
     @Test

@@ -72,7 +72,7 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
     }
 
     public boolean commandOnItsWayTo(EcsTask task) {
-        return awaitingCommand.contains(task);
+        return awaitingCommand.contains(task) || world.orders.waitsFor(task);
     }
 
     @Override
@@ -250,7 +250,7 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
         if (destination.route() == Route.EXEC) {
             return task.command();
         }
-        String ticket = destination.instanceId() + "/" + acts.size();
+        String ticket = destination.address() + "/" + acts.size();
         awaitingCommand.add(task);
         world.time.after(runCommandDelay, () -> {
             awaitingCommand.remove(task);
@@ -268,7 +268,11 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
         return new Outcome(Outcome.Status.FAILED, "was refused", null, null, null);
     }
 
-    private void act(Action action, EcsService service, EcsTask task) {
+    EcsTask task(String id) {
+        return tasks.get(id);
+    }
+
+    void act(Action action, EcsService service, EcsTask task) {
         var act = new Act(world.time.now(), action, service, task);
         world.time.note("WATCHDOG:", act.toString());
         acts.add(act);

@@ -297,7 +297,7 @@ public final class EcsTask {
         }
     }
 
-    private void report() {
+    void report() {
         if (service.spec.receipts) {
             world.watchdog.post(
                     id,
@@ -306,7 +306,7 @@ public final class EcsTask {
                             + files.stream()
                                     .map(file -> file.json(service.spec.envFiles))
                                     .collect(Collectors.joining(","))
-                            + "]}");
+                            + "]" + world.orders.json(this) + "}");
         }
     }
 

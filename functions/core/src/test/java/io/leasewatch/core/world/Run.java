@@ -8,6 +8,7 @@ import io.leasewatch.core.fleet.Fleet;
 import io.leasewatch.core.fleet.Restarter;
 import io.leasewatch.core.fleet.TaskList;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.OrderTable;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.source.Answer;
@@ -206,6 +207,7 @@ public final class Run {
                         Fleet.class,
                         Restarter.class,
                         ReloadSender.class,
+                        OrderTable.class,
                         Sources.Reader.class,
                         Store.class,
                         Receipts.class,

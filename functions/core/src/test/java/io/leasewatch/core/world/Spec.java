@@ -75,6 +75,9 @@ public final class Spec {
     public boolean exec = true;
     public boolean sharesPids;
 
+    /** Whether its reporter polls the orders table, and its templates take a request to render. */
+    public boolean takesOrders;
+
     /** Whether the app tells the hook of its reloads. */
     public boolean confirms;
 

@@ -14,6 +14,7 @@ import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.receipt.Receipts;
+import io.leasewatch.core.reload.OrderTable;
 import io.leasewatch.core.reload.ReloadSender;
 import io.leasewatch.core.reload.Route;
 import io.leasewatch.core.source.Sources;
@@ -142,6 +143,7 @@ public final class Watchdog {
                     table,
                     port(Restarter.class, world.ecs),
                     port(ReloadSender.class, world.ecs),
+                    port(OrderTable.class, world.orders),
                     port(EventPublisher.class, this::publish),
                     Workers.SERIAL,
                     clock(),

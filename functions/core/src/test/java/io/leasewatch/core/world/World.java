@@ -21,6 +21,7 @@ public final class World {
     public final Vault vault = new Vault(time, this::written);
     public final Table table = new Table();
     public final Ecs ecs = new Ecs(this);
+    public final Orders orders = new Orders(this);
     public final Watchdog watchdog = new Watchdog(this);
 
     public final LateFailures lateFailures = new LateFailures(this);

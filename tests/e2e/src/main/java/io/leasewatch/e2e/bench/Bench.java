@@ -30,6 +30,12 @@ public final class Bench {
             new Part("bill", 10, "the monthly bill for 100, 1,000 and 10,000 tasks", Bill::measure),
             new Part("log", 6, "1 GB and 10 GB of Vault's audit log, beside jq", LogScale::measure),
             new Part("react", 6, "a revoked lease to the restart; a rendered file to the signal", Reaction::measure),
+            new Part(
+                    "orders",
+                    13,
+                    "a KV v2 write to the reloaded app or the restart, beside Nomad",
+                    OrderedReloads::measure),
+            new Part("idle", 5, "an idle reporter's CPU, and the bill for its polling", IdleReporter::measure),
             new Part("late", 6, "the same in a stack that gets Vault's log 3 s late", Reaction::measureWithLateLog),
             new Part(
                     "tuned",
@@ -103,6 +109,6 @@ public final class Bench {
                         .map(part -> "  %-7s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
                         .collect(Collectors.joining())
                 + "\n  --profile        in cold and sweep, also show where the function spends its time\n"
-                + "  --against DIR    in load, sweep, backlog, bill, react, late and peers, also measure the build in that checkout\n";
+                + "  --against DIR    in load, sweep, backlog, bill, react, idle, late and peers, also measure the build in that checkout\n";
     }
 }

@@ -12,7 +12,7 @@ public final class Demo {
     private static final String USAGE = """
             Usage: ./leasewatch demo [signal|log|bad-secret]
               demo              a task holds a dying database lease, and is replaced before a login fails
-              demo signal       nginx takes three renewed certificates, with no restart and no failed request
+              demo signal       nginx takes three certificates with no restart, and a task that ignores its signal is replaced
               demo log          the first again, for a task with no hook and no label: Vault's audit log is the evidence
               demo bad-secret   a secret that fails late is stopped at the first of six services
             All run on this machine alone, and need no AWS account.""";

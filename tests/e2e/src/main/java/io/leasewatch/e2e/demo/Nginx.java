@@ -36,7 +36,8 @@ public final class Nginx {
               uwsgi_temp_path /tmp/uwsgi;
               scgi_temp_path /tmp/scgi;
               server {
-                listen 127.0.0.1:%d ssl;
+                # A replacement task shares this machine's loopback with the old one.
+                listen 127.0.0.1:%d ssl reuseport;
                 ssl_certificate /secrets/tls.crt;
                 ssl_certificate_key /secrets/tls.key;
                 # A resumed session would not show the certificate again.
@@ -81,6 +82,15 @@ public final class Nginx {
                                             "startPeriod",
                                             120));
                 });
+    }
+
+    /** The same on a read-only root, reloaded by its own reporter. */
+    AppTask orderedTask(Watchdog watchdog, String name, Duration life) {
+        return task(watchdog, name, life)
+                .takesOrders(watchdog.stack())
+                .label("leasewatch.change-mode", "signal")
+                .label("leasewatch.tls-port", Integer.toString(port))
+                .edit(task -> container(task, AppTask.APP).put("readonlyRootFilesystem", true));
     }
 
     /** A client that trusts Vault's CA alone. */

@@ -4,25 +4,25 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
+import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.ecs.Service;
-import io.leasewatch.sandbox.ecs.ServiceSpec;
+import io.leasewatch.sandbox.ecs.Task;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** nginx passes through three certificate renewals on each route, with no restart and no failed request. */
+/** One nginx takes three certificates from inside a locked-down task. Another ignores its signal, and is replaced. */
 public final class SignalDemo {
     private static final int RENEWALS = 3;
     private static final Duration LIFE = Duration.ofSeconds(48);
     private static final Duration BETWEEN_REQUESTS = Duration.ofMillis(100);
-    private static final String EC2 = "on-ec2";
-    private static final String FARGATE = "on-fargate";
+    private static final String BEHIND_A_SHELL =
+            "trap '' HUP; trap exit TERM; nginx -e stderr -c /etc/nginx/nginx.conf & wait";
 
     private final Sandbox sandbox;
     private final Watchdog watchdog;
@@ -39,16 +39,16 @@ public final class SignalDemo {
     /** Tells the story as it happens, and says whether every promise was kept. It takes about a minute. */
     public static boolean run(Sandbox sandbox, PrintStream out) {
         out.printf("""
-                Two nginx tasks serve Vault certificates that last %d s. Vault Agent writes a new one every %d s or so,
-                but nginx reads its certificate only when told to. With leasewatch.change-mode=signal, leasewatch sends
-                it SIGHUP: by SSM Run Command on EC2, and by ECS Exec on Fargate. A client checks every handshake.
+                Two nginx tasks on Fargate serve Vault certificates that last %d s. Vault Agent writes a new one every %d s
+                or so, but nginx reads it only on SIGHUP. Neither task is root, both have a read-only root, and there is no
+                ECS Exec or Run Command. leasewatch leaves an order, and the task's reporter sends the signal and looks at
+                what nginx then serves. In the second task, a shell in front of nginx swallows the signal.
 
                 nginx, Vault, the Agent and the Lambda jar are real. AWS is a stand-in on this machine.
                 Starting Vault and deploying the stack...
 
                 """, LIFE.toSeconds(), LIFE.toSeconds() / 3);
-        var parameters = Map.of("Mode", "enforce", "EnableRunCommand", "true", "EnableExec", "true");
-        try (Watchdog watchdog = Watchdog.deploy(sandbox, "signal-demo", parameters)) {
+        try (Watchdog watchdog = Watchdog.deploy(sandbox, "signal-demo", Watchdog.ENFORCE)) {
             return new SignalDemo(sandbox, watchdog, out).show();
         }
     }
@@ -58,51 +58,39 @@ public final class SignalDemo {
         watchdog.start(Duration.ofMinutes(1));
         Wait.until("the first sweep", () -> !watchdog.sweeper().invocations().isEmpty());
         tell("leasewatch", "is watching; starting both tasks");
-        var onEc2 = new Nginx(sandbox);
-        var onFargate = new Nginx(sandbox);
-        Service ec2 = service(EC2, onEc2).launchType("EC2").create();
-        Service fargate = service(FARGATE, onFargate).enableExec().create();
-        List<Site> sites = List.of(site(ec2, onEc2), site(fargate, onFargate));
+
+        var nginx = new Nginx(sandbox);
+        Service reloads = service("reloads", nginx.orderedTask(watchdog, "reloads", LIFE));
+        Service ignores = service(
+                "ignores",
+                new Nginx(sandbox)
+                        .orderedTask(watchdog, "ignores", LIFE)
+                        .app(watchdog.stack().name() + "-ignores:1.0.0", "sh", "-c", BEHIND_A_SHELL));
+        var site = new Site(reloads.awaitSteady(), nginx.client(), text -> tell("reloads", text));
+        Task deaf = ignores.awaitSteady().allTasks().get(0);
 
         Instant giveUp = Instant.now().plus(LIFE.multipliedBy(2));
         do {
             tellEvents();
-            sites.forEach(Site::visit);
-        } while (!sites.stream().allMatch(this::done)
-                && sites.stream().noneMatch(SignalDemo::broken)
+            site.visit();
+        } while (!(done(site) && !deaf.isRunning())
+                && !broken(site)
                 && Instant.now().isBefore(giveUp)
                 && Wait.pause(BETWEEN_REQUESTS));
         tellEvents();
-        return sumUp(sites);
+        return sumUp(site, reloads, ignores);
     }
 
-    private ServiceSpec service(String name, Nginx nginx) {
-        return watchdog.cluster()
-                .service(
-                        name,
-                        nginx.task(watchdog, name, LIFE)
-                                .label("leasewatch.change-mode", "signal")
-                                .register());
+    private Service service(String name, AppTask task) {
+        return watchdog.cluster().service(name, task.register()).create();
     }
 
-    private Site site(Service service, Nginx nginx) {
-        return new Site(service.awaitSteady(), nginx.client(), text -> tell(service.name(), text));
-    }
-
-    private boolean done(Site site) {
-        return site.reloads(RENEWALS).size() == RENEWALS && site.outlivedFirstCertificate() && sent(site) >= RENEWALS;
+    private static boolean done(Site site) {
+        return site.reloads(RENEWALS).size() == RENEWALS && site.outlivedFirstCertificate();
     }
 
     private static boolean broken(Site site) {
         return site.failures() > 0 || site.restarts() > 0 || site.skippedOne();
-    }
-
-    /** The calls to AWS that carried a signal by this site's own route. */
-    private int sent(Site site) {
-        return watchdog.stack()
-                .calls()
-                .to(site.name().equals(EC2) ? "ssm:SendCommand" : "ecs:ExecuteCommand")
-                .count();
     }
 
     private void tellEvents() {
@@ -113,7 +101,7 @@ public final class SignalDemo {
                     tell(
                             event.path("service").asText(),
                             type.equals("action-taken")
-                                    ? "leasewatch reports: " + action + " delivered"
+                                    ? "leasewatch reports: " + action + " sent"
                                     : "leasewatch reports: " + action + " FAILED, "
                                             + event.path("detail").asText());
                 }
@@ -130,33 +118,38 @@ public final class SignalDemo {
                 text);
     }
 
-    private boolean sumUp(List<Site> sites) {
+    private boolean sumUp(Site site, Service reloads, Service ignores) {
+        // nginx tells the hook nothing, so only the wire can confirm a load after the first.
+        String evidence =
+                watchdog.awaitVerdict(reloads.allTasks().get(0), "fresh").findValuesAsText("evidence").stream()
+                        .distinct()
+                        .collect(Collectors.joining(", "));
+        boolean caught = watchdog.events("action-failed", ignores).stream()
+                .anyMatch(event -> event.path("detail").asText().contains("still serves the old certificate"));
+        boolean replaced = !ignores.allTasks().get(0).isRunning();
         out.println();
-        row(sites, "", site -> site.name().equals(EC2) ? "Run Command" : "ECS Exec");
-        row(sites, "renewals seen on the wire", site -> site.reloads(RENEWALS).size() + " of " + RENEWALS);
+        row("renewals seen on the wire", site.reloads(RENEWALS).size() + " of " + RENEWALS);
         row(
-                sites,
                 "slowest, from file to wire",
-                site -> site.reloads(RENEWALS).stream()
+                site.reloads(RENEWALS).stream()
                         .max(Duration::compareTo)
                         .map(Site::seconds)
                         .orElse("-"));
-        row(sites, "signals sent", this::sent);
-        row(sites, "restarts", Site::restarts);
-        row(sites, "failed requests", site -> site.failures() + " of " + site.requests());
-        boolean kept = sites.stream().allMatch(site -> done(site) && !broken(site));
+        row("the audit's evidence", evidence);
+        row("restarts", site.restarts());
+        row("failed requests", site.failures() + " of " + site.requests());
+        row("the task that ignores SIGHUP", (caught ? "caught" : "NOT CAUGHT") + (replaced ? ", replaced" : ""));
+        boolean kept = done(site) && !broken(site) && evidence.equals("confirmed") && caught && replaced;
         out.println();
         out.println(
                 kept
-                        ? "Passed: both tasks outlived their first certificate, with no restart and no failed request."
-                        : "FAILED: each route should serve every renewal, with no restart and no failed request.\n"
+                        ? "Passed: one task outlived its first certificate with no restart, and the other was replaced."
+                        : "FAILED: one task should serve every renewal with no restart, and the other be replaced.\n"
                                 + "The functions logged:\n" + watchdog.stack().logs());
         return kept;
     }
 
-    private void row(List<Site> sites, String title, Function<Site, Object> value) {
-        out.printf("%-28s", title);
-        sites.forEach(site -> out.printf("%14s", value.apply(site)));
-        out.println();
+    private void row(String title, Object value) {
+        out.printf("%-30s%18s%n", title, value);
     }
 }

@@ -54,7 +54,7 @@ class BothRoutesTest extends Delivering {
             "");
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void signalsTheApp(Route route) {
         Container app = app();
 
@@ -67,7 +67,7 @@ class BothRoutesTest extends Delivering {
     void passesArgumentsExactlyAsWritten(Route route, RunCommand.Agent agent, String shell) {
         Container app = app(imageWith(shell));
         ReloadTarget destination = by(route, app);
-        SANDBOX.ssm().runCommand().agent(destination.instanceId(), agent);
+        SANDBOX.ssm().runCommand().agent(destination.address(), agent);
         Stream<String> program = Stream.of("sh", "-c", "printf '%s\\0' \"$@\" >/tmp/arguments", "sh");
 
         Outcome outcome = deliver(
@@ -93,7 +93,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void failsAProgramThatIsNotThere(Route route) {
         Outcome outcome = deliver(by(route, app()), script("/no/such/program"));
 
@@ -101,7 +101,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void keepsTheEndOfALongOutput(Route route) {
         Outcome outcome = deliver(by(route, app()), script("seq", "20000"));
 
@@ -128,7 +128,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void neverStartsInAContainerThatIsNotRunning(Route route) {
         Container app = app();
         app.suspend();
@@ -137,7 +137,7 @@ class BothRoutesTest extends Delivering {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"RUN_COMMAND", "EXEC"})
     void doesNotKnowWhenTheContainerStopsUnderTheScript(Route route) {
         Container app = container("busybox", "sh", "-c", "trap exit USR1; echo up; sleep 600 & wait");
         Wait.until(app.task()::story, () -> app.output().equals("up\n"));

@@ -37,7 +37,7 @@ class RightsTest extends Delivering {
                 .isEqualTo(Status.DELIVERED);
         assertThat(stack.violations()).isEmpty();
 
-        SANDBOX.ssm().runCommand().untag(destination.instanceId());
+        SANDBOX.ssm().runCommand().untag(destination.address());
         assertThat(courier.send(destination, HUP, PATIENCE).detail()).contains("never started", "tag the host");
         assertThat(courier.send(by(EXEC, app), HUP, PATIENCE).detail()).contains("never started", "EnableExec");
     }

@@ -36,7 +36,7 @@ class RunCommandRouteTest extends Delivering {
     void touchesNoContainerOfAnotherTaskOrName() {
         Container other = app();
         ReloadTarget real = by(RUN_COMMAND, other);
-        String host = real.instanceId();
+        String host = real.address();
 
         for (ReloadTarget wrong : List.of(
                 new ReloadTarget(RUN_COMMAND, real.cluster(), app().task().arn(), "app", real.runtimeId(), host),
@@ -50,7 +50,7 @@ class RunCommandRouteTest extends Delivering {
     @Test
     void doesNotKnowWhenAnOfflineHostNeverAnswers() {
         ReloadTarget destination = by(RUN_COMMAND, app());
-        SANDBOX.ssm().runCommand().agent(destination.instanceId(), Agent.OFFLINE);
+        SANDBOX.ssm().runCommand().agent(destination.address(), Agent.OFFLINE);
 
         Outcome sent = COURIER.send(destination, HUP, PATIENCE);
         SANDBOX.ssm().runCommand().skip(Duration.ofSeconds(71));
@@ -61,7 +61,7 @@ class RunCommandRouteTest extends Delivering {
     @Test
     void neverStartsOnAHostThatSystemsManagerDoesNotKnow() {
         ReloadTarget destination = by(RUN_COMMAND, app());
-        SANDBOX.ssm().runCommand().agent(destination.instanceId(), Agent.UNREGISTERED);
+        SANDBOX.ssm().runCommand().agent(destination.address(), Agent.UNREGISTERED);
 
         assertThat(deliver(destination, HUP).detail())
                 .startsWith("never started")

@@ -13,14 +13,17 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** What a reporter talks to, on loopback: SQS, and the ECS agent's credentials and metadata endpoints. */
+/** What a reporter talks to, on loopback: SQS, the orders table, and the ECS agent's credentials and metadata endpoints. */
 final class Aws implements AutoCloseable {
     static final String ACCESS_KEY = "ASIATESTING";
     static final String SECRET_KEY = "not/a+real/key";
     static final String TOKEN = "not/a+real/token==";
+
+    static final String TASK = "0123456789abcdef0123456789abcdef";
 
     enum Mood {
         ACCEPTS,
@@ -33,11 +36,22 @@ final class Aws implements AutoCloseable {
     final List<Message> messages = new CopyOnWriteArrayList<>();
     final AtomicInteger attempts = new AtomicInteger();
     volatile Mood mood = Mood.ACCEPTS;
+    volatile String containers = "{\"Name\":\"app\"}";
+    /** The text attributes of the task's item in the orders table. */
+    final Map<String, String> item = new ConcurrentHashMap<>();
+
+    final AtomicInteger reads = new AtomicInteger();
     private final HttpServer server;
 
     Aws() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", this::sendMessage);
+        server.createContext("/", exchange -> {
+            if ("DynamoDB_20120810.GetItem".equals(exchange.getRequestHeaders().getFirst("X-Amz-Target"))) {
+                getItem(exchange);
+            } else {
+                sendMessage(exchange);
+            }
+        });
         server.createContext("/credentials", exchange -> {
             var allowed = "let-me-in".equals(exchange.getRequestHeaders().getFirst("Authorization"));
             var credentials = """
@@ -47,7 +61,8 @@ final class Aws implements AutoCloseable {
             reply(exchange, allowed ? 200 : 401, allowed ? credentials : "");
         });
         server.createContext("/v4/task", exchange -> reply(exchange, 200, """
-                {"Cluster":"arn:aws:ecs:us-east-1:123456789012:cluster/prod","Containers":[{"Name":"app"}]}"""));
+                {"Cluster":"arn:aws:ecs:us-east-1:123456789012:cluster/prod",
+                 "TaskARN":"arn:aws:ecs:us-east-1:123456789012:task/prod/%s","Containers":[%s]}""".formatted(TASK, containers)));
         server.createContext("/v4", exchange -> reply(exchange, 200, """
                 {"DockerId":"1","DockerName":"ecs-app-1","Name":"leasewatch"}"""));
         server.start();
@@ -55,6 +70,23 @@ final class Aws implements AutoCloseable {
 
     String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    private void getItem(HttpExchange exchange) throws IOException {
+        var body = exchange.getRequestBody().readAllBytes();
+        var json = new ObjectMapper();
+        var request = json.readTree(body);
+        var answer = json.createObjectNode();
+        if (request.at("/Key/task/S").asText().equals(TASK)) {
+            item.forEach((name, text) ->
+                    answer.withObjectProperty("Item").putObject(name).put("S", text));
+        }
+        boolean allowed = Signatures.verify(exchange, body, ACCESS_KEY, SECRET_KEY)
+                        .filter(scope -> scope.contains("/dynamodb/"))
+                        .isPresent()
+                && request.path("TableName").asText().equals("orders");
+        reads.incrementAndGet();
+        reply(exchange, allowed ? 200 : 400, allowed ? answer.toString() : "{\"__type\":\"AccessDeniedException\"}");
     }
 
     private void sendMessage(HttpExchange exchange) throws IOException {

@@ -45,7 +45,7 @@ class HookExecTest extends InATask {
                 D=a=b"
                 E=
                 F= pässword\s
-                H="s3cret word"\s\t
+                H="s3cret word"\t\s
                 I="open\s
                 G=last""");
 

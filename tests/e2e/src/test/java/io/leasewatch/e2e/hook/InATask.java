@@ -64,7 +64,7 @@ abstract class InATask {
     }
 
     @AfterEach
-    void stopTask() throws InterruptedException {
+    void stopTask() throws Exception {
         for (var process : started) {
             stop(process);
         }

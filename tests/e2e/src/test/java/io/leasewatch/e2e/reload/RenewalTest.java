@@ -53,16 +53,43 @@ class RenewalTest {
     }
 
     @Scenario
-    void nginxPassesThroughThreeRenewalsOnEachRoute() {
+    void nginxReloadsItselfThreeTimesAndOneThatIgnoresItsSignalIsReplaced() {
         var printed = new ByteArrayOutputStream();
 
         boolean kept = SignalDemo.run(SANDBOX, new PrintStream(printed, true, UTF_8));
 
         assertThat(printed.toString(UTF_8))
-                .containsPattern("renewals seen on the wire +3 of 3 +3 of 3\n")
-                .containsPattern("restarts +0 +0\n")
-                .containsPattern("failed requests +0 of [1-9]\\d+ +0 of [1-9]\\d+\n");
+                .containsPattern("renewals seen on the wire +3 of 3\n")
+                .containsPattern("restarts +0\n")
+                .containsPattern("failed requests +0 of [1-9]\\d+\n")
+                .contains("confirmed\n", "caught, replaced\n");
         assertThat(kept).as(printed.toString(UTF_8)).isTrue();
+    }
+
+    /** Left to itself, the Agent would read the secret again only after the test has given up. */
+    @Scenario
+    void hurriesTheAgentAndSignalsATaskThatNoOtherRouteReaches() {
+        var engines = SANDBOX.vault().engines();
+        AppTask definition = shop.hooked("ordered")
+                .takesOrders(watchdog.stack())
+                .app(
+                        "busybox:1.0.0",
+                        "sh",
+                        "-c",
+                        "trap 'cat /secrets/kv2.env' HUP; trap exit TERM; echo ready; while :; do sleep 3600 & wait; done")
+                .template("kv2", "/secrets/kv2.env")
+                .env(AppTask.AGENT, "KV2_PATH", engines.putKv2("renewal-ordered", Map.of("PW", "old")))
+                .label("leasewatch.secret.kv.file", "/secrets/kv2.env")
+                .label("leasewatch.change-mode", "signal");
+        Service web = ready(watchdog.cluster().service("ordered", definition.register()));
+        Task task = web.tasks().get(0);
+        shop.awaitReceipt(task);
+
+        engines.putKv2("renewal-ordered", Map.of("PW", "new"));
+
+        shop.await(web, "finding-closed", "secret", "kv");
+        assertThat(printed(task, "PW=new")).isOne();
+        assertThat(web.allTasks()).containsExactly(task);
     }
 
     @Scenario

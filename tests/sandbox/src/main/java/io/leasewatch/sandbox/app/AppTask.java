@@ -98,6 +98,12 @@ public final class AppTask {
         return this;
     }
 
+    /** The reporter polls this stack's orders table, and the wrapper starts its relay, as {@code onboard} sets them up. */
+    public AppTask takesOrders(Stack stack) {
+        return env(REPORTER, "LEASEWATCH_ORDERS_TABLE", stack.output("OrdersTableName"))
+                .env(APP, "LEASEWATCH_RELAY", "true");
+    }
+
     /** Keeps the reporter, but starts the app without the hook. */
     public AppTask unwrapped() {
         wrapped = false;
@@ -290,7 +296,8 @@ public final class AppTask {
                                                 "containerPath",
                                                 "/secrets",
                                                 "readOnly",
-                                                !name.equals(AGENT)),
+                                                !name.equals(AGENT)
+                                                        && !variables.containsKey("LEASEWATCH_ORDERS_TABLE")),
                                         Json.object("sourceVolume", "leasewatch", "containerPath", "/leasewatch")))
                 .setAll(rest);
     }

@@ -104,7 +104,8 @@ final class Provisioner {
     private Map<String, String> create(String id) {
         String name = stackName + "-" + id;
         return switch (resources.path(id).path("Type").asText()) {
-            case "AWS::DynamoDB::Table" -> table(name, properties(id));
+            case "AWS::DynamoDB::Table" ->
+                table(properties(id).path("TableName").asText(name), properties(id));
             case "AWS::SQS::Queue" -> queue(name, properties(id));
             case "AWS::SecretsManager::Secret" -> Map.of("", secret(name, properties(id)));
             case "AWS::SNS::Topic" ->

@@ -9,9 +9,7 @@ import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.route.Routes;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Holds a command that has no way into its container, when {@code on-failure} forbids a restart in its place. */
@@ -26,25 +24,22 @@ final class NoRoute implements SafetyRule {
         if (remedy.replacesTasks()) {
             return Optional.empty();
         }
-        return remedy.options()
-                .flatMap(options -> Routes.lacking(
-                        remedy.task().observed(),
-                        Objects.requireNonNull(options.command()),
-                        input.orders().settings())
-                        .stream())
+        return remedy.all()
+                .flatMap(secret ->
+                        Routes.lacking(
+                                remedy.task().observed(),
+                                secret.policy(),
+                                input.orders().settings())
+                                .stream())
                 .findFirst()
                 .flatMap(why -> hold(null, why, "open a route, or set leasewatch.on-failure=restart"));
     }
 
     @Override
     public Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
-        Command command = secret.options().command();
-        if (command == null) {
-            return Optional.empty();
-        }
         String instead = secret.options().onFailure() == Options.OnFailure.RESTART
                 ? "; until then it is restarted instead"
                 : "; until then it only raises an alert";
-        return Routes.lacking(task.observed(), command, settings).map(why -> why + instead);
+        return Routes.lacking(task.observed(), secret, settings).map(why -> why + instead);
     }
 }
