@@ -94,6 +94,6 @@ final class NextStep {
     }
 
     static String notDone(TaskReport.PlanReport plan) {
-        return plan.action().equals("signal") || plan.action().equals("script") ? "not reloaded" : "not restarted";
+        return plan.action().matches("signal|script|http") ? "not reloaded" : "not restarted";
     }
 }

@@ -47,6 +47,7 @@ record Results(Screen screen) {
             case "redeploy" -> "redeploy, to replace";
             case "surge" -> "add new tasks, and then retire";
             case "script" -> "run the script in";
+            case "http" -> "post the reload to";
             default -> action;
         };
     }
