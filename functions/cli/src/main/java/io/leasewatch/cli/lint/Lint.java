@@ -98,7 +98,7 @@ public final class Lint {
             remarks.addAll(new AppRules(task, container, secrets).check());
             remarks.addAll(RemedyRules.check(task, container, secrets));
         }
-        remarks.addAll(RemedyRules.floatingImages(task, policy));
+        remarks.addAll(RestartRules.check(task, policy));
         return remarks;
     }
 

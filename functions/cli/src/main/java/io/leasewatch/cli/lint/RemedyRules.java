@@ -5,12 +5,9 @@ import io.leasewatch.cli.task.Container;
 import io.leasewatch.cli.task.Hook;
 import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.TaskDocument;
-import io.leasewatch.cli.task.Unresolved;
 import io.leasewatch.cli.task.Wrapper;
-import io.leasewatch.core.fleet.EcrImage;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.reload.Command;
 import java.util.ArrayList;
@@ -20,24 +17,6 @@ import java.util.Optional;
 /** Whether the remedies that the labels ask for could be carried out. */
 final class RemedyRules {
     private RemedyRules() {}
-
-    static List<Remark> floatingImages(TaskDocument task, Policy policy) {
-        boolean redeploys = policy.optedIn()
-                && policy.options()
-                        .anyMatch(options -> options.mode() != Options.Mode.NOOP && options.restart() == null);
-        return task.containers().stream()
-                .filter(container -> redeploys && task.definition(container).floats())
-                .filter(container -> !container.image().isBlank()
-                        && !Unresolved.in(container.image().replaceFirst(".*/", "")))
-                .map(container -> Remark.warning(
-                        "a redeploy would pull the latest image for %s, so restarts are held%s; pin a tag, or set %s",
-                        container.name(),
-                        EcrImage.parse(container.json().path("image").asText()).isPresent()
-                                ? " unless EnableImageChecks shows that it has not moved"
-                                : "",
-                        Key.RESTART.label("")))
-                .toList();
-    }
 
     static List<Remark> check(TaskDocument task, Container app, List<SecretPolicy> secrets) {
         boolean takesOrders = task.reporters().stream()

@@ -58,8 +58,8 @@ class LintTest extends WithTheCommands {
             /APP/environment/1/value="api" | error: .*set LEASEWATCH_CONTAINER=app
             /APP/environment/2/value="/other" | warning: the wrapper does not record /secrets/config.env
             /APP/dockerLabels/leasewatch.secret.db.env="false" | warning: /secrets/db.env becomes environment variables
-            /REPORTER/image="registry.example.com:5000/hook" | warning: .*latest image for leasewatch
-            /APP/image="111111111111.dkr.ecr.us-east-1.amazonaws.com/api" | warning: .*held unless EnableImageChecks
+            /REPORTER/image="registry.example.com:5000/hook" & /REPORTER/versionConsistency="disabled" | warning: leasewatch has versionConsistency disabled
+            /APP/dockerLabels/leasewatch.restart="stop" | warning: .*a service of one task is down
             SIGNAL/APP/readonlyRootFilesystem=true | error: .*needs a writable root
             SIGNAL/APP/readonlyRootFilesystem=true & /requiresCompatibilities=null | warning: .*needs a writable root
             SIGNAL/APP/entryPoint=null & /APP/image="distroless/java21:1" | error: .*needs /bin/sh
@@ -90,7 +90,9 @@ class LintTest extends WithTheCommands {
                 "/REPORTER/environment/1=null",
                 "/containerDefinitions/1/image=\"hashicorp/vault:2.0.1\" & /containerDefinitions/1/linuxParameters={\"capabilities\":{\"add\":[\"IPC_LOCK\"]}}",
                 "/REPORTER/mountPoints/1/containerPath=\"/secrets/\"",
-                "/APP/image=\"api:latest\" & /APP/dockerLabels/leasewatch.restart=\"stop\"",
+                "/APP/image=\"api:latest\"",
+                "/APP/versionConsistency=\"disabled\"",
+                "/APP/image=\"api:main\" & /APP/versionConsistency=\"disabled\" & /APP/dockerLabels/leasewatch.restart=\"redeploy\"",
                 "/APP/mountPoints/0=null & /APP/volumesFrom=[{\"sourceContainer\":\"vault-agent\"}]",
                 POST + "/APP/readonlyRootFilesystem=true",
                 SIGNAL

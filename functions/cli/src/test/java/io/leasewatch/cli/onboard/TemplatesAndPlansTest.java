@@ -45,7 +45,7 @@ class TemplatesAndPlansTest extends WithTheCommands {
             /0/DockerLabels/leasewatch.change-mode={"Ref":"Mode"} | ^1 file: 0 errors, 0 warnings
             /0/DockerLabels/leasewatch.secret.db.vault={"Fn::Sub":["${A}",{"A":"b"}]} | ^1 file: 0 errors, 0 warnings
             /2/Environment/0/Value={"Fn::ImportValue":"queue"} & /2/Image={"Fn::Join":["",[{"Ref":"Repository"},":1"]]} | ^1 file: 0 errors, 0 warnings
-            /2/Image={"Fn::Join":["",[{"Ref":"Registry"},"/hook:latest"]]} | Task: warning: .*leasewatch
+            /2/Image={"Fn::Join":["",[{"Ref":"Registry"},"/hook:latest"]]} & /2/VersionConsistency="disabled" | Task: warning: .*leasewatch
             /2/MountPoints={"Fn::Transform":{"Name":"AWS::Include"}} | note: only its labels .*mountPoints.*\\n1 file: 0 errors, 0 warnings
             /0/DockerLabels/leasewatch.secret.db.file={"Ref":"File"} | note: only its labels .*\\n1 file: 0 errors, 0 warnings
             /2/Essential={"Fn::If":["Strict",true,false]} | note: where its conditions are true, the reporter leasewatch is essential

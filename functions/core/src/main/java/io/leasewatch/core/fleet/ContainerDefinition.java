@@ -65,10 +65,4 @@ public record ContainerDefinition(
     public boolean mentionsVault() {
         return kind.vaultUse() != ContainerKind.VaultUse.NONE;
     }
-
-    /** Whether a new deployment would pull {@code latest}. */
-    public boolean floats() {
-        String nameAndTag = image.substring(image.lastIndexOf('/') + 1);
-        return !image.contains("@") && (!nameAndTag.contains(":") || nameAndTag.endsWith(":latest"));
-    }
 }

@@ -22,7 +22,7 @@ class ContainerDefinitionTest {
     void anImageShowsWhetherItFloatsAndWhetherItIsAnAgent(String image, boolean floats, boolean agent) {
         var container = ContainerDefinition.of("c", image, true, Map.of(), Set.of(), Map.of(), null);
 
-        assertThat(container.floats()).isEqualTo(floats);
+        assertThat(ImageTags.isLatest(image)).isEqualTo(floats);
         assertThat(container.agent()).isEqualTo(agent);
     }
 }
