@@ -53,7 +53,12 @@ final class VaultLogFunction implements Invocable<VaultLogFunction.Event> {
         if (batch.skipped() > 0) {
             log.warn(
                     "skipped " + batch.skipped() + " lines of the log group that are not entries of Vault's audit log");
-            log.metrics(Map.of("UnreadableEntries", batch.skipped()));
+        }
+        if (batch.cut() > 0) {
+            log.warn(
+                    batch.cut()
+                            + " entries of Vault's log were cut short, so their tasks are not covered; raise the line limit of the log's shipper");
+            log.metrics(Map.of("UnreadableEntries", batch.cut()));
         }
         return Map.of(
                 "entries",

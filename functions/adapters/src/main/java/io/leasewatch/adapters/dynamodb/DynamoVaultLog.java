@@ -144,9 +144,9 @@ public final class DynamoVaultLog implements VaultLog.Arriving {
     }
 
     @Override
-    public Excerpt about(Collection<TaskKey> tasks) {
+    public Excerpt about(Collection<TaskKey> tasks, Collection<String> kv2Paths) {
         Map<Item, Item> found = read(
-                Stream.concat(Stream.of(groupKey), tasks.stream().map(this::taskKey))
+                Stream.concat(Stream.of(groupKey, ACTIVITY), tasks.stream().map(this::taskKey))
                         .distinct()
                         .toList(),
                 false);
@@ -161,8 +161,7 @@ public final class DynamoVaultLog implements VaultLog.Arriving {
                         .ifPresentOrElse(log -> logs.put(task, log), () -> unreadable.add(task));
             }
         }
-        List<Item> paths = logs.values().stream()
-                .flatMap(TaskLog::kv2Paths)
+        List<Item> paths = Stream.concat(logs.values().stream().flatMap(TaskLog::kv2Paths), kv2Paths.stream())
                 .distinct()
                 .map(DynamoVaultLog::secretKey)
                 .toList();
@@ -174,7 +173,10 @@ public final class DynamoVaultLog implements VaultLog.Arriving {
         Instant begins = beginning
                 .map(known -> Times.max(known.at(), clock.instant().minus(LIFE)))
                 .orElse(null);
-        return new Excerpt(begins, null, logs, secrets, unreadable);
+        Instant newest = MergedItems.readable(found.get(ACTIVITY), LogActivity.class)
+                .map(LogActivity::newest)
+                .orElse(null);
+        return new Excerpt(begins, newest, true, logs, secrets, unreadable);
     }
 
     private Map<Item, Item> read(List<Item> keys, boolean consistent) {

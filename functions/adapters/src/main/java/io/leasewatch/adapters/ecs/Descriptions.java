@@ -10,6 +10,7 @@ import io.leasewatch.core.fleet.TaskDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -175,7 +176,8 @@ final class Descriptions {
                 definition.taskRoleArn(),
                 definition.pidModeAsString() != null,
                 definition.containerDefinitions().stream()
-                        .map(container -> container(container, declared(container, definition)))
+                        .map(container ->
+                                container(container, declared(container, definition), links(container, definition)))
                         .toList(),
                 definition.containerDefinitions().stream()
                         .filter(container -> "disabled".equals(container.versionConsistencyAsString()))
@@ -184,7 +186,9 @@ final class Descriptions {
     }
 
     private static ContainerDefinition container(
-            software.amazon.awssdk.services.ecs.model.ContainerDefinition container, ContainerKind.Declared declared) {
+            software.amazon.awssdk.services.ecs.model.ContainerDefinition container,
+            ContainerKind.Declared declared,
+            ContainerDefinition.Links links) {
         Map<String, String> injected = new HashMap<>();
         container.secrets().forEach(secret -> injected.put(secret.name(), secret.valueFrom()));
         Map<String, String> environment = new HashMap<>();
@@ -218,7 +222,8 @@ final class Descriptions {
                         Stream.concat(container.entryPoint().stream(), container.command().stream())
                                 .toList(),
                         environment,
-                        declared)));
+                        declared)),
+                links);
     }
 
     private static ContainerKind.Declared declared(
@@ -248,5 +253,26 @@ final class Descriptions {
     private static boolean rulesOutCommands(Attribute attribute) {
         return attribute.name().startsWith("bottlerocket.")
                 || (attribute.name().equals("ecs.os-type") && "windows".equalsIgnoreCase(attribute.value()));
+    }
+
+    /** A container that lends its volumes shares those of its image too, which have no name, so its own name stands for them. */
+    private static ContainerDefinition.Links links(
+            software.amazon.awssdk.services.ecs.model.ContainerDefinition container,
+            software.amazon.awssdk.services.ecs.model.TaskDefinition definition) {
+        Set<String> lenders = container.volumesFrom().stream()
+                .map(from -> from.sourceContainer())
+                .collect(Collectors.toCollection(HashSet::new));
+        lenders.add(container.name());
+        return new ContainerDefinition.Links(
+                definition.containerDefinitions().stream()
+                        .filter(each -> lenders.contains(each.name()))
+                        .flatMap(each -> Stream.concat(
+                                Stream.of("container " + each.name()),
+                                each.mountPoints().stream().map(mount -> String.valueOf(mount.sourceVolume()))))
+                        .collect(Collectors.toSet()),
+                container.dependsOn().stream()
+                        .filter(on -> Set.of("SUCCESS", "COMPLETE").contains(String.valueOf(on.conditionAsString())))
+                        .map(on -> String.valueOf(on.containerName()))
+                        .collect(Collectors.toSet()));
     }
 }

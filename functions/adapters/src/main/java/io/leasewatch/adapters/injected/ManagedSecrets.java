@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.secretsmanager.model.DescribeSecretResponse;
@@ -62,7 +63,15 @@ final class ManagedSecrets {
         Instant touched =
                 Times.max(Times.max(changed, previous), Objects.requireNonNullElse(secret.lastChangedDate(), made));
         return new Answer.Current(
-                secret.arn() + ":" + stage, version, "", changed, touched, !current || previous.isAfter(made));
+                secret.arn() + ":" + stage,
+                version,
+                "",
+                changed,
+                touched,
+                !current || previous.isAfter(made),
+                // RDS and Redshift change the password of the one user, where a rotation of one's own may alternate
+                // between two.
+                current && Set.of("rds", "redshift").contains(String.valueOf(secret.owningService())));
     }
 
     private static Optional<String> versionAt(DescribeSecretResponse secret, String stage) {

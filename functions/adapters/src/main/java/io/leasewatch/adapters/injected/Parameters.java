@@ -75,7 +75,7 @@ final class Parameters {
         Instant changed = parameter.lastModifiedDate();
         String name = Objects.requireNonNullElse(parameter.arn(), "ssm:" + reference.region() + ":" + parameter.name());
         // The number starts again when a parameter is deleted and made anew.
-        return new Answer.Current(name, parameter.version() + "@" + changed, "", changed, changed, false);
+        return new Answer.Current(name, parameter.version() + "@" + changed, "", changed, changed, false, false);
     }
 
     private void describeWithOthers(Reference reference) {

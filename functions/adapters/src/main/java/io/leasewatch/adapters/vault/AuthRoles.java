@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import io.leasewatch.core.call.Memo;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,22 +35,60 @@ final class AuthRoles {
     /** The term with its role's limit, or as it is if that can't be found. */
     Answer.Term limit(Answer.Term term, JsonNode token) {
         Matcher login = LOGIN.matcher(token.path("path").asText());
-        if (!login.matches()) {
-            return term;
-        }
-        String mount = login.group(1);
-        JsonNode role = rolePath(mount, token.path("meta")).flatMap(this::read).orElse(null);
-        if (role == null) {
-            return term;
-        }
-        if (Fields.seconds(role, "token_period") != null) {
-            return term.limitedTo(null);
-        }
-        Duration own = Fields.seconds(role, "token_max_ttl");
-        return read("sys/internal/ui/mounts/" + mount)
-                .map(data -> Fields.seconds(data.path("config"), "max_lease_ttl"))
-                .map(ofMount -> term.limitedTo(own == null ? ofMount : Times.min(own, ofMount)))
+        return (login.matches()
+                        ? rolePath(login.group(1), token.path("meta")).flatMap(path -> limits(login.group(1), path))
+                        : Optional.<Answer.AuthRole>empty())
+                .map(role -> term.limitedTo(role.maxTtl()))
                 .orElse(term);
+    }
+
+    /** The limits of a role that a sources file or Vault's log names. */
+    Answer role(Question.OfAuthRole question) {
+        String id = question.id();
+        String mount = id != null ? question.path() : question.path().replaceFirst("/[^/]+/[^/]+$", "");
+        Optional<String> path = id == null
+                ? Optional.of(question.path())
+                : pathsById.get(List.of(mount, id), unused -> search(mount, id));
+        return path.flatMap(found -> limits(mount, found))
+                .map(Answer.class::cast)
+                .orElseGet(() -> new Answer.Unreachable(
+                        "its auth role could not be read; grant leasewatch read on "
+                                + (id == null ? question.path() : mount + "/role/+, and list on " + mount + "/roles/"),
+                        true,
+                        false));
+    }
+
+    /** A role's own limits hold only within its mount's. */
+    private Optional<Answer.AuthRole> limits(String mount, String path) {
+        return read(path).flatMap(role -> {
+            Duration period = Fields.seconds(role, "token_period");
+            Duration explicit = Fields.seconds(role, "token_explicit_max_ttl");
+            boolean batch = role.path("token_type").asText().equals("batch");
+            if (period != null) {
+                return Optional.of(new Answer.AuthRole(period, explicit, batch));
+            }
+            return read("sys/internal/ui/mounts/" + mount)
+                    .map(data -> data.path("config"))
+                    .flatMap(config -> Optional.ofNullable(Fields.seconds(config, "max_lease_ttl"))
+                            .map(ofMount -> {
+                                Duration max = Stream.of(Fields.seconds(role, "token_max_ttl"), explicit)
+                                        .filter(Objects::nonNull)
+                                        .reduce(ofMount, Times::min);
+                                Duration ttl = Stream.of(
+                                                Fields.seconds(role, "token_ttl"),
+                                                Fields.seconds(config, "default_lease_ttl"))
+                                        .filter(Objects::nonNull)
+                                        .findFirst()
+                                        .orElse(max);
+                                String forced = config.path("token_type").asText();
+                                boolean byDefault = forced.equals("default-batch")
+                                        && !role.path("token_type").asText().equals("service");
+                                return new Answer.AuthRole(
+                                        Times.min(ttl, max),
+                                        max,
+                                        !forced.equals("service") && (batch || byDefault || forced.equals("batch")));
+                            }));
+        });
     }
 
     /** AppRole, JWT and Kubernetes name the role in a token's metadata. The AWS method gives only its id. */

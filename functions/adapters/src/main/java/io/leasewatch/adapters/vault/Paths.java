@@ -37,7 +37,8 @@ final class Paths {
     private static final Pattern DYNAMIC_ROLE = Pattern.compile("creds/([^/]+)");
     private static final Pattern PKI_ROLE =
             Pattern.compile("(?:issuer/(?<issuer>[^/]+)/)?(?:issue|sign)/(?<role>[^/]+)");
-    private static final Pattern IN_PKI_MOUNT = Pattern.compile("(?<mount>.+?/)" + PKI_ROLE.pattern());
+    private static final Pattern ISSUES_CERTIFICATE = Pattern.compile("(.+)/(?:issue|sign)/[^/]+");
+    private static final Pattern NAMES_AN_ISSUER = Pattern.compile("(.+)/issuer/([^/]+)");
     private static final Pattern ODD_SEGMENT = Pattern.compile("(^|/)\\.{0,2}(/|$)|\\p{Cntrl}");
     private static final Pattern ISSUES = Pattern.compile("(creds|sts)/.+|.+/(key|token)");
 
@@ -105,13 +106,26 @@ final class Paths {
         if (notMounted) {
             return new Answer.Absent(true);
         }
-        Matcher pki = IN_PKI_MOUNT.matcher(path);
-        return (pki.matches()
-                        ? roles.ofPkiWithoutRights(pki.group("mount"), pki.group("issuer"))
-                        : Optional.<Answer>empty())
+        Matcher pki = ISSUES_CERTIFICATE.matcher(path);
+        return (pki.matches() ? pkiWithoutRights(pki.group(1)) : Optional.<Answer>empty())
                 .orElseThrow(
                         () -> new SetUpGap(
                                 "no mount is there, or Vault gives us no right under it; correct the path, or leasewatch's policy"));
+    }
+
+    private Optional<Answer> pkiWithoutRights(String front) {
+        String mount = pkiMount(front);
+        return roles.ofPkiWithoutRights(
+                mount + "/", mount.equals(front) ? null : front.substring(front.lastIndexOf('/') + 1));
+    }
+
+    /**
+     * The mount in what stands before {@code /issue/ROLE}. In {@code corp/issuer/prod}, that may be all of it, or only {@code corp}.
+     * A PKI mount shows its default issuer with no token.
+     */
+    String pkiMount(String front) {
+        Matcher issuer = NAMES_AN_ISSUER.matcher(front);
+        return issuer.matches() && !roles.isPki(front + "/") ? issuer.group(1) : front;
     }
 
     private Answer in(Mounts.Mount mount, String path) {
@@ -186,7 +200,7 @@ final class Paths {
     /** Vault sorts the keys of what it returns, so equal data gives equal text. */
     private static Answer kv1(String path, JsonNode data, String key) {
         return new Answer.Current(
-                path, hmac(key, path + "\n" + data), hmac(key, "key id").substring(0, 16), null, null, false);
+                path, hmac(key, path + "\n" + data), hmac(key, "key id").substring(0, 16), null, null, false, false);
     }
 
     private Answer rotation(String name, JsonNode data) {

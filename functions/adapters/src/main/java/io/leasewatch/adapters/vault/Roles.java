@@ -129,4 +129,9 @@ final class Roles {
         }
         return reply;
     }
+
+    boolean isPki(String mount) {
+        Reply issuer = publicIssuer(mount, "default");
+        return issuer.ok() || issuer.says("no default issuer");
+    }
 }

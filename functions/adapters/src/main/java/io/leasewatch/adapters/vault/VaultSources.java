@@ -27,7 +27,7 @@ public final class VaultSources implements Sources {
     private static final Duration CLOCKS_AGREE = Duration.ofSeconds(1);
 
     private static final int MOST_FAILURES_IN_A_ROW = 5;
-    private static final Pattern ISSUER = Pattern.compile("(.+?)(?:/issuer/[^/]+)?/(?:issue|sign|sign-verbatim)/[^/]+");
+    private static final Pattern ISSUES = Pattern.compile("(.+)/(?:issue|sign|sign-verbatim)/[^/]+");
 
     private final @Nullable VaultClient vault;
     private final @Nullable Mounts mounts;
@@ -84,7 +84,10 @@ public final class VaultSources implements Sources {
 
     private final class Asking implements Reader {
         private final VaultClient client;
+        private final AuthRoles authRoles;
         private final Terms terms;
+
+        private volatile boolean replicated;
         private final Paths paths;
         private final AtomicInteger failures = new AtomicInteger();
         private volatile Duration shift = Duration.ZERO;
@@ -92,7 +95,9 @@ public final class VaultSources implements Sources {
 
         Asking(VaultClient client, Mounts known) {
             this.client = client;
-            this.terms = new Terms(client, new AuthRoles(client, authRoleIds), clock);
+
+            this.authRoles = new AuthRoles(client, authRoleIds);
+            this.terms = new Terms(client, authRoles, clock);
             this.paths = new Paths(client, known, kv1Key, () -> shift, clock);
         }
 
@@ -112,6 +117,8 @@ public final class VaultSources implements Sources {
                 if (onVault.isBefore(asked.minus(CLOCKS_AGREE)) || onVault.isAfter(answered.plus(CLOCKS_AGREE))) {
                     shift = Duration.between(onVault, answered);
                 }
+                replicated = Set.of("primary", "secondary")
+                        .contains(health.path("replication_performance_mode").asText());
                 client.logIn();
                 return Optional.of(health.path("cluster_id").asText() + "/" + client.namespace());
             } catch (Unavailable e) {
@@ -151,7 +158,11 @@ public final class VaultSources implements Sources {
 
         private Answer lookUp(Question question) {
             if (question instanceof Question.OfLease lease) {
-                return terms.lease(lease.lease());
+                Answer answer = terms.lease(lease.lease());
+                return replicated && answer instanceof Answer.Absent ? new Answer.NotInThisCluster() : answer;
+            }
+            if (question instanceof Question.OfAuthRole role) {
+                return authRoles.role(role);
             }
             if (question instanceof Question.OfToken token) {
                 return terms.token(token.accessor());
@@ -164,17 +175,17 @@ public final class VaultSources implements Sources {
 
         /** Asked without our token, so that a path from a receipt can reach only what is public. */
         private Answer revocation(Question.OfCertificate certificate) {
-            Matcher issuer = ISSUER.matcher(certificate.path());
+            Matcher issuer = ISSUES.matcher(certificate.path());
             if (!issuer.matches()) {
                 return new Answer.Untold("it is no path that issues certificates; write it like pki/issue/ROLE");
             }
-            Reply reply = client.getWithoutToken(issuer.group(1) + "/cert/" + certificate.serial());
+            String mount = paths.pkiMount(issuer.group(1));
+            Reply reply = client.getWithoutToken(mount + "/cert/" + certificate.serial());
             if (reply.status() == 404) {
                 return Answer.Absent.ofPath();
             }
             if (!reply.ok()) {
-                throw new Unavailable(
-                        "Vault answered " + reply.status() + "; check that " + issuer.group(1) + " is a PKI mount");
+                throw new Unavailable("Vault answered " + reply.status() + "; check that " + mount + " is a PKI mount");
             }
             long revoked = reply.data().path("revocation_time").asLong();
             return new Answer.Revocation(

@@ -62,11 +62,11 @@ class DynamoVaultLogTest {
     }
 
     private static VaultLog.Excerpt nothingFrom(Instant time) {
-        return new VaultLog.Excerpt(time, time, Map.of(), Map.of(), Set.of());
+        return new VaultLog.Excerpt(time, time, false, Map.of(), Map.of(), Set.of());
     }
 
     private Instant vouchedFrom() {
-        return stored.about(List.of(REFETCHED))
+        return stored.about(List.of(REFETCHED), List.of())
                 .tasks()
                 .get(REFETCHED)
                 .sessions()
@@ -75,8 +75,8 @@ class DynamoVaultLogTest {
     }
 
     private void assertHasTheWholeLog(DynamoVaultLog log) {
-        assertThat(log.about(whole.tasks().keySet()))
-                .isEqualTo(new VaultLog.Excerpt(whole.begins(), null, whole.tasks(), whole.secrets(), Set.of()));
+        assertThat(log.about(whole.tasks().keySet(), List.of()))
+                .isEqualTo(new VaultLog.Excerpt(whole.begins(), null, true, whole.tasks(), whole.secrets(), Set.of()));
     }
 
     @Test
@@ -110,7 +110,7 @@ class DynamoVaultLogTest {
         });
         add(whole);
 
-        VaultLog.Excerpt read = stored.about(whole.tasks().keySet());
+        VaultLog.Excerpt read = stored.about(whole.tasks().keySet(), List.of());
 
         assertThat(read.unreadable()).containsExactly(REFETCHED);
         assertThat(read.tasks()).hasSize(whole.tasks().size() - 1);
@@ -133,7 +133,7 @@ class DynamoVaultLogTest {
         stored.add("second", nothingFrom(CLOCK.instant()), LogActivity.NONE);
         over(dynamo).add("first", whole, LogActivity.NONE);
 
-        assertThat(stored.about(List.of()).begins()).isEqualTo(CLOCK.instant());
+        assertThat(stored.about(List.of(), List.of()).begins()).isEqualTo(CLOCK.instant());
     }
 
     @Test
@@ -180,7 +180,7 @@ class DynamoVaultLogTest {
         var table = new SampleTable(Json.MAPPER.readTree(getClass().getResourceAsStream("/shared-log-1/items.json")));
         DynamoVaultLog shared = DynamoVaultLog.shared(new Table(table, "table"), Workers.SERIAL, CLOCK);
 
-        VaultLog.Excerpt read = shared.about(List.of(REFETCHED));
+        VaultLog.Excerpt read = shared.about(List.of(REFETCHED), List.of());
 
         assertThat(read.begins()).isEqualTo(Instant.parse("2026-12-25T17:00:00Z"));
         assertThat(read.tasks()).containsOnlyKeys(REFETCHED);
@@ -194,7 +194,14 @@ class DynamoVaultLogTest {
     /** The samples never change; every later build must read them whole. */
     @Test
     void readsTheSampleItemsWhole() {
-        assertHasTheWholeLog(over(new SampleTable(Format1Test.sample("vault-log.json"))));
+        VaultLog.Excerpt read = over(new SampleTable(Format1Test.sample("vault-log.json")))
+                .about(whole.tasks().keySet(), List.of());
+
+        // Format 1 has no tokens, and does not tell certificates apart by their names.
+        assertThat(read)
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*\\.(tokens?|subject|numbers)")
+                .isEqualTo(new VaultLog.Excerpt(whole.begins(), null, true, whole.tasks(), whole.secrets(), Set.of()));
     }
 
     @Test

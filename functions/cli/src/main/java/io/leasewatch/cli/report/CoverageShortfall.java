@@ -40,6 +40,14 @@ public final class CoverageShortfall {
                                 .map(secret -> "%s of %s (depth %s)"
                                         .formatted(
                                                 secret.name(), Names.in(report).of(task), secret.depth()))));
+        add(
+                lines,
+                "Holds a lease whose token's end is not known (leasewatch explain says why)",
+                report.tasks().stream()
+                        .flatMap(task -> task.secrets().stream()
+                                .filter(TaskReport.SecretReport::tokenEndUnknown)
+                                .map(secret -> secret.name() + " of "
+                                        + Names.in(report).of(task))));
         return lines;
     }
 

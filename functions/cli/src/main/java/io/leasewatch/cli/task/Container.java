@@ -124,7 +124,15 @@ public record Container(ObjectNode json) {
         var clues =
                 new ContainerKind.Clues(name(), image(), essential(), Wrapper.commandLine(this), environment, declared);
         return new ContainerDefinition(
-                name(), image(), essential(), labels(), environment.keySet(), injected, null, ContainerKind.of(clues));
+                name(),
+                image(),
+                essential(),
+                labels(),
+                environment.keySet(),
+                injected,
+                null,
+                ContainerKind.of(clues),
+                ContainerDefinition.Links.NONE);
     }
 
     private Map<String, String> pairs(String field, String value) {

@@ -15,6 +15,7 @@ import io.leasewatch.core.vaultlog.TaskLog;
 import io.leasewatch.core.vaultlog.VaultLog;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -65,7 +66,7 @@ public final class BackfillCommand extends AccountCommand {
         });
         VaultLog.Excerpt excerpt = running == null
                 ? log.whole()
-                : log.about(running.tasks().stream().map(TaskKey::of).toList());
+                : log.about(running.tasks().stream().map(TaskKey::of).toList(), List.of());
         Instant begins = Objects.requireNonNull(excerpt.begins());
         Instant ends = Objects.requireNonNull(excerpt.ends());
         if (subscribed.filter(ends::isBefore).isPresent()) {

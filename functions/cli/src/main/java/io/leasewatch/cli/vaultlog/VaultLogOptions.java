@@ -116,11 +116,15 @@ public final class VaultLogOptions {
                     return empty;
                 });
         String skipped = skipped(log.skipped(), fromFiles.tooLong());
-        if (log.about(List.of()).begins() == null) {
+        if (log.about(List.of(), List.of()).begins() == null) {
             throw new UserError("found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
-                    + "; expected one JSON object a line, in UTF-8, with the fields type, time and request");
+                    + "; expected JSON objects with the fields type, time and request");
         }
         withoutEntries.forEach(name -> terminal.remark("warning: " + name + " has no entry of Vault's audit log"));
+        if (log.cut() > 0) {
+            terminal.remark("warning: entries that were cut short: " + log.cut()
+                    + ". Their tasks are not covered; raise the line limit of the log's shipper");
+        }
         terminal.remark(summary(log) + skipped + ".");
         return log;
     }
@@ -148,7 +152,7 @@ public final class VaultLogOptions {
     }
 
     private static String summary(LogReducer log) {
-        VaultLog.Excerpt span = log.about(List.of());
+        VaultLog.Excerpt span = log.about(List.of(), List.of());
         return "Vault's log: %d %s from %s to %s"
                 .formatted(
                         log.entries(),

@@ -31,6 +31,7 @@ class DepthsTest {
                 depth,
                 List.of("the rest of " + name),
                 !container.equals("app"),
+                false,
                 false);
     }
 

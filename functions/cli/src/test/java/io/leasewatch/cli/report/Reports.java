@@ -106,7 +106,8 @@ public final class Reports {
                 depth,
                 List.of(),
                 false,
-                outsideVault);
+                outsideVault,
+                false);
     }
 
     private static TaskReport changed(
@@ -181,6 +182,7 @@ public final class Reports {
                         text,
                         List.of(text),
                         true,
+                        false,
                         false)),
                 List.of(text),
                 List.of(text),
@@ -240,6 +242,7 @@ public final class Reports {
                 List.of(source),
                 "source",
                 List.of(),
+                false,
                 false,
                 false);
         return new TaskReport(

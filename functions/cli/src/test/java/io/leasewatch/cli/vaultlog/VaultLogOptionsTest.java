@@ -52,7 +52,7 @@ class VaultLogOptionsTest {
     void aLogWithNoEntryIsAnErrorThatSaysWhatWasExpectedAndQuotesNothing() {
         assertThatThrownBy(() -> read("--vault-log", prose()))
                 .isInstanceOf(UserError.class)
-                .hasMessageContaining("expected one JSON object a line")
+                .hasMessageContaining("expected JSON objects")
                 .hasMessageNotContaining("a-lease");
     }
 

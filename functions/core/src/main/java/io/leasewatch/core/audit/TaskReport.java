@@ -78,7 +78,8 @@ public record TaskReport(
             String depth,
             List<String> unchecked,
             boolean sidecar,
-            boolean outsideVault) {}
+            boolean outsideVault,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean tokenEndUnknown) {}
 
     /** The start of a salted digest, which can be compared only within its task. */
     public record RenderReport(String digest, Instant at) {}

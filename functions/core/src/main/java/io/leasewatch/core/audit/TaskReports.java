@@ -107,7 +107,8 @@ final class TaskReports {
                 Words.of(secret.depth()),
                 secret.unchecked().stream().map(BlindSpot::words).toList(),
                 ofSidecar(secret.policy(), definition),
-                outsideVault(secret.policy()));
+                outsideVault(secret.policy()),
+                secret.unchecked().contains(BlindSpot.TOKEN));
     }
 
     private static boolean outsideVault(SecretPolicy secret) {

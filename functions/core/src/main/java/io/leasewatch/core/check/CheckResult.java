@@ -28,4 +28,9 @@ public record CheckResult(
     public Stream<JudgedTask> tasks() {
         return plans.stream().flatMap(plan -> plan.reviewed().judged().tasks().stream());
     }
+
+    /** The tasks that have opted in. */
+    public Stream<JudgedTask> watchedTasks() {
+        return tasks().filter(task -> task.observed().policy().optedIn());
+    }
 }

@@ -160,7 +160,8 @@ public final class FleetCheck {
                     .check(
                             ChangeRecords.dated(seen.answers(), stored, now, unsaved),
                             seen.services(),
-                            request.scope().only() == null);
+                            request.scope().only() == null)
+                    .withOverdue(terms.overdue());
             Verdicts verdicts = Verdicts.of(seen, answers, unsaved, request, clock.instant());
             if (request.scope().audit()) {
                 return verdicts;

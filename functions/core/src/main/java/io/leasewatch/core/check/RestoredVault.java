@@ -109,7 +109,7 @@ record RestoredVault(
     /** The change record's version holds the secret's name, and its key id the KV version's number. */
     private void note(String name, String secret, int number, Instant stamp) {
 
-        var current = new Answer.Current(name, secret, String.valueOf(number), stamp, null, false);
+        var current = new Answer.Current(name, secret, String.valueOf(number), stamp, null, false, false);
         unsaved.add(new ChangeRecord(current, now, null, null, null));
     }
 

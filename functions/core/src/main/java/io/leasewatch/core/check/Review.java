@@ -49,7 +49,7 @@ public final class Review {
         return state.withFailures(recovered(state, judged))
                 .withRestarts(state.restarts().withGroups(groups(state, judged)))
                 .withTrustedReloads(stillTrusted(state))
-                .withLeaseTtls(judged.grants());
+                .withLeaseHabits(judged.habits().grants(), judged.habits().margins());
     }
 
     /** The state of a service that is gone: the events that close its findings, and any change that it has halted. */

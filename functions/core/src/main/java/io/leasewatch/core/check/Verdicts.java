@@ -1,6 +1,7 @@
 package io.leasewatch.core.check;
 
 import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.compare.Replacement;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.holding.ObservedService;
@@ -11,6 +12,7 @@ import io.leasewatch.core.scan.Gap;
 import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.ChangeRecord;
+import io.leasewatch.core.state.ServiceState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,10 +45,11 @@ public record Verdicts(
         StoredState past = request.past();
         boolean holders = request.scope().holders();
         List<Replacement> replacements = past.replacements(now);
-        BiFunction<ObservedService, Duration, JudgedService> judge = (service, lead) -> Judge.judge(
-                service,
-                new JudgingInputs(answers, past.of(service.id()).state().leaseTtls(), lead, replacements, now),
-                holders);
+        BiFunction<ObservedService, Duration, JudgedService> judge = (service, lead) -> {
+            ServiceState state = past.of(service.id()).state();
+            var habits = new LeaseHabits(state.leaseTtls(), state.renewMargins());
+            return Judge.judge(service, JudgingInputs.of(service, answers, habits, lead, replacements, now), holders);
+        };
         var isolation = new Isolation();
         List<ObservedService> readable = observation.services().stream()
                 .filter(service -> holders || past.of(service.id()).problem() == null)

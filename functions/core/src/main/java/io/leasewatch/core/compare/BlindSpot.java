@@ -6,6 +6,7 @@ public enum BlindSpot {
     FILE_CONTENT("whether what is in the file still works, and whether its renderer keeps it current"),
     VERSION("which version the process holds; that is inferred from times"),
     USER_REMOVED("whether the lease's user was removed outside Vault"),
+    TOKEN("when the lease's token ends, which ends the lease too"),
     MAX_TTL("when the lease reaches its max_ttl; that shows only once a renewal is short or late"),
     NEXT_ROTATION("when the next rotation comes; the old password fails at that moment"),
     ISSUER("whether the certificate's issuer has expired or is revoked"),

@@ -105,7 +105,7 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
         }
         String detail = what + (review.now().isBefore(end) ? " ends at " : " ended at ") + Times.format(end);
         return dated.with(review.stale(
-                Reason.CERT_EXPIRING, detail, new Due(end, actBy, null, Expiry.replacedBy(issued, end), false)));
+                Reason.CERT_EXPIRING, detail, new Due(end, actBy, null, Expiry.replacedBy(issued, end), false, null)));
     }
 
     private boolean leaseNamed(SecretUnderReview review) {

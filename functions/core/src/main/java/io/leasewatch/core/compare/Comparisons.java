@@ -3,6 +3,7 @@ package io.leasewatch.core.compare;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.holding.HeldSecret;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
@@ -19,10 +20,10 @@ public final class Comparisons {
     private Comparisons() {}
 
     /** Leaves out a path that a label names if the task has said what it holds from there. */
-    public static List<JudgedCredential> judge(HeldSecret secret, JudgingInputs inputs) {
+    public static List<JudgedCredential> judge(ObservedTask task, HeldSecret secret, JudgingInputs inputs) {
         List<JudgedCredential> judged = new ArrayList<>();
         for (HeldCredential held : secret.credentials()) {
-            var review = new SecretUnderReview(secret.policy(), secret.holding(), held.render(), inputs);
+            var review = new SecretUnderReview(task, secret.policy(), secret.holding(), held.render(), inputs);
             if (!(held.credential() instanceof Credential.Labelled labelled) || review.unreported(labelled.label())) {
                 judged.add(judge(held, review));
             }
@@ -46,14 +47,14 @@ public final class Comparisons {
     private static Comparison comparison(HeldCredential held, SecretUnderReview review) {
         Credential credential = held.credential();
         if (credential instanceof Credential.Lease lease) {
-            return new LeaseComparison(lease);
+            return new LeaseComparison(held, lease);
         }
         if (credential instanceof Credential.Kv2 kv) {
             boolean pinned = kv.pinned()
                     || review.secret().paths().stream()
                             .anyMatch(path -> path.pinned() == kv.version()
                                     && review.answers().samePlace(kv.path(), path.path()));
-            return new Kv2Comparison(kv.path(), pinned ? kv.version() : 0, kv);
+            return new Kv2Comparison(kv.path(), pinned ? kv.version() : 0, kv, held.read());
         }
         if (credential instanceof Credential.StaticRole role) {
             return new StaticRoleComparison(role.path(), role.stamp());
@@ -70,17 +71,27 @@ public final class Comparisons {
         if (credential instanceof Credential.Injected) {
             return UnversionedComparison.injected(credential.path());
         }
+        if (credential instanceof Credential.Signed signed) {
+            return each -> CertificateComparison.dated(
+                    CredentialCheck.of(
+                            CredentialCheck.Kind.CERTIFICATE,
+                            signed.path(),
+                            "valid until " + Times.format(signed.until()),
+                            "an SSH certificate or a JWT"),
+                    "the SSH certificate or JWT in " + signed.path(),
+                    Times.max(signed.from(), each.datesFrom()),
+                    signed.until(),
+                    each);
+        }
         if (credential instanceof Credential.Undated) {
-            return each -> CredentialCheck.of(
-                            CredentialCheck.Kind.UNKNOWN, credential.path(), "without a lease", "a value with no lease")
-                    .with(Provenance.of(Provenance.Currency.CURRENT, null));
+            return each -> undated(held, each);
         }
         return UnversionedComparison.kv1(credential.path());
     }
 
     private static Comparison labelled(VaultPath path, Answer answer) {
         if (answer instanceof Answer.Kv2) {
-            return new Kv2Comparison(path.path(), path.pinned(), null);
+            return new Kv2Comparison(path.path(), path.pinned(), null, null);
         }
         if (answer instanceof Answer.Rotation || answer instanceof Answer.Current || answer instanceof Answer.Role) {
             if (path.pinned() > 0) {
@@ -130,9 +141,9 @@ public final class Comparisons {
     }
 
     private static Instant takenAt(HeldCredential held, Provenance provenance, SecretUnderReview review) {
-        Instant since = Objects.requireNonNullElse(
-                held.readAt(),
-                Objects.requireNonNullElse(review.rereadAt(), review.holding().since()));
+        Instant since = held.read() != null
+                ? held.read().at()
+                : Objects.requireNonNullElse(review.rereadAt(), review.holding().since());
         Instant taken = provenance.issuedAt() != null
                 ? provenance.issuedAt()
                 : Times.max(since, Objects.requireNonNullElse(provenance.writtenAt(), since));
@@ -148,5 +159,21 @@ public final class Comparisons {
                 && rendered.origins().stream()
                         .noneMatch(
                                 other -> other.path().equals(held.credential().path()));
+    }
+
+    /** Only a later render or read that differs shows a change. The log can't show that of what each request makes anew. */
+    private static CredentialCheck undated(HeldCredential held, SecretUnderReview review) {
+        String path = held.credential().path();
+        CredentialCheck check = CredentialCheck.of(
+                        CredentialCheck.Kind.UNKNOWN, path, "without a lease", "a value with no lease")
+                .with(Provenance.of(
+                        held.replacedAt() == null ? Provenance.Currency.CURRENT : Provenance.Currency.SUPERSEDED,
+                        null));
+        return held.read() == null || held.read().digest() != null
+                ? check
+                : check.with(review.unknown(
+                        Reason.NO_EVIDENCE,
+                        "Vault's log does not show when what was signed at " + path
+                                + " ends; add the hook, which reads that from the file"));
     }
 }

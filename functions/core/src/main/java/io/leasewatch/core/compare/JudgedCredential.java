@@ -36,7 +36,7 @@ public record JudgedCredential(HeldCredential held, CredentialCheck check, Insta
     /** Every path that means its source. */
     Set<String> spellings() {
         String path = held.credential().path();
-        if (held.credential() instanceof Credential.InFile) {
+        if (!held.credential().hasASource()) {
             return Set.of();
         }
         return check.kind() == CredentialCheck.Kind.INJECTED

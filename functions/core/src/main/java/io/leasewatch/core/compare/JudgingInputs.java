@@ -10,14 +10,35 @@ import java.util.Map;
 /**
  * What the tasks of one service are judged against.
  *
- * @param grants for each path that issues leases, the TTL in seconds that a renewal usually gives this service
  * @param lead how long the service needs for a restart; it is used where it is longer than a secret's own lead time
  * @param replacements the requests that are in force
  */
 public record JudgingInputs(
-        Answers answers, Map<String, Long> grants, Duration lead, List<Replacement> replacements, Instant now) {
-    /** The same, with what this scan shows of the service. */
-    public JudgingInputs learningFrom(ObservedService service) {
-        return new JudgingInputs(answers, UsualLeaseTtls.learn(grants, service, answers), lead, replacements, now);
+        Answers answers,
+        LeaseHabits habits,
+        SiblingRenders siblings,
+        Duration lead,
+        List<Replacement> replacements,
+        Instant now) {
+    /** @param remembered what earlier sweeps learned of the service, to which this adds what the scan shows */
+    public static JudgingInputs of(
+            ObservedService service,
+            Answers answers,
+            LeaseHabits remembered,
+            Duration lead,
+            List<Replacement> replacements,
+            Instant now) {
+        var habits = new LeaseHabits(
+                UsualLeaseTtls.learn(remembered.grants(), service, answers),
+                RenewalHabits.learn(remembered.margins(), service, answers));
+        return new JudgingInputs(answers, habits, SiblingRenders.of(service), lead, replacements, now);
+    }
+
+    Map<String, Long> grants() {
+        return habits.grants();
+    }
+
+    Map<String, Long> margins() {
+        return habits.margins();
     }
 }

@@ -1,13 +1,16 @@
 package io.leasewatch.core.compare;
 
+import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.vaultlog.Read;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pinned the one version that is read, or 0 for the newest
  * @param held absent when the task has not said which version it holds
+ * @param read its read of that version, if Vault's log is the evidence
  */
-record Kv2Comparison(String path, int pinned, Credential.@Nullable Kv2 held) implements Comparison {
+record Kv2Comparison(
+        String path,
+        int pinned,
+        Credential.@Nullable Kv2 held,
+        @Nullable Read read) implements Comparison {
     /**
      * A version that will be deleted within this time counts as deleted, because a new task would start too late to
      * read it. This also covers a deletion that seems to lie ahead because Vault's clock differs from ours.
@@ -47,7 +55,11 @@ record Kv2Comparison(String path, int pinned, Credential.@Nullable Kv2 held) imp
                 .orElse(null);
         Provenance.Currency currency = pinned > 0
                 ? Provenance.Currency.PINNED
-                : version != null && version.number() == kv.current()
+                : version != null
+                                && (version.number() == kv.current()
+                                        || (held != null
+                                                && lacked(kv, kv.current(), review)
+                                                        .isEmpty()))
                         ? Provenance.Currency.CURRENT
                         : Provenance.Currency.SUPERSEDED;
         return version == null
@@ -82,20 +94,30 @@ record Kv2Comparison(String path, int pinned, Credential.@Nullable Kv2 held) imp
                     "%s will be deleted at %s, and no task can start after that; write it again before then"
                             .formatted(kv.name(), Times.format(version.deletedAt())));
         }
-        if (!lacks(version, review)) {
+        List<Answer.Kv2.Version> lacked = lacked(kv, number, review);
+        if (lacked.isEmpty()) {
             return check;
         }
-        Instant first = kv.versions().stream()
-                .filter(each -> lacks(each, review))
-                .findFirst()
-                .orElse(version)
-                .createdAt();
+        Instant undecidedUntil = held == null ? null : new KvWrites(held, read, review).undecidedUntil(lacked);
         Finding finding = review.changed(
                 new Change(kv.name(), version.identity()),
                 "%s is at version %d, written at %s".formatted(kv.name(), number, Times.format(version.createdAt())),
-                first,
-                version.createdAt());
+                new Due(
+                        null,
+                        null,
+                        version.createdAt(),
+                        review.renderBy(lacked.get(0).createdAt()),
+                        false,
+                        undecidedUntil));
         return check.with(held == null ? review.inferred(finding) : finding);
+    }
+
+    /** The versions up to this one that may change something for the process, oldest first. */
+    private List<Answer.Kv2.Version> lacked(Answer.Kv2 kv, int number, SecretUnderReview review) {
+        List<Answer.Kv2.Version> later = kv.versions().stream()
+                .filter(each -> each.number() <= number && lacks(each, review))
+                .toList();
+        return held == null || later.isEmpty() ? later : new KvWrites(held, read, review).unexplained(later);
     }
 
     private String loss(String name, int number, Answer.Kv2.@Nullable Version version) {

@@ -4,6 +4,7 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dynamic secret of any engine. It ends with its own term or with its token's, whichever comes first. */
-public record LeaseComparison(Credential.Lease lease) implements Comparison {
+public record LeaseComparison(HeldCredential held, Credential.Lease lease) implements Comparison {
     @Override
     public CredentialCheck read(SecretUnderReview review) {
         String path = lease.path();
@@ -31,6 +32,16 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
             check = alive(term, review);
         } else if (answer instanceof Answer.Term term) {
             check = gone(term.expiresAt(), review);
+        } else if (answer instanceof Answer.NotInThisCluster) {
+            check = review.inputs().grants().containsKey(path)
+                    ? forgottenOrGone(review)
+                    : CredentialCheck.of(CredentialCheck.Kind.LEASE, path, "not known to this cluster", "a lease")
+                            .with(
+                                    review.unknown(
+                                            Reason.NO_EVIDENCE,
+                                            "this Vault cluster is replicated, and has shown no live lease of this service from "
+                                                    + path
+                                                    + ", so the lease may be another cluster's; ask the cluster that the task uses"));
         } else if (answer instanceof Answer.Absent) {
             check = issuedHere(review) ? forgottenOrGone(review) : foreign(review);
         } else {
@@ -95,18 +106,29 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         Optional<Finding> ending = ending(own, "the lease from " + lease.path(), review);
         Expiry expiry = own.expiry(review.lead());
         String itsToken = "the token of the lease from " + lease.path();
-        Answer token = token(review);
+        Answer token = token(term, review);
         if (token instanceof Answer.Term parent) {
             LeaseTerm span = tokenTerm(parent, review);
             ending = Stream.concat(ending.stream(), ending(span, itsToken, review).stream())
                     .min(Comparator.comparing(
                             finding -> Objects.requireNonNull(finding.due().deadline())));
-            expiry = sooner(expiry, span.expiry(review.lead()), tokenLeftBehind(review));
+            expiry = sooner(
+                    expiry,
+                    span.expiry(review.lead()),
+                    lease.tokenHidden() ? new TokenTerms(held, term, review).leftBehind() : tokenLeftBehind(review));
+            if (expiry.at().isBefore(term.expiresAt())) {
+                check = CredentialCheck.of(
+                        check.kind(),
+                        check.source(),
+                        "valid until " + Times.format(expiry.at()) + ", when its token ends",
+                        check.held());
+            }
         } else if (token instanceof Answer.Unreachable unseen) {
             check = unseen.setUpGap()
                     ? check.warning(itsToken + " can end it unseen: " + unseen.why())
+                            .with(BlindSpot.TOKEN)
                     : check.with(review.unknown(Reason.SOURCE_UNREACHABLE, itsToken + ": " + unseen.why()));
-            if (review.leftBehind(lease)) {
+            if (held.replacedAt() != null || review.leftBehind(lease)) {
                 // The Agent may have let the token go, and we can't see when it ends, so it is not safe to wait.
                 expiry = null;
             }
@@ -116,14 +138,9 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
     }
 
     /** Absent for a batch token, whose end the lease itself shows. */
-    private @Nullable Answer token(SecretUnderReview review) {
+    private @Nullable Answer token(Answer.Term term, SecretUnderReview review) {
         if (lease.tokenHidden()) {
-            return new Answer.Unreachable(
-                    review.render() == null
-                            ? "Vault's log hides its accessor"
-                            : "the template was not given its accessor, as happens in an Agent that has a cache stanza",
-                    true,
-                    false);
+            return new TokenTerms(held, term, review).find();
         }
         return lease.token() == null ? null : review.answers().to(new Question.OfToken(lease.token()));
     }
@@ -141,8 +158,8 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         return terms;
     }
 
-    private static LeaseTerm tokenTerm(Answer.Term term, SecretUnderReview review) {
-        return new LeaseTerm(term, term.usualGrant(), term.maxTtl(), term.maxTtlExact(), renewMargin(review));
+    private LeaseTerm tokenTerm(Answer.Term term, SecretUnderReview review) {
+        return new LeaseTerm(term, term.usualGrant(), term.maxTtl(), term.maxTtlExact(), tokenMargin(review));
     }
 
     private LeaseTerm ownTerm(Answer.Term term, SecretUnderReview review) {
@@ -150,7 +167,7 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         Duration usual = seconds == null ? null : Duration.ofSeconds(seconds);
         if (review.answers().at(lease.path()) instanceof Answer.Role role) {
             // Vault cuts a lease to the end of a batch token, which can come long before the role's max_ttl.
-            boolean batch = lease.token() == null && !lease.tokenHidden();
+            boolean batch = lease.tokenHidden() ? token(term, review) == null : lease.token() == null;
             // If the role's default TTL has been lowered, a shorter renewal does not mean that max_ttl is near.
             return new LeaseTerm(
                     term,
@@ -162,8 +179,17 @@ public record LeaseComparison(Credential.Lease lease) implements Comparison {
         return new LeaseTerm(term, usual, null, false, renewMargin(review));
     }
 
-    private static @Nullable Duration renewMargin(SecretUnderReview review) {
-        return review.secret().options().timing().renewMargin();
+    private @Nullable Duration renewMargin(SecretUnderReview review) {
+        return review.renewMargin(lease.path());
+    }
+
+    /** Spring renews its token later than its leases. */
+    private @Nullable Duration tokenMargin(SecretUnderReview review) {
+        Duration margin = renewMargin(review);
+        boolean assumed = margin != null
+                && review.secret().options().timing().renewMargin() == null
+                && review.task().containers().runsSpring();
+        return assumed ? RenewalHabits.SPRING_TOKEN : margin;
     }
 
     private static Optional<Finding> ending(LeaseTerm span, String what, SecretUnderReview review) {

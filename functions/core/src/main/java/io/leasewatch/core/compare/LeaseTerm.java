@@ -50,7 +50,7 @@ public record LeaseTerm(
     Optional<Due> ending(Duration lead, Instant now) {
         Instant overdue = overdueFrom(lead);
         if (term.renewable() && term.seenAt().isAfter(overdue)) {
-            return Optional.of(new Due(term.expiresAt(), overdue, null, renderBy(now), false));
+            return Optional.of(new Due(term.expiresAt(), overdue, null, renderBy(now), false, null));
         }
         Instant ceiling = ceiling();
         if (ceiling == null || now.isBefore(Expiry.actBy(term.issuedAt(), ceiling, lead))) {
@@ -58,7 +58,8 @@ public record LeaseTerm(
         }
         // A max_ttl that was lowered under a lease takes effect only at its next renewal.
         Instant deadline = ceiling.isAfter(term.seenAt()) ? ceiling : term.expiresAt();
-        return Optional.of(new Due(deadline, Expiry.actBy(term.issuedAt(), ceiling, lead), null, renderBy(now), false));
+        return Optional.of(
+                new Due(deadline, Expiry.actBy(term.issuedAt(), ceiling, lead), null, renderBy(now), false, null));
     }
 
     boolean overdue() {
@@ -97,22 +98,18 @@ public record LeaseTerm(
     /** A healthy Agent renews by 75% of each grant. A client with a margin is given a moment to make its call. */
     private Instant renewedBy() {
         if (renewMargin == null) {
-            return partOfGrant(80);
+            return term.after(80);
         }
         Duration moment = Times.min(renewMargin.dividedBy(2), RENEWAL_TIME);
-        return Times.max(partOfGrant(80), term.expiresAt().minus(renewMargin).plus(moment));
+        return Times.max(term.after(80), term.expiresAt().minus(renewMargin).plus(moment));
     }
 
     private Instant renderBy(Instant now) {
         if (!term.renewable()) {
             return Expiry.replacedBy(term.issuedAt(), term.expiresAt());
         }
-        Instant by = Times.min(Times.max(renewedBy(), partOfGrant(75).plus(RECEIPT_TIME)), term.expiresAt());
+        Instant by = Times.min(Times.max(renewedBy(), term.after(75).plus(RECEIPT_TIME)), term.expiresAt());
         // The term is as Vault gave it a moment ago. The Agent may have renewed since, so that time is added.
         return by.plus(Duration.between(term.seenAt(), now));
-    }
-
-    private Instant partOfGrant(int percent) {
-        return term.startedAt().plus(term.grant().multipliedBy(percent).dividedBy(100));
     }
 }

@@ -3,8 +3,10 @@ package io.leasewatch.core.compare;
 import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.Holding;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
@@ -27,15 +29,20 @@ import org.jspecify.annotations.Nullable;
  * @param render the version of the file that is under review; absent if no receipt lists the file
  * */
 public record SecretUnderReview(
-        SecretPolicy secret, Holding holding, @Nullable Render render, JudgingInputs inputs) {
+        ObservedTask task,
+        SecretPolicy secret,
+        Holding holding,
+        @Nullable Render render,
+        JudgingInputs inputs) {
     /**
      * If two sweeps are further apart than this, the source may have changed twice between them, and the Agent may have
      * rendered only the first change.
      */
     private static final Duration ONE_CHANGE = Duration.ofMinutes(2);
 
-    public static SecretUnderReview asHeld(SecretPolicy secret, Holding holding, JudgingInputs inputs) {
-        return new SecretUnderReview(secret, holding, holding.loaded(), inputs);
+    public static SecretUnderReview asHeld(
+            ObservedTask task, SecretPolicy secret, Holding holding, JudgingInputs inputs) {
+        return new SecretUnderReview(task, secret, holding, holding.loaded(), inputs);
     }
 
     /** The leases, versions and certificates in the content under review. */
@@ -135,8 +142,7 @@ public record SecretUnderReview(
      * counted from the first change that the process lacks.
      */
     Finding changed(Change change, String detail, Instant first, Instant latest) {
-        var due =
-                new Due(null, null, latest, first.plus(secret.options().timing().renderTimeout()), false);
+        var due = new Due(null, null, latest, renderBy(first), false, null);
         return changed(change, detail, due);
     }
 
@@ -169,5 +175,30 @@ public record SecretUnderReview(
                                 Reason.BAD_CONFIG,
                                 source + " is not the kind of secret that the sources file says; correct the template")
                         .withoutHold());
+    }
+
+    Containers.Agent agent() {
+        return task.containers().agent(render);
+    }
+
+    /** When to stop waiting for the Agent to render a change of this time. */
+    public Instant renderBy(Instant changedAt) {
+        return agent() == Containers.Agent.EXITED
+                ? changedAt
+                : changedAt.plus(secret.options().timing().renderTimeout());
+    }
+
+    /** How long before a lease's end its client renews it, if that is later than Vault Agent would. */
+    @Nullable
+    Duration renewMargin(String path) {
+        Duration label = secret.options().timing().renewMargin();
+        if (label != null || task.definition().hasAgent()) {
+            return label;
+        }
+        Long shown = inputs.margins().get(path);
+        if (shown == null) {
+            return task.containers().runsSpring() ? RenewalHabits.SPRING_LEASE : null;
+        }
+        return shown == RenewalHabits.NOT_LATE ? null : Duration.ofSeconds(shown);
     }
 }

@@ -36,8 +36,9 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
                             : Provenance.of(Provenance.Currency.CURRENT, Objects.requireNonNullElse(held, at)));
         }
         // Wait until the clock skew has passed. A replacement that started sooner would be inferred stale as well.
-        Due due =
-                held == null ? new Due(at, at.plus(Times.SKEW), at, at, false) : Due.dead(Times.min(at, review.now()));
+        Due due = held == null
+                ? new Due(at, at.plus(Times.SKEW), at, at, false, null)
+                : Due.dead(Times.min(at, review.now()));
         Finding finding = review.changed(rotation.polled().orElseThrow(), rotation.name() + " was " + state, due);
         return check.with(held == null ? review.inferred(finding) : finding)
                 .with(Provenance.of(Provenance.Currency.SUPERSEDED, held));

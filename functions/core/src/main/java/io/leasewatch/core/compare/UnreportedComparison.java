@@ -42,7 +42,7 @@ record UnreportedComparison(String path, Answer.Role role) implements Comparison
         Reason reason = role.certificates()
                 ? Reason.CERT_EXPIRING
                 : review.now().isBefore(end) ? Reason.LEASE_EXPIRING : Reason.LEASE_GONE;
-        var due = new Due(end, actBy, null, actBy, false);
+        var due = new Due(end, actBy, null, actBy, false, null);
         return check.with(
                 review.inferred(review.stale(reason, what + " can last no longer than " + Times.format(end), due)));
     }

@@ -1,6 +1,8 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.compare.Provenance.Currency;
+import io.leasewatch.core.finding.Due;
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Change;
@@ -40,8 +42,14 @@ record UnversionedComparison(CredentialCheck.Kind kind, String source, Question 
         CredentialCheck check = CredentialCheck.of(kind, source, state, holds);
         if (by != null && review.missed(Objects.requireNonNull(seen.changedAfter()), by)) {
             var change = new Change(seen.current().name(), by.toString());
-            return check.with(review.inferred(review.changed(change, source + " " + state, by, by)))
-                    .with(Provenance.of(Currency.SUPERSEDED, null));
+            // It waits out the clock skew, as a replacement that started sooner would be inferred stale as well.
+            Finding finding = seen.current().endsOldValue()
+                    ? review.changed(
+                            change,
+                            source + " was rotated at " + Times.format(by) + ", which ended the old password",
+                            new Due(by, by.plus(Times.SKEW), by, by, false, null))
+                    : review.changed(change, source + " " + state, by, by);
+            return check.with(review.inferred(finding)).with(Provenance.of(Currency.SUPERSEDED, null));
         }
         Instant blind = seen.unknownBefore();
         if (blind != null && review.missed(blind, blind)) {

@@ -23,7 +23,18 @@ public record ContainerDefinition(
         Set<String> variables,
         Map<String, String> injected,
         @Nullable Duration healthWindow,
-        ContainerKind kind) {
+        ContainerKind kind,
+        Links links) {
+    /**
+     * How it is tied to the task's other containers.
+     *
+     * @param volumes the names of those that it mounts, itself or through another container
+     * @param waitsFor the containers that must have ended before it starts
+     */
+    public record Links(Set<String> volumes, Set<String> waitsFor) {
+        public static final Links NONE = new Links(Set.of(), Set.of());
+    }
+
     /** What the names of a log driver's {@code secretOptions} start with in {@link #injected}. */
     public static final String LOG_OPTION = "log-driver.";
 
@@ -50,7 +61,8 @@ public record ContainerDefinition(
                         essential,
                         List.of(),
                         variables.stream().collect(Collectors.toMap(variable -> variable, variable -> "")),
-                        ContainerKind.Declared.NOTHING)));
+                        ContainerKind.Declared.NOTHING)),
+                ContainerDefinition.Links.NONE);
     }
 
     public boolean reporter() {

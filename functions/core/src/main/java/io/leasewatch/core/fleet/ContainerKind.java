@@ -90,6 +90,8 @@ public record ContainerKind(Role role, VaultUse vaultUse) {
     private static final Pattern SPRING =
             Pattern.compile("(?i)spring[._]config[._]import=\\S*vault:|spring[._]cloud[._]vault[._]");
     private static final Pattern SPRING_OFF = Pattern.compile("(?i)spring[._]cloud[._]vault[._]enabled=false");
+    private static final Pattern SPRING_RENEWS_NOTHING =
+            Pattern.compile("(?i)spring[._]cloud[._]vault[._]config[._]lifecycle[._]enabled=false");
     private static final Pattern VAULT_VARIABLE = Pattern.compile("VAULT_|^BAO_");
     private static final Pattern OTHER_VAULTS = Pattern.compile("(KEY_?|AZURE_|ANSIBLE_|BACKUP_|GLACIER_|OCI_)VAULT_");
     private static final Pattern LOG_ROUTERS =
@@ -174,7 +176,7 @@ public record ContainerKind(Role role, VaultUse vaultUse) {
         var settings = new StringBuilder(command);
         clues.environment().forEach((name, value) -> settings.append('\n').append(name + "=" + value));
         if (SPRING.matcher(settings).find() && !SPRING_OFF.matcher(settings).find()) {
-            return VaultUse.SPRING_CLOUD_VAULT;
+            return SPRING_RENEWS_NOTHING.matcher(settings).find() ? VaultUse.OTHER : VaultUse.SPRING_CLOUD_VAULT;
         }
         boolean mentionsVault = clues.environment().keySet().stream()
                 .filter(name -> !name.startsWith("SPRING_CLOUD_VAULT_"))

@@ -1,5 +1,6 @@
 package io.leasewatch.core.holding;
 
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.HeldCredential.SeenIn;
 import io.leasewatch.core.holding.HeldCredential.Use;
 import io.leasewatch.core.policy.SecretPolicy;
@@ -7,6 +8,7 @@ import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
 import java.util.ArrayList;
@@ -33,7 +35,35 @@ record CredentialList(TaskEvidence task) {
                     .filter(render -> !render.equals(loaded) && !render.equals(rendered))
                     .forEach(render -> named(render, Use.OTHER).forEach(all::add));
         }
-        return new HeldSecret(secret, holding, List.copyOf(all));
+        return new HeldSecret(secret, holding, all.stream().map(this::withToken).toList());
+    }
+
+    /** A lease ends with its token. Where no accessor names that, Vault's log may show it, and else the sources file its role. */
+    private HeldCredential withToken(HeldCredential held) {
+        if (!(held.credential() instanceof Credential.Lease lease && lease.tokenHidden())) {
+            return held;
+        }
+        LoggedTask log = task.log();
+        Read read = held.read() != null || log == null
+                ? held.read()
+                : log.paths().stream()
+                        .flatMap(reads -> reads.distinct().stream())
+                        .filter(each -> lease.id().equals(each.lease()))
+                        .findFirst()
+                        .orElse(null);
+        Question.OfAuthRole role = log == null || read == null
+                ? null
+                : log.loginOf(read).map(LoggedTask.Login::role).orElse(null);
+        String named = held.render() == null ? null : held.render().details().login();
+        if (role == null && named != null) {
+            // The AWS method takes the name of the IAM role where the Agent names no role.
+            role = new Question.OfAuthRole(
+                    named.endsWith("/-")
+                            ? named.substring(0, named.length() - 1) + Task.idOf(String.valueOf(task.roleArn()))
+                            : named,
+                    null);
+        }
+        return new HeldCredential(lease, held.use(), held.seenIn(), held.render(), read, held.replacedAt(), role);
     }
 
     /** What no watched secret accounts for. */
@@ -72,8 +102,8 @@ record CredentialList(TaskEvidence task) {
                     new Credential.Injected(secret.valueFrom()), use, SeenIn.TASK_DEFINITION, render));
         }
         if (render != null) {
-            FileCertificates.in(String.valueOf(secret.file()), render)
-                    .forEach(certificate -> all.add(HeldCredential.of(certificate, use, SeenIn.RECEIPT, render)));
+            FileCredentials.in(String.valueOf(secret.file()), render)
+                    .forEach(found -> all.add(HeldCredential.of(found, use, SeenIn.RECEIPT, render)));
         }
     }
 
@@ -125,15 +155,14 @@ record CredentialList(TaskEvidence task) {
                 : log.paths().stream()
                         .flatMap(reads -> reads.distinct().stream())
                         .filter(read -> watched.stream().noneMatch(secret -> accountsFor(secret.holding(), read)))
-                        .flatMap(read -> log.origins(read).stream()
-                                .map(credential -> new HeldCredential(
-                                        credential, Use.OTHER, SeenIn.VAULT_LOG, null, read.at(), null)));
+                        .flatMap(read -> read.credentials().stream()
+                                .map(credential -> HeldCredential.logged(credential, Use.OTHER, read, null)));
     }
 
-    /** A receipt says what became of every read of its paths. The log says only that a later read replaced this one. */
+    /** A receipt says what became of every read of its paths. The log says only that a later read replaced a shared value. */
     private static boolean accountsFor(Holding holding, Read read) {
         return holding.origins().anyMatch(read::isNamedBy)
-                && (holding.loaded() != null || !read.at().isAfter(holding.since()));
+                && (holding.loaded() != null || (!read.issued() && !read.at().isAfter(holding.since())));
     }
 
     private Stream<HeldCredential> injected() {

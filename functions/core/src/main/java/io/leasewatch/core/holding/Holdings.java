@@ -29,16 +29,16 @@ final class Holdings {
     /** The policy's secrets, and one for each of the receipt's files where the labels name none. */
     List<HeldSecret> ofLabels() {
         Policy policy = task.policy();
-        List<String> files = task.files().isEmpty()
+        List<String> files = task.files().isEmpty() && policy.optedIn()
                 ? List.of("*")
                 : task.files().stream().map(Receipt.File::path).toList();
         Stream<SecretPolicy> unnamed = policy.everyFile().stream()
                 .flatMap(any -> files.stream()
-                        .filter(file -> !policy.ignoresFile(file))
+                        .filter(file -> !policy.ignoresFile(file) && !onlyForAJob(file, any.container()))
                         .map(file -> new SecretPolicy(
                                 any.container(), file, List.of(), file, false, null, any.options(), any.driftOnly())));
         return Stream.concat(policy.secrets().stream(), unnamed)
-                .filter(secret -> !ObservedTask.givenToAStoppedContainer(secret, task.task()))
+                .filter(secret -> !ObservedTask.givenToAStoppedContainer(secret, task.task()) && !ofAJob(secret))
                 .map(secret -> decide(secret, Optional.empty()))
                 .toList();
     }
@@ -55,5 +55,21 @@ final class Holdings {
                 .orElseGet(
                         () -> Holding.withoutFile(Evidence.INFERRED, task.task().createdAt()));
         return new CredentialList(task).of(secret, holding);
+    }
+
+    /** Whether the file was loaded only by containers that have ended, and that share no volume with this one. */
+    private boolean onlyForAJob(String path, String container) {
+        return task.files().stream()
+                .filter(file -> file.path().equals(path) && !file.loads().isEmpty())
+                .anyMatch(file ->
+                        file.loads().stream().allMatch(load -> task.containers().endedApartFrom(load.by(), container)));
+    }
+
+    /** Whether the secret is a file of a container that has ended, and that shares no volume with the app. */
+    private boolean ofAJob(SecretPolicy secret) {
+        return secret.file() != null
+                && task.containers()
+                        .endedApartFrom(
+                                secret.container(), task.definition().app().name());
     }
 }

@@ -38,6 +38,7 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
         // now.
         boolean holdsLatest =
                 labels.holdLatest().contains(any.name()) || renders(task).anyMatch(render -> render.origins() == null);
+        var evidence = new LoggedReads(task);
         for (Reads reads : log.paths()) {
             Read read = reads.latest();
             LogCoverage coverage = LogCoverage.of(read);
@@ -46,15 +47,17 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
                     secret(any, LogPolicy.nameOf(read.source()), shown ? List.of(read.source()) : List.of());
             if (labels.ignored().contains(secret.name())) {
                 found.ignored.add(secret);
-            } else if (!accountedFor(read, task, labelled)) {
+            } else if (!accountedFor(read, task, labelled)
+                    && !reads.distinct().stream().allMatch(each -> evidence.takenByAJob(each, log))) {
                 found.watched.add(holdings.decide(
                         secret,
-                        shown
-                                ? new LoggedReads(task).about(secret, log, List.of(reads), holdsLatest)
-                                : unseen(task, coverage)));
+                        shown ? evidence.about(secret, log, List.of(reads), holdsLatest) : unseen(task, coverage)));
             }
         }
-        if (task.policy().optedIn() && labelled.isEmpty() && log.paths().isEmpty()) {
+        // An entry that was cut may have been the only read of its path, whatever else the labels name.
+        boolean unseen = (log.start() == LogCoverage.CUT_ENTRY && task.files().isEmpty() && found.watched.isEmpty())
+                || (task.policy().optedIn() && labelled.isEmpty() && log.paths().isEmpty());
+        if (unseen) {
             found.watched.add(holdings.decide(secret(any, NONE_SEEN, List.of()), unseen(task, log.start())));
         }
         return found;
@@ -67,17 +70,18 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
     /** Whether the path is ignored, or is judged under another secret. */
     private static boolean accountedFor(Read read, TaskEvidence task, List<HeldSecret> labelled) {
         // Times say little about a lease or a certificate, so a label that has only times does not account for one.
-        boolean expires = read.kind() == Read.Kind.LEASE || read.kind() == Read.Kind.CERTIFICATE;
+
         Stream<SecretPolicy> naming = Stream.concat(
                 task.policy().ignored().stream(),
                 labelled.stream()
                         .filter(secret -> secret.holding().coverage() != null
-                                || (!expires && secret.policy().valueFrom() == null))
+                                || (!read.issued() && secret.policy().valueFrom() == null))
                         .map(HeldSecret::policy));
         return naming.flatMap(secret -> secret.paths().stream()).anyMatch(read::isNamedBy)
                 || renders(task)
-                        .flatMap(render -> render.knownOrigins().stream())
-                        .anyMatch(read::isNamedBy);
+                        .anyMatch(render -> render.knownOrigins().stream().anyMatch(read::isNamedBy)
+                                || render.unleased().stream()
+                                        .anyMatch(part -> read.path().equals(part.path())));
     }
 
     private static Stream<Render> renders(TaskEvidence task) {

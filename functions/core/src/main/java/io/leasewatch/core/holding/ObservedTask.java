@@ -83,4 +83,8 @@ public record ObservedTask(
                         .filter(Task.Container::stopped)
                         .isPresent();
     }
+
+    public Containers containers() {
+        return new Containers(task, definition);
+    }
 }

@@ -2,12 +2,15 @@ package io.leasewatch.core.holding;
 
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
+import io.leasewatch.core.policy.LogPolicy;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.receipt.Delivery;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +35,21 @@ public record TaskEvidence(
     }
 
     public TaskEvidence withLog(LoggedTask logged) {
-        return new TaskEvidence(task, definition, policy, receiptStatus, deliveries, logged);
+        LogPolicy labels = policy.log();
+        boolean latest = labels != null
+                && labels.anyPath() != null
+                && labels.holdLatest().contains(labels.anyPath().name());
+        return new TaskEvidence(
+                task, definition, policy, receiptStatus, deliveries, latest ? logged.forLatestReads() : logged);
+    }
+
+    /** The KV v2 paths that its receipt names. */
+    public Stream<String> reportedKv2Paths() {
+        return files().stream()
+                .flatMap(file -> Stream.ofNullable(file.rendered()))
+                .flatMap(render -> render.knownOrigins().stream())
+                .filter(Credential.Kv2.class::isInstance)
+                .map(Credential::path);
     }
 
     List<Receipt.File> files() {
@@ -43,5 +60,9 @@ public record TaskEvidence(
 
     boolean stopped(String container) {
         return task.container(container).filter(Task.Container::stopped).isPresent();
+    }
+
+    Containers containers() {
+        return new Containers(task, definition);
     }
 }

@@ -22,6 +22,12 @@ public enum Depth {
         List<JudgedCredential> ofSources = loaded.stream()
                 .filter(each -> !each.held().credential().questions().isEmpty())
                 .toList();
+        boolean undated = loaded.stream()
+                .anyMatch(each -> each.held().credential() instanceof Credential.Undated
+                        && each.check().findings().isEmpty());
+        if (ofSources.isEmpty() && undated) {
+            return FILE;
+        }
         if (ofSources.isEmpty()
                 || !ofSources.stream().map(JudgedCredential::check).allMatch(Depth::answered)) {
             return holding.loaded() == null ? NONE : FILE;
@@ -33,7 +39,11 @@ public enum Depth {
                         || credential instanceof Credential.Injected)) {
             return TIME;
         }
-        return holding.loaded() == null || holding.loaded().unleased().isEmpty() ? SOURCE : FILE;
+        return undated
+                        || (holding.loaded() != null
+                                && !holding.loaded().unleased().isEmpty())
+                ? FILE
+                : SOURCE;
     }
 
     /** A lease that only a label names has no evidence, and yet its age was compared with its role's max_ttl. */

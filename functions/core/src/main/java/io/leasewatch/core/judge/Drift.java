@@ -29,15 +29,17 @@ final class Drift {
         String file = String.valueOf(review.secret().file());
         Instant changedAt = Times.min(rendered.at(), review.now());
         List<Optional<Expiry>> replaced = credentials.stream()
-                .filter(each ->
-                        rendered.origins() != null && replaced(each.held().credential(), rendered.origins()))
+                .filter(each -> rendered.origins() != null
+                        && (replaced(each.held().credential(), rendered.origins())
+                                || (each.held().credential() instanceof Credential.Signed
+                                        && loaded.signedAgainAs(rendered))))
                 .map(each -> Optional.ofNullable(each.check().expiry()))
                 .toList();
         if (replaced.isEmpty() || replaced.contains(Optional.<Expiry>empty())) {
             String how = rendered.sameContent(loaded)
                     ? " changed, and changed back, since it was loaded"
                     : " was rendered again after it was loaded";
-            var due = new Due(null, null, changedAt, null, false);
+            var due = new Due(null, null, changedAt, null, false, null);
             return Optional.of(review.stale(Reason.RENDER_DRIFT, file + how, due));
         }
         // The Agent stops renewing a lease once it has replaced it, so the lease ends at its current expiry.
@@ -47,7 +49,8 @@ final class Drift {
                 Times.earliest(ends, end -> Expiry.actBy(end.issuedAt(), end.at(), review.lead())),
                 changedAt,
                 null,
-                true);
+                true,
+                null);
         return Optional.of(
                 review.stale(Reason.RENDER_DRIFT, file + " has a newer credential than the one loaded", due));
     }

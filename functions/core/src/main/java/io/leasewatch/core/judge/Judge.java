@@ -38,21 +38,20 @@ public final class Judge {
     private Judge() {}
 
     /** @param everyTask whether to judge also the tasks that are starting or stopping, or that have nothing to watch */
-    public static JudgedService judge(ObservedService service, JudgingInputs given, boolean everyTask) {
-        JudgingInputs inputs = given.learningFrom(service);
+    public static JudgedService judge(ObservedService service, JudgingInputs inputs, boolean everyTask) {
         List<JudgedTask> tasks = service.tasks().stream()
                 .filter(task -> everyTask
                         || (task.task().running()
                                 && (task.policy().optedIn() || !task.held().isEmpty())))
                 .map(task -> judge(task, service, inputs))
                 .toList();
-        return JudgedService.of(service, tasks, healthy(service, inputs.now()), inputs.grants());
+        return JudgedService.of(service, tasks, healthy(service, inputs.now()), inputs.habits());
     }
 
     /** The same verdicts, with the health that these details show. */
     public static JudgedService withDetails(JudgedService judged, ServiceDetails details, Instant now) {
         ObservedService service = judged.observed().with(details);
-        return JudgedService.of(service, judged.tasks(), healthy(service, now), judged.grants());
+        return JudgedService.of(service, judged.tasks(), healthy(service, now), judged.habits());
     }
 
     private static Set<String> healthy(ObservedService service, Instant now) {
@@ -83,7 +82,7 @@ public final class Judge {
                             "nothing is watched: each of its secrets is ignored, or was given to a container that has stopped"));
         }
         List<JudgedCredential> unwatched = task.unwatched().stream()
-                .flatMap(secret -> Comparisons.judge(secret, inputs).stream())
+                .flatMap(secret -> Comparisons.judge(task, secret, inputs).stream())
                 .toList();
         return new JudgedTask(task, secrets, unwatched, List.copyOf(findings));
     }

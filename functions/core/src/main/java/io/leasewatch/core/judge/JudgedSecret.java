@@ -49,8 +49,8 @@ public record JudgedSecret(
     static JudgedSecret of(HeldSecret held, ObservedTask task, JudgingInputs inputs) {
         SecretPolicy secret = held.policy();
         Holding holding = held.holding();
-        var review = SecretUnderReview.asHeld(secret, holding, inputs);
-        List<JudgedCredential> all = Comparisons.judge(held, inputs);
+        var review = SecretUnderReview.asHeld(task, secret, holding, inputs);
+        List<JudgedCredential> all = Comparisons.judge(task, held, inputs);
         List<Finding> findings = new ArrayList<>();
         if (task.receiptStatus() instanceof ReceiptStatus.Unread unread
                 && (secret.file() != null || secret.options().command() != null)) {
@@ -60,7 +60,8 @@ public record JudgedSecret(
         }
         List<JudgedCredential> loaded = used(all, HeldCredential.Use.LOADED);
         List<CredentialCheck> checks = loaded.stream()
-                .filter(each -> !(each.held().credential() instanceof Credential.Undated))
+                .filter(each -> !(each.held().credential() instanceof Credential.Undated)
+                        || each.held().read() != null)
                 .map(JudgedCredential::check)
                 .distinct()
                 .toList();
@@ -82,6 +83,10 @@ public record JudgedSecret(
         Instant renderBy = secret.file() == null
                 ? ReloadLimits.unseenRenderBy(secret, behind, task.definition(), inputs.now())
                 : Times.earliest(behind, finding -> finding.due().renderBy());
+        if (renderBy == null && SplitPairs.keyBeside(task, secret).isPresent()) {
+            renderBy =
+                    review.renderBy(Objects.requireNonNull(holding.rendered()).at());
+        }
         return new JudgedSecret(
                 secret,
                 holding,
@@ -165,5 +170,22 @@ public record JudgedSecret(
 
     public List<Change> changes() {
         return findings.stream().map(Finding::change).filter(Objects::nonNull).toList();
+    }
+
+    /**
+     * Until when a restart waits for evidence that a KV write changed nothing for the task. Null unless that could make the secret
+     * fresh. The label {@code await-render} overrides what the evidence suggests.
+     */
+    public @Nullable Instant undecidedUntil() {
+        Boolean chosen = policy.options().timing().awaitRender();
+        if (chosen != null) {
+            return chosen && !holding.drifted() && !replaceRequested() ? renderBy : null;
+        }
+        List<Finding> stale = staleFindings();
+        return stale.stream()
+                        .allMatch(finding -> finding.due().undecidedUntil() != null
+                                || finding.due().reissued())
+                ? Times.earliest(stale, finding -> finding.due().undecidedUntil())
+                : null;
     }
 }

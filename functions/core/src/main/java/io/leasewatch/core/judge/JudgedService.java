@@ -1,6 +1,6 @@
 package io.leasewatch.core.judge;
 
-import io.leasewatch.core.compare.UsualLeaseTtls;
+import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.fleet.ServiceId;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The verdicts on one service's running tasks. Those that are starting or stopping are not judged.
  *
  * @param healthy the ARNs of its healthy tasks, watched or not
- * @param grants see {@link UsualLeaseTtls}
+ *
  * @param distinctOptions the result of {@link ObservedService#options}, kept because safety rules need it for every task
  * @param unavailable by secret, why one of the tasks found that its source can't be read
  */
@@ -27,18 +27,17 @@ public record JudgedService(
         ObservedService observed,
         List<JudgedTask> tasks,
         Set<String> healthy,
-        Map<String, Long> grants,
+        LeaseHabits habits,
         List<Options> distinctOptions,
         Map<String, Finding> unavailable) {
 
-    static JudgedService of(
-            ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, Map<String, Long> grants) {
+    static JudgedService of(ObservedService observed, List<JudgedTask> tasks, Set<String> healthy, LeaseHabits habits) {
         Map<String, Finding> unavailable = tasks.stream()
                 .flatMap(task -> task.findings().stream())
                 .filter(finding -> finding.sourceUnavailable() && finding.holdsRestart())
                 .collect(Collectors.toMap(Finding::secret, finding -> finding, (first, later) -> first));
         return new JudgedService(
-                observed, tasks, healthy, grants, observed.options().toList(), unavailable);
+                observed, tasks, healthy, habits, observed.options().toList(), unavailable);
     }
 
     public ServiceId id() {

@@ -8,7 +8,9 @@ import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.policy.Key;
+import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import java.time.Instant;
@@ -37,13 +39,13 @@ final class LogFindings {
         return findings;
     }
 
-    /** A newer KV v2 version or rotation needs no finding here, because Vault itself shows it. */
+    /**
+     * The app may be stuck with a credential that the task has since fetched again. A lease or certificate still works until it is due.
+     * A newer KV v2 version or rotation needs no finding here, because Vault itself shows it.
+     */
     private static Optional<Finding> fetchedAgain(SecretUnderReview review, List<JudgedCredential> loaded) {
-        List<JudgedCredential> replaced = loaded.stream()
-                .filter(each -> each.held().replacedAt() != null)
-                .filter(each -> !(each.held().credential() instanceof Credential.Kv2
-                        || each.held().credential() instanceof Credential.StaticRole))
-                .toList();
+        List<JudgedCredential> replaced =
+                loaded.stream().filter(each -> replaced(each.held(), review)).toList();
         if (replaced.isEmpty()) {
             return Optional.empty();
         }
@@ -53,16 +55,31 @@ final class LogFindings {
                 .map(each -> each.check().expiry())
                 .filter(Objects::nonNull)
                 .toList();
-        // A lease can end sooner, with a token that the log hides. So only a certificate without one can wait.
-        boolean canWait = !ends.isEmpty()
-                && replaced.stream().noneMatch(each -> each.held().credential() instanceof Credential.Lease);
+        boolean canWait = ends.size() == replaced.size();
+        // An Agent stops renewing what it has replaced. An app may well go on using both.
+        boolean abandoned = review.task().definition().hasAgent();
         Instant actBy = canWait
-                ? Times.earliest(ends, end -> Expiry.actBy(end.issuedAt(), end.at(), review.lead()))
-                : ends.isEmpty() ? null : at;
+                ? Times.earliest(
+                        ends,
+                        end -> abandoned ? Expiry.actBy(end.issuedAt(), end.at(), review.lead()) : end.lookAgainAt())
+                : Objects.requireNonNull(first.read()).issued() ? at : null;
         String detail =
                 "the task fetched %s again after the app started. Unless the app reloads (then set %s=latest), it holds the older one"
                         .formatted(first.credential().path(), Key.HOLDS.label(""));
         return Optional.of(review.stale(
-                Reason.RENDER_DRIFT, detail, new Due(Times.earliest(ends, Expiry::at), actBy, at, null, canWait)));
+                Reason.RENDER_DRIFT,
+                detail,
+                new Due(Times.earliest(ends, Expiry::at), actBy, at, null, canWait, null)));
+    }
+
+    /** A lease that has been renewed since the later one was taken is still in use beside it. */
+    private static boolean replaced(HeldCredential held, SecretUnderReview review) {
+        Instant replacedAt = held.replacedAt();
+        Credential credential = held.credential();
+        return replacedAt != null
+                && !(credential instanceof Credential.Kv2 || credential instanceof Credential.StaticRole)
+                && !(credential instanceof Credential.Lease lease
+                        && review.answers().to(new Question.OfLease(lease.id())) instanceof Answer.Term term
+                        && term.startedAt().isAfter(replacedAt.plus(Times.SKEW)));
     }
 }

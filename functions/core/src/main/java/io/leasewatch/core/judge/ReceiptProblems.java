@@ -10,10 +10,12 @@ import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -37,7 +39,8 @@ final class ReceiptProblems {
                             unreadable(filed, review),
                             silence(filed, task.task(), review),
                             gap(filed, review),
-                            noSources(task, review))
+                            noSources(task, review),
+                            unreadStore(review))
                     .flatMap(Optional::stream)
                     .toList();
         }
@@ -98,6 +101,7 @@ final class ReceiptProblems {
                 && loaded.origins().isEmpty()
                 && loaded.unleased().isEmpty();
         if (!namesNothing
+                || Objects.requireNonNull(loaded).details().unreadStore()
                 || !secret.paths().isEmpty()
                 || secret.driftOnly()
                 || !task.definition().hasAgent()) {
@@ -126,5 +130,22 @@ final class ReceiptProblems {
                 ? file + " has never been rendered; check the Agent's log"
                 : "the receipt has no %s, so check the label and LEASEWATCH_FILES; did you mean %s?"
                         .formatted(file, Words.quote(Words.nearest(file, listed)));
+    }
+
+    /** A certificate in a store that can't be read may have expired. */
+    private static Optional<Finding> unreadStore(SecretUnderReview review) {
+        SecretPolicy secret = review.secret();
+        Render loaded = review.holding().loaded();
+        if (loaded == null
+                || !loaded.details().unreadStore()
+                || secret.driftOnly()
+                || loaded.knownOrigins().stream().anyMatch(Credential.Certificate.class::isInstance)) {
+            return Optional.empty();
+        }
+        return Optional.of(review.unknown(
+                Reason.NO_EVIDENCE,
+                secret.file()
+                        + " is a key store that can't be read without its password, so its certificate may have expired; name the certificate in a cert or pem line of its sources file, or set "
+                        + Key.SOURCES.label(secret.name().equals(secret.file()) ? "" : secret.name()) + "=none"));
     }
 }

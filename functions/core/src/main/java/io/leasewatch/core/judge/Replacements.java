@@ -35,7 +35,7 @@ final class Replacements {
                                                 request.path(),
                                                 Times.format(request.before()),
                                                 request.reason()),
-                                new Due(null, null, request.at(), null, false),
+                                new Due(null, null, request.at(), null, false, null),
                                 request.change())));
     }
 }

@@ -29,6 +29,7 @@ final class TaskWarnings {
                         crashedAgents(task),
                         unwatchedFiles(task),
                         idleIgnores(task),
+                        splitPairs(task),
                         judged.secrets().stream()
                                 .map(JudgedSecret::reloadObstacle)
                                 .filter(Objects::nonNull),
@@ -86,5 +87,13 @@ final class TaskWarnings {
                 ? Stream.of(secret.policy().file()
                         + " has a PEM certificate that can't be read, so its expiry is not checked")
                 : Stream.empty();
+    }
+
+    private static Stream<String> splitPairs(ObservedTask task) {
+        return task.secrets().stream()
+                .flatMap(secret -> SplitPairs.keyBeside(task, secret).stream())
+                .map(
+                        key -> "the key in " + key.path()
+                                + " and its certificate come from two pkiCert calls, so they can't match, and no reload loads them; issue both in one call");
     }
 }

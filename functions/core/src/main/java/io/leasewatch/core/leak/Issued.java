@@ -47,7 +47,7 @@ public record Issued(
                 ? Stream.empty()
                 : log.paths().stream()
                         .flatMap(reads -> reads.distinct().stream())
-                        .flatMap(read -> log.origins(read).stream())
+                        .flatMap(read -> read.credentials().stream())
                         .flatMap(credential -> of(credential, task, path));
         return Stream.concat(reported, logged).distinct().toList();
     }

@@ -26,7 +26,7 @@ record TaskCredential(JudgedCredential credential, @Nullable JudgedSecret secret
         List<TaskCredential> all = new ArrayList<>();
         task.secrets()
                 .forEach(secret -> secret.credentials().stream()
-                        .filter(each -> !(each.held().credential() instanceof Credential.InFile))
+                        .filter(each -> each.held().credential().hasASource())
                         .sorted(Comparator.comparing(JudgedCredential::takenAt))
                         .forEach(each -> all.add(new TaskCredential(each, secret))));
         for (JudgedCredential other : task.unwatched()) {

@@ -4,14 +4,19 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.vaultlog.LoggedTask;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * Holds a signal or script while a file is behind its source: the app would load the old one, or half of a pair. It
- * does not yield, as that would send a useless signal. Once the wait is over, the remedy becomes a restart instead.
+ * does not yield, as that would send a useless signal. Once the wait is over, the remedy becomes a restart instead. A restart for a KV write waits too,
+ * while evidence is on its way that the write changed nothing.
  */
 public final class AwaitingRender implements SafetyRule {
+    private static final Duration LOG_POLL = Duration.ofSeconds(4);
 
     @Override
     public String name() {
@@ -25,8 +30,14 @@ public final class AwaitingRender implements SafetyRule {
 
     @Override
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
-        List<JudgedSecret> behind = remedy.replacesTasks() ? awaitedByChoice(remedy, input) : remedy.waiting();
-        if (behind.isEmpty() || remedy.due(input.now())) {
+        if (remedy.due(input.now())) {
+            return Optional.empty();
+        }
+        if (remedy.replacesTasks()) {
+            return undecided(remedy, input);
+        }
+        List<JudgedSecret> behind = remedy.waiting();
+        if (behind.isEmpty()) {
             return Optional.empty();
         }
         SecretPolicy secret = behind.get(0).policy();
@@ -39,13 +50,24 @@ public final class AwaitingRender implements SafetyRule {
                 Advice.expedite(input.id()));
     }
 
-    /** With {@code await-render}, a restart waits to see whether a write changed the file at all. */
-    private static List<JudgedSecret> awaitedByChoice(Remedy remedy, RuleInput input) {
-        boolean all = remedy.secrets().stream()
-                .allMatch(secret -> secret.policy().options().timing().awaitRender()
-                        && secret.renderBy() != null
-                        && !secret.holding().drifted()
-                        && !Remedies.renderOverdue(secret, input));
-        return all ? remedy.secrets() : List.of();
+    /** A restart waits to see whether a write changed anything, unless another of the task's secrets needs it anyway. */
+    private Optional<Hold> undecided(Remedy remedy, RuleInput input) {
+        Instant until = Times.earliest(remedy.secrets(), JudgedSecret::undecidedUntil);
+        boolean needed = remedy.secrets().stream()
+                .anyMatch(secret -> secret.undecidedUntil() == null
+                        && !secret.staleFindings().stream()
+                                .allMatch(finding -> finding.due().reissued()));
+        if (until == null || needed || input.expedited() || Times.reached(until, input.now())) {
+            return Optional.empty();
+        }
+        LoggedTask log = remedy.task().observed().log();
+        // A receipt wakes the sweep when it arrives, and an entry of the log does not.
+        return Optional.of(new Hold(
+                name(),
+                until,
+                "the write may have changed nothing for the task; the Agent's next render or Vault's log will show that, and if neither does, the task is restarted",
+                Advice.expedite(input.id()),
+                kind(),
+                log != null && log.arriving() ? LOG_POLL : null));
     }
 }

@@ -80,7 +80,9 @@ public final class LeadTimes {
         for (JudgedTask task : service.tasks()) {
             for (JudgedSecret secret : task.secrets()) {
                 Instant end = certainEnd(secret);
-                if (end != null && secret.policy().options().mode() == Options.Mode.RESTART) {
+                if (end != null
+                        && task.observed().policy().optedIn()
+                        && secret.policy().options().mode() == Options.Mode.RESTART) {
                     ends.add(new End(end, secret.policy().options(), task));
                 }
             }

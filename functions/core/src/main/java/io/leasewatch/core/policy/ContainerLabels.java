@@ -148,7 +148,7 @@ final class ContainerLabels {
                         value(secret, Key.ROLLOUT_TIMEOUT, Values::rolloutTimeout)
                                 .orElse(Duration.ofMinutes(30)),
                         choice(secret, Key.WHEN, Options.When.class).orElse(Options.When.NEEDED),
-                        value(secret, Key.AWAIT_RENDER, Values::flag).orElse(false),
+                        value(secret, Key.AWAIT_RENDER, Values::flag).orElse(null),
                         value(secret, Key.WINDOW, Window::parse).orElse(null),
                         value(secret, Key.RENEW_MARGIN, Times::parse).orElse(null),
                         value(secret, Key.CONFIRM, Values::confirm).orElse(null),

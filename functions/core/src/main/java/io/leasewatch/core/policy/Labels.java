@@ -96,7 +96,9 @@ public final class Labels {
             secrets.addAll(named);
             named.stream().map(SecretPolicy::name).filter(labels::holdsLatest).forEach(holdLatest::add);
             labels.checkGeneralOptions();
-            if (own != null
+            boolean watchesFiles =
+                    own != null || (byContainer.isEmpty() && container.name().equals(app()));
+            if (watchesFiles
                     && !ignore.covers("")
                     && definition.hasReporter()
                     && named.stream().allMatch(s -> s.valueFrom() != null)) {

@@ -59,7 +59,7 @@ public record Options(
     /**
      * When to act, and how long to wait.
      *
-     * @param awaitRender whether a restart, too, waits for the Agent to show that a KV write changed the file
+     * @param awaitRender whether a restart, too, waits for the Agent to show that a KV write changed the file, if a label says
      * @param renewMargin how long before the end the client renews, if a label says; it is not overdue until then
      * @param confirm if present, a reload counts only when the app notes a load within this time
      * @param soak how long replacements must stay healthy and fresh before a change goes to more services
@@ -70,7 +70,7 @@ public record Options(
             Duration renderTimeout,
             Duration rolloutTimeout,
             When when,
-            boolean awaitRender,
+            @Nullable Boolean awaitRender,
             @Nullable Window window,
             @Nullable Duration renewMargin,
             @Nullable Duration confirm,

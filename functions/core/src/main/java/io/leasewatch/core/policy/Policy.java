@@ -56,4 +56,9 @@ public record Policy(
     public Stream<Options> options() {
         return Stream.concat(secrets.stream(), everyFile.stream()).map(SecretPolicy::options);
     }
+
+    /** What a sweep judges. Of a task that has not opted in, that is only what Vault's log or a receipt shows. */
+    public Policy forSweep() {
+        return optedIn ? this : new Policy(false, List.of(), everyFile, problems, ignored, idleIgnores, log);
+    }
 }

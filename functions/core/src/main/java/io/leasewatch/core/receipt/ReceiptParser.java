@@ -17,7 +17,7 @@ public final class ReceiptParser {
     public static final int MOST_BYTES = 128 * 1024;
     public static final int MOST_FILES = 200;
     public static final int MOST_ORIGINS = 200;
-    private static final long LAST_SECOND = 253_402_300_799L;
+    static final long LAST_SECOND = 253_402_300_799L;
     private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{16,128}");
     private static final Pattern NAME = Pattern.compile("[\\w-]{1,255}");
 
@@ -92,7 +92,7 @@ public final class ReceiptParser {
                         .map(line -> line.isTextual() ? line.asText() : "?")
                         .toList()
                 : null;
-        return RenderParser.parse(digest, at, lines, node.path("certificates"));
+        return RenderParser.parse(digest, at, lines, node);
     }
 
     private static @Nullable String hint(String text) {

@@ -79,13 +79,14 @@ public final class FleetScanner {
                 new ReceiptLookup(fleet, inputs.receipts(), callBudget, scope),
                 vaultLog == null
                         ? null
-                        : tasks -> callBudget.call("the entries of Vault's log", () -> vaultLog.about(tasks)),
+                        : (tasks, paths) ->
+                                callBudget.call("the entries of Vault's log", () -> vaultLog.about(tasks, paths)),
                 lookups,
                 task -> definitions.get(
                         task.definitionArn(), arn -> callBudget.call("task definitions", () -> fleet.definition(arn))),
                 (definition, tags) -> {
                     Policy policy = policies.of(definition, tags, settings.ignoredSecrets());
-                    return policy.optedIn() || scope.audit() ? policy : Policy.NONE;
+                    return scope.audit() ? policy : policy.forSweep();
                 });
         var order = new ScanOrder(fleet, context, clock);
         progress.begin();

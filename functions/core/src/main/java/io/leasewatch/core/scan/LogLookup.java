@@ -1,6 +1,7 @@
 package io.leasewatch.core.scan;
 
 import io.leasewatch.core.holding.TaskEvidence;
+import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.VaultLog;
@@ -26,7 +27,13 @@ final class LogLookup {
         if (log == null || keys.isEmpty()) {
             return page;
         }
-        VaultLog.Excerpt excerpt = log.about(keys);
+        VaultLog.Excerpt excerpt = log.about(
+                keys,
+                page.stream()
+                        .flatMap(TaskEvidence::reportedKv2Paths)
+                        .flatMap(VaultPath::apiPaths)
+                        .distinct()
+                        .toList());
         return page.stream()
                 .map(task ->
                         wanted.test(task) ? task.withLog(LoggedTask.of(task.task(), task.roleArn(), excerpt)) : task)

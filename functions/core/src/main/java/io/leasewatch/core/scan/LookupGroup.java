@@ -27,6 +27,9 @@ record LookupGroup(Kind kind, String place) implements Comparable<LookupGroup> {
         if (question instanceof Question.AtPath at) {
             return under(at.path());
         }
+        if (question instanceof Question.OfAuthRole role) {
+            return under(role.path());
+        }
         if (question instanceof Question.OfCertificate certificate) {
             return under(certificate.path());
         }

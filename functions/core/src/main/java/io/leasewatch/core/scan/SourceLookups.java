@@ -232,7 +232,7 @@ final class SourceLookups {
         Stream<Question> held = Stream.concat(task.held().stream(), task.unwatched().stream())
                 .flatMap(secret -> secret.credentials().stream())
                 .filter(each -> each.use() != HeldCredential.Use.OTHER || scope.holders())
-                .flatMap(each -> each.credential().questions().stream());
+                .flatMap(HeldCredential::questions);
         Stream<Question> toStart = task.neededOnlyToStart().stream()
                 .map(secret -> new Question.OfInjected(Objects.requireNonNull(secret.valueFrom())));
         return scope.judges(task.task()) ? Stream.concat(held, toStart) : Stream.empty();

@@ -20,6 +20,12 @@ public final class TermMemory {
     private record Kept(Answer.Term term, String vault, Instant until) {}
 
     private final Map<Question, Kept> terms = new ConcurrentHashMap<>();
+    private final Map<Question, Answer.Term> overdue = new ConcurrentHashMap<>();
+
+    /** The terms that were late for renewal when they were last seen. One that has been renewed since shows its client's habit. */
+    public Map<Question, Answer.Term> overdue() {
+        return Map.copyOf(overdue);
+    }
 
     /** @param vault the identity of the Vault that is answering now */
     Optional<Answer.Term> recall(Question question, String vault, Instant now) {
@@ -36,6 +42,8 @@ public final class TermMemory {
     public void keep(Observation observation, Map<Question, Instant> goodUntil, Instant now) {
         String vault = observation.vault();
         observation.answers().forEach((question, answer) -> {
+            overdue.compute(
+                    question, (key, before) -> answer instanceof Answer.Term term ? term.late() ? term : null : before);
             Instant until = goodUntil.get(question);
             if (vault != null && until != null && answer instanceof Answer.Term term) {
                 terms.put(question, new Kept(term, vault, Times.min(until, nextTurn(question, term.seenAt()))));
@@ -43,6 +51,7 @@ public final class TermMemory {
                 terms.remove(question);
             }
         });
+        overdue.values().removeIf(term -> term.expiresAt().plus(ROTATION).isBefore(now));
         terms.values().removeIf(kept -> !now.isBefore(kept.until()));
     }
 

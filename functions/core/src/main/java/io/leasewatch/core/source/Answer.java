@@ -1,5 +1,6 @@
 package io.leasewatch.core.source;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -80,6 +81,16 @@ public sealed interface Answer {
             return expiresAt.isAfter(seenAt);
         }
 
+        /** When this much of the grant has passed. */
+        public Instant after(int percent) {
+            return startedAt.plus(grant().multipliedBy(percent).dividedBy(100));
+        }
+
+        /** Whether Vault Agent would have renewed it by now. It does so by 75% of each grant. */
+        public boolean late() {
+            return seenAt.isAfter(after(80));
+        }
+
         public Duration grant() {
             return Duration.between(startedAt, expiresAt);
         }
@@ -158,6 +169,17 @@ public sealed interface Answer {
         public record Issuer(Instant endsAt, boolean refusesLongerLeaf) {}
     }
 
+    /**
+     * The limits that a role of an auth method sets on its tokens.
+     *
+     * @param ttl what a login, and each renewal, grants
+     * @param maxTtl the longest life from the login; absent for a periodic token
+     */
+    record AuthRole(Duration ttl, @Nullable Duration maxTtl, boolean batch) implements Answer {}
+
+    /** This cluster does not know the lease. It is replicated, so the lease may be another cluster's, from the same mount. */
+    record NotInThisCluster() implements Answer {}
+
     record Revocation(@Nullable Instant revokedAt) implements Answer {}
 
     /**
@@ -167,6 +189,7 @@ public sealed interface Answer {
      * @param changedAt when this version became current at the earliest, if the source says
      * @param touchedAt the last edit of any kind, if the source says
      * @param doubtful whether that last edit may itself have made this version current
+     * @param endsOldValue whether the value before stops working at the moment of a change
      */
     record Current(
             String name,
@@ -174,7 +197,8 @@ public sealed interface Answer {
             String keyId,
             @Nullable Instant changedAt,
             @Nullable Instant touchedAt,
-            boolean doubtful)
+            boolean doubtful,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean endsOldValue)
             implements Answer {}
 
     /** The source's name and current version, for the kinds that are polled between sweeps. */

@@ -11,16 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param changeRecords by the name in a {@link Answer.Current}
  * @param livePaths the paths, such as {@code aws/creds/app}, from which this Vault has shown a live lease
  * @param rolledBack a KV secret that has lost a version, if Vault has been restored from an older snapshot
+ * @param overdue the terms that the last scan found unrenewed after 80% of their grant
  */
 public record Answers(
         Map<Question, Answer> answers,
         Map<String, ChangeRecord> changeRecords,
         Set<String> livePaths,
-        @Nullable String rolledBack) {
+        @Nullable String rolledBack,
+        Map<Question, Answer.Term> overdue) {
     private static final Answer NOT_ASKED = Answer.Unreachable.byFault("the sweep ran out of time");
 
     public static Answers of(Map<Question, Answer> answers, Map<String, ChangeRecord> changeRecords) {
-        return new Answers(answers, changeRecords, livePaths(answers), null);
+        return new Answers(answers, changeRecords, livePaths(answers), null, Map.of());
     }
 
     private static Set<String> livePaths(Map<Question, Answer> answers) {
@@ -34,7 +36,7 @@ public record Answers(
     }
 
     public Answers afterRollbackOf(String secret) {
-        return new Answers(answers, changeRecords, livePaths, secret);
+        return new Answers(answers, changeRecords, livePaths, secret, overdue);
     }
 
     public Answer to(Question question) {
@@ -60,5 +62,9 @@ public record Answers(
     /** What sweeps have seen of the source, if it answered with its current version. */
     public @Nullable ChangeRecord changeRecordOf(Question question) {
         return to(question) instanceof Answer.Current current ? changeRecords.get(current.name()) : null;
+    }
+
+    public Answers withOverdue(Map<Question, Answer.Term> terms) {
+        return new Answers(answers, changeRecords, livePaths, rolledBack, terms);
     }
 }

@@ -12,6 +12,11 @@ public sealed interface Credential {
     /** The Vault path that was read; or else what ECS injects it from, or the file that it is in. */
     String path();
 
+    /** Whether its path is that of a source, and not of the file in which it was found. */
+    default boolean hasASource() {
+        return !(this instanceof InFile || this instanceof Signed);
+    }
+
     /** What must be looked up to judge it. */
     default List<Question> questions() {
         return List.of(new Question.AtPath(path()));
@@ -55,7 +60,12 @@ public sealed interface Credential {
     }
 
     /** The stamp is the version's creation time on Vault's clock. */
-    record Kv2(String path, boolean pinned, int version, Instant stamp) implements Credential {}
+    record Kv2(String path, boolean pinned, int version, Instant stamp) implements Credential {
+        /** As {@link Answer.Kv2.Version#identity} has it. */
+        public String identity() {
+            return version + "@" + stamp;
+        }
+    }
 
     record Kv1(String path) implements Credential {}
 
@@ -101,6 +111,14 @@ public sealed interface Credential {
         /** A certificate that was valid for longer than this before it was rendered was not issued for that render. */
         public static final Duration LONGEST_BACKDATING = Duration.ofDays(1);
 
+        @Override
+        public List<Question> questions() {
+            return List.of();
+        }
+    }
+
+    /** An SSH certificate or a JWT that Vault signed for the file at this path. */
+    record Signed(String path, Instant from, Instant until) implements Credential {
         @Override
         public List<Question> questions() {
             return List.of();

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A path as a template or the CLI spells it. Only Vault knows where its mount ends.
@@ -17,6 +19,7 @@ import java.util.regex.Pattern;
  */
 public record VaultPath(String path, int pinned) {
     public static final int LONGEST = 1024;
+    private static final Pattern DATA = Pattern.compile("/data(?=/)");
     private static final Pattern QUERY = Pattern.compile("\\?(\\w+)=([^/?]*)$");
 
     public static VaultPath parse(String text) {
@@ -62,5 +65,20 @@ public record VaultPath(String path, int pinned) {
     @Override
     public String toString() {
         return pinned == 0 ? path : path + "?version=" + pinned;
+    }
+
+    /** The names that a KV v2 path may have without its {@code data/}. There are several if a mount or a folder is named so too. */
+    public static Stream<String> withoutData(String path) {
+        return DATA.matcher(path).results().map(word -> path.substring(0, word.start()) + path.substring(word.end()));
+    }
+
+    /** The paths at which the API may have a KV v2 secret that a template names. A template can leave out {@code data/}. */
+    public static Stream<String> apiPaths(String path) {
+        return path.contains("/data/")
+                ? Stream.of(path)
+                : IntStream.range(0, path.length())
+                        .filter(at -> path.charAt(at) == '/')
+                        .limit(3)
+                        .mapToObj(at -> path.substring(0, at) + "/data" + path.substring(at));
     }
 }

@@ -1,5 +1,6 @@
 package io.leasewatch.core.state;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fleet.ServiceId;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param trials by source, the last change that leasewatch rolled out to it
  * @param trustedReloads fingerprints of the reload commands after which one of its tasks stayed healthy
  * @param leaseTtls by path, the seconds that a renewal of its leases usually gives
+ * @param renewMargins by path, how many seconds before a lease's end its client renews it, where that is late
  * @param unsent events that have not yet reached the history. They are stored in the same write as the change that they
  *     report, so that neither is kept without the other
  */
@@ -34,6 +37,7 @@ public record ServiceState(
         Restarts restarts,
         Set<String> trustedReloads,
         Map<String, Long> leaseTtls,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> renewMargins,
         @Nullable Risk risk,
         @Nullable Alert alert,
         List<Event> unsent) {
@@ -67,6 +71,11 @@ public record ServiceState(
      */
     public record Alert(Instant since, Event.Subject subject) {}
 
+    /** The stored form leaves out margins when there are none. */
+    public ServiceState {
+        renewMargins = Objects.requireNonNullElse(renewMargins, Map.of());
+    }
+
     public static ServiceState empty(ServiceId id) {
         return new ServiceState(
                 id,
@@ -79,6 +88,7 @@ public record ServiceState(
                 null,
                 Restarts.NONE,
                 Set.of(),
+                Map.of(),
                 Map.of(),
                 null,
                 null,
@@ -136,8 +146,11 @@ public record ServiceState(
         return withTrustedReloads(updated);
     }
 
-    public ServiceState withLeaseTtls(Map<String, Long> updated) {
-        return with(next -> next.leaseTtls = updated);
+    public ServiceState withLeaseHabits(Map<String, Long> ttls, Map<String, Long> margins) {
+        return with(next -> {
+            next.leaseTtls = ttls;
+            next.renewMargins = margins;
+        });
     }
 
     public ServiceState withRisk(@Nullable Risk updated) {
@@ -183,6 +196,7 @@ public record ServiceState(
                 next.restarts,
                 next.trustedReloads,
                 next.leaseTtls,
+                next.renewMargins,
                 next.risk,
                 next.alert,
                 next.unsent);
@@ -211,6 +225,7 @@ public record ServiceState(
         Restarts restarts;
         Set<String> trustedReloads;
         Map<String, Long> leaseTtls;
+        Map<String, Long> renewMargins;
 
         @Nullable
         Risk risk;
@@ -231,6 +246,7 @@ public record ServiceState(
             restarts = state.restarts;
             trustedReloads = state.trustedReloads;
             leaseTtls = state.leaseTtls;
+            renewMargins = state.renewMargins;
             risk = state.risk;
             alert = state.alert;
             unsent = state.unsent;

@@ -49,7 +49,7 @@ final class DailyRecord {
 
     private static Day.Coverage coverage(CheckResult check) {
         Map<Depth, Integer> secrets = new EnumMap<>(Depth.class);
-        check.tasks()
+        check.watchedTasks()
                 .flatMap(task -> task.secrets().stream())
                 .forEach(secret -> secrets.merge(secret.depth(), 1, Integer::sum));
         long unwatched = check.observation().services().stream()
@@ -58,7 +58,7 @@ final class DailyRecord {
                 .count();
         return new Day.Coverage(
                 check.settings().enforcing(),
-                (int) check.tasks().count(),
+                (int) check.watchedTasks().count(),
                 (int) unwatched,
                 secrets.getOrDefault(Depth.SOURCE, 0),
                 secrets.getOrDefault(Depth.FILE, 0),

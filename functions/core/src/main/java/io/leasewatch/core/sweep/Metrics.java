@@ -39,7 +39,8 @@ public final class Metrics {
         if (check.full()) {
             metrics.put("AtRiskTasks", (long) swept.atRiskTasks());
             metrics.put("Sweeps", completed(check) ? 1L : 0L);
-            metrics.put("StaleTasks", check.tasks().filter(JudgedTask::stale).count());
+            metrics.put(
+                    "StaleTasks", check.watchedTasks().filter(JudgedTask::stale).count());
             metrics.put(
                     "Unknowns",
                     unknownTasks(check) + check.gaps().size() + swept.errors().size());
@@ -98,7 +99,7 @@ public final class Metrics {
     }
 
     private static long unknownTasks(CheckResult check) {
-        return check.tasks()
+        return check.watchedTasks()
                 .filter(task -> !task.awaitsReceipt(check.at())
                         && task.findings().stream().anyMatch(finding -> !finding.stale()))
                 .count();

@@ -22,7 +22,21 @@ final class Entry {
     String mountPoint = "";
     String namespace = "";
 
+    /** The hash of the caller's token, and the TTL in seconds that the token was first granted. */
+    String token = "";
+
+    long tokenTtl;
+    String tokenIssuedAt = "";
+    boolean batchToken;
+
     boolean issuesToken;
+
+    /** The TTL in seconds that a login or a renewal granted. */
+    long grant;
+
+    /** Whether it has a response with no {@code data}, and is from a Vault that gives a 404 no response. */
+    boolean lacksData;
+
     boolean wrapped;
     /** Whether the response has a {@code secret} object. A KV v1 read has an empty one. */
     boolean hasSecret;

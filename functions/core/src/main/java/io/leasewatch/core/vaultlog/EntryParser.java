@@ -33,15 +33,22 @@ final class EntryParser {
         this.json = json;
     }
 
-    /** The entries refer to the bytes, so they must be used before the bytes are overwritten. */
-    static List<Entry> parse(byte[] bytes, int from, int to) {
-        List<Entry> found = new ArrayList<>(1);
+    /**
+     * What one line holds. The entries refer to its bytes, so they must be used before the bytes are overwritten.
+     *
+     * @param broken the text from each brace that starts no whole JSON, unless an entry follows it
+     */
+    record Found(List<Entry> entries, List<String> broken) {}
+
+    static Found parse(byte[] bytes, int from, int to) {
+        var found = new Found(new ArrayList<>(1), new ArrayList<>());
         scan(bytes, from, to, 0, found);
         return found;
     }
 
-    private static void scan(byte[] bytes, int from, int to, int depth, List<Entry> found) {
+    private static void scan(byte[] bytes, int from, int to, int depth, Found found) {
         int falseStarts = 0;
+        int brokenAt = -1;
         int at = from;
         while (at < to && falseStarts < MOST_FALSE_STARTS) {
             if (bytes[at] != '{') {
@@ -55,7 +62,8 @@ final class EntryParser {
                 if (entry.hasRequest
                         && !entry.time.isEmpty()
                         && (entry.type.equals("request") || entry.type.equals("response"))) {
-                    found.add(entry);
+                    found.entries().add(entry);
+                    brokenAt = -1;
                 } else {
                     unwrap(tree(bytes, at, end), depth, found);
                 }
@@ -63,12 +71,17 @@ final class EntryParser {
             } catch (IOException e) {
                 // Jackson's reason is dropped, because it quotes the line.
                 falseStarts++;
+                brokenAt = brokenAt < 0 ? at : brokenAt;
                 at++;
             }
         }
+        if (brokenAt >= 0) {
+            found.broken()
+                    .add(new String(bytes, brokenAt, Math.min(to - brokenAt, CutEntry.START), StandardCharsets.UTF_8));
+        }
     }
 
-    private static void unwrap(JsonNode wrapper, int depth, List<Entry> found) {
+    private static void unwrap(JsonNode wrapper, int depth, Found found) {
         if (depth >= DEEPEST_WRAPPER) {
             return;
         }
@@ -103,6 +116,10 @@ final class EntryParser {
             switch (field) {
                 case "display_name" -> entry.displayName = text();
                 case "metadata" -> readMetadata();
+                case "client_token" -> entry.token = text();
+                case "token_ttl" -> entry.tokenTtl = number();
+                case "token_issue_time" -> entry.tokenIssuedAt = text();
+                case "token_type" -> entry.batchToken = text().equals("batch");
                 default -> json.skipChildren();
             }
         }
@@ -135,10 +152,20 @@ final class EntryParser {
     }
 
     private void readResponse() throws IOException {
+        entry.lacksData = isObject();
         for (String field = firstField(); field != null; field = nextField()) {
             switch (field) {
-                case "data" -> entry.responseData = lazyTree();
-                case "auth" -> entry.issuesToken = skipObject();
+                case "data" -> {
+                    entry.lacksData = false;
+                    entry.responseData = lazyTree();
+                }
+                // A Vault that writes the time first is too old to leave a field out, and gives a 404 a response with
+                // only its mount.
+                case "mount_type" -> {
+                    entry.lacksData &= entry.time.isEmpty();
+                    json.skipChildren();
+                }
+                case "auth" -> readGrant();
                 case "wrap_info" -> entry.wrapped = skipObject();
                 case "secret" -> {
                     entry.hasSecret = isObject();
@@ -147,6 +174,25 @@ final class EntryParser {
                 default -> json.skipChildren();
             }
         }
+    }
+
+    private void readGrant() throws IOException {
+        entry.issuesToken = isObject();
+        for (String field = firstField(); field != null; field = nextField()) {
+            if (field.equals("token_ttl")) {
+                entry.grant = number();
+            } else {
+                json.skipChildren();
+            }
+        }
+    }
+
+    /** Zero for anything but a number of seconds that a token can have. */
+    private long number() throws IOException {
+        json.skipChildren();
+        return json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getNumberType() == JsonParser.NumberType.INT
+                ? Math.max(0, json.getIntValue())
+                : 0;
     }
 
     /** One field of the object that the parser is at. */

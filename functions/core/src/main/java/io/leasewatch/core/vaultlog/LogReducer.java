@@ -33,6 +33,7 @@ public final class LogReducer implements VaultLog {
     private @Nullable Consumer<LoggedRead> listener;
     private long entries;
     private long skipped;
+    private long cut;
 
     /** @param namespace the Vault namespace that leasewatch asks; empty for the root */
     public LogReducer(String namespace) {
@@ -53,12 +54,25 @@ public final class LogReducer implements VaultLog {
     /** Adds one line of UTF-8. A line that has no entry is counted, unless it is blank. */
     public void add(byte[] bytes, int from, int to) {
         long before = entries;
-        for (Entry entry : EntryParser.parse(bytes, from, to)) {
-            add(entry);
-        }
+        EntryParser.Found found = EntryParser.parse(bytes, from, to);
+        found.entries().forEach(this::add);
+        found.broken().forEach(this::addCut);
         if (entries == before && IntStream.range(from, to).anyMatch(i -> (bytes[i] & 0xff) > ' ')) {
             skipped++;
         }
+    }
+
+    /** Adds a line that is too long to read, by its start. */
+    public void addStartOf(byte[] bytes) {
+        addCut(new String(bytes, 0, Math.min(bytes.length, CutEntry.START), StandardCharsets.UTF_8));
+    }
+
+    /** What the entry gave is not known, so its task is no longer covered. */
+    private void addCut(String text) {
+        CutEntry.of(text).ifPresent(entry -> {
+            cut++;
+            addSession(entry.account(), Session.empty(entry.displayName(), "").cutShort());
+        });
     }
 
     private void add(Entry entry) {
@@ -82,6 +96,12 @@ public final class LogReducer implements VaultLog {
             addLogin(entry, path, at);
             return;
         }
+        if (path.equals("auth/token/renew-self")) {
+            addSession(
+                    entry.account,
+                    sessionOf(entry).with(Responses.tokenOf(entry), Responses.granted(entry, at, false)));
+            return;
+        }
         boolean here = entry.namespace.equals(namespace);
         Read read = entry.account.isEmpty() && !Responses.isKv(entry) && listener == null
                 ? null
@@ -94,7 +114,7 @@ public final class LogReducer implements VaultLog {
         }
         if (read != null) {
             Read kept = here ? read : Read.of(Read.Kind.OTHER_NAMESPACE, entry.namespace + path, at, null);
-            addSession(entry, null, null, Map.of(kept.source().toString(), new Reads(List.of(kept))));
+            addSession(entry.account, sessionOf(entry).with(kept.by(Responses.tokenOf(entry))));
         }
     }
 
@@ -105,14 +125,21 @@ public final class LogReducer implements VaultLog {
         if (!entry.vaultRole.isEmpty()) {
             mountOfVaultRole.put(entry.vaultRole, mount);
         }
-        addSession(entry, mount, at, Map.of());
+        addSession(
+                entry.account,
+                sessionOf(entry)
+                        .loggedIn(mount, at)
+                        .with(Responses.tokenOf(entry), Responses.granted(entry, at, true)));
     }
 
-    private void addSession(Entry entry, @Nullable String mount, @Nullable Instant login, Map<String, Reads> paths) {
-        TaskKey task = taskOf(entry);
-        if (task != null) {
-            var session = new Session(entry.displayName, entry.vaultRole, mount, login, null, paths);
-            tasks.merge(task, new TaskLog(List.of(session)), TaskLog::and);
+    private static Session sessionOf(Entry entry) {
+        return Session.empty(entry.displayName, entry.vaultRole);
+    }
+
+    private void addSession(String account, Session session) {
+        String id = session.name().substring(session.name().lastIndexOf('/') + 1);
+        if (!account.isEmpty() && TASK_ID.matcher(id).matches()) {
+            tasks.merge(new TaskKey(account, id), new TaskLog(List.of(session)), TaskLog::and);
         }
     }
 
@@ -123,7 +150,7 @@ public final class LogReducer implements VaultLog {
 
     private void addVersion(Entry entry, String path, @Nullable Read read, Instant at) {
         KvHistory.Seen seen = read != null && read.kind() == Read.Kind.KV2 && read.digest() != null
-                ? new KvHistory.Seen(read.version(), false, read.digest(), at)
+                ? KvHistory.Seen.of(read)
                 : Responses.write(entry, at);
         if (seen != null && path.length() <= VaultPath.LONGEST) {
             secrets.merge(path, new KvHistory(List.of(seen)), KvHistory::and);
@@ -131,23 +158,20 @@ public final class LogReducer implements VaultLog {
     }
 
     @Override
-    public Excerpt about(Collection<TaskKey> wanted) {
+    public Excerpt about(Collection<TaskKey> wanted, Collection<String> paths) {
         Map<TaskKey, TaskLog> found = new HashMap<>();
         wanted.stream().filter(tasks::containsKey).forEach(key -> found.put(key, withMounts(key)));
-        return new Excerpt(begins, ends, found, Collections.unmodifiableMap(secrets), Set.of());
+        return new Excerpt(begins, ends, false, found, Collections.unmodifiableMap(secrets), Set.of());
     }
 
     public Excerpt whole() {
-        return about(tasks.keySet());
+        return about(tasks.keySet(), Set.of());
     }
 
     /** Where a task's own login is older than the log, any other login with that Vault role shows the mount. */
     private TaskLog withMounts(TaskKey key) {
         return new TaskLog(tasks.getOrDefault(key, TaskLog.NONE).sessions().stream()
-                .map(s -> s.mount() != null
-                        ? s
-                        : new Session(
-                                s.name(), s.vaultRole(), mountOfVaultRole.get(s.vaultRole()), null, null, s.paths()))
+                .map(s -> s.mount() != null ? s : s.loggedIn(mountOfVaultRole.get(s.vaultRole()), null))
                 .toList());
     }
 
@@ -170,5 +194,10 @@ public final class LogReducer implements VaultLog {
     /** How many lines had no entry. */
     public long skipped() {
         return skipped;
+    }
+
+    /** How many entries were cut short, and so could not be read. */
+    public long cut() {
+        return cut;
     }
 }

@@ -1,14 +1,16 @@
 package io.leasewatch.core.vaultlog;
 
 import io.leasewatch.core.fleet.Task;
-import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,22 +21,45 @@ import org.jspecify.annotations.Nullable;
  * @param start whether the log has the task's start, and so its first reads
  * @param paths the reads of each path, in the order of the paths
  * @param secrets the history of KV v2 paths
+ * @param logins its tokens, by {@link Read#token}
+ * @param newest the time of the log's newest entry, if that is known
  * @param arriving whether more entries are on their way, as they are to a stack
  */
-public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHistory> secrets, boolean arriving) {
+public record LoggedTask(
+        LogCoverage start,
+        List<Reads> paths,
+        Map<String, KvHistory> secrets,
+        Map<String, Login> logins,
+        @Nullable Instant newest,
+        boolean arriving) {
+    /** A token, and the question that gives the limits of its role. */
+    public record Login(Token token, Question.OfAuthRole role) {}
 
     /** @param roleArn the task's own IAM role */
     public static LoggedTask of(Task task, @Nullable String roleArn, VaultLog.Excerpt log) {
         TaskKey key = TaskKey.of(task);
-        List<Session> own = log.tasks().getOrDefault(key, TaskLog.NONE).sessions().stream()
+        List<Session> all = log.tasks().getOrDefault(key, TaskLog.NONE).sessions();
+        List<Session> own = all.stream()
                 .filter(session -> roleArn != null && session.madeBy(Task.idOf(roleArn), task.id()))
                 .toList();
         Map<String, Reads> paths = new TreeMap<>();
         own.forEach(session -> session.paths().forEach((path, reads) -> paths.merge(path, reads, Reads::and)));
-        LogCoverage start = log.unreadable().contains(key)
-                ? LogCoverage.UNREADABLE
-                : paths.size() > Session.MOST_PATHS ? LogCoverage.TOO_MANY_PATHS : start(task, own, log);
-        return new LoggedTask(start, List.copyOf(paths.values()), log.secrets(), log.ends() == null);
+        Map<String, Login> logins = new HashMap<>();
+        own.forEach(session -> session.tokens()
+                .forEach((id, token) -> logins.put(
+                        id,
+                        new Login(token, Question.OfAuthRole.withId("auth/" + session.mount(), session.vaultRole())))));
+        LogCoverage start;
+        if (log.unreadable().contains(key)) {
+            start = LogCoverage.UNREADABLE;
+        } else if (all.stream().anyMatch(Session::cut)) {
+            start = LogCoverage.CUT_ENTRY;
+        } else if (paths.size() > Session.MOST_PATHS || paths.values().stream().anyMatch(Reads::overLimit)) {
+            start = LogCoverage.TOO_MANY_PATHS;
+        } else {
+            start = start(task, own, log);
+        }
+        return new LoggedTask(start, List.copyOf(paths.values()), log.secrets(), logins, log.ends(), log.arriving());
     }
 
     private static LogCoverage start(Task task, List<Session> own, VaultLog.Excerpt log) {
@@ -43,11 +68,17 @@ public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHis
             return LogCoverage.TOO_OLD;
         }
         if (own.isEmpty()) {
-            return log.ends() != null && log.ends().isBefore(task.createdAt())
+            return !log.arriving() && log.ends() != null && log.ends().isBefore(task.createdAt())
                     ? LogCoverage.TOO_NEW
                     : LogCoverage.NO_AWS_LOGIN;
         }
-        return own.stream().allMatch(LoggedTask::beginsWithLogin) ? LogCoverage.COVERED : LogCoverage.NO_AWS_LOGIN;
+        if (!own.stream().allMatch(LoggedTask::beginsWithLogin)) {
+            return LogCoverage.NO_AWS_LOGIN;
+        }
+        Instant first = Objects.requireNonNull(Times.earliest(own, Session::firstLogin));
+        return task.startedAt() != null && first.isAfter(task.startedAt().plus(Reads.START_UP))
+                ? LogCoverage.LATE_LOGIN
+                : LogCoverage.COVERED;
     }
 
     /** A read from before the first login that we have shows that entries are missing. Vault's nodes' clocks may differ. */
@@ -78,35 +109,25 @@ public record LoggedTask(LogCoverage start, List<Reads> paths, Map<String, KvHis
                 .orElse(LogCoverage.COVERED);
     }
 
-    /** What must be looked up to judge a read. A KV v2 read stands for the newest version that has the same data. */
-    public List<Credential> origins(Read read) {
-        List<Credential> origins = new ArrayList<>();
-        if (read.lease() != null) {
-            // The log hashes a token's accessor, so the token's end can't be looked up.
-            origins.add(new Credential.Lease(read.lease(), null, true));
-        }
-        Instant stamp = Objects.requireNonNullElse(read.stamp(), read.at());
-        switch (read.kind()) {
-            case KV2 -> origins.add(kv2(read));
-            case KV1 -> origins.add(new Credential.Kv1(read.path()));
-            case STATIC_ROLE -> origins.add(new Credential.StaticRole(read.path(), stamp));
-            case CERTIFICATE ->
-                origins.add(
-                        new Credential.Certificate(read.path(), Objects.requireNonNullElse(read.serial(), ""), stamp));
-            default -> {}
-        }
-        return origins;
+    /** The token that the read was made with, if the log has its login or a renewal. */
+    public Optional<Login> loginOf(Read read) {
+        return Optional.ofNullable(read.token()).map(logins::get);
     }
 
-    /**
-     * The log hashes a version's creation time, so the time of the entry stands in for it. A version that Vault created
-     * after that time is another one, even if it has the same number.
-     */
-    private Credential kv2(Read read) {
-        return secrets.getOrDefault(read.path(), KvHistory.NONE)
-                .rewriteOf(read)
-                .map(same -> new Credential.Kv2(read.path(), false, same.version(), same.at()))
-                .orElseGet(() -> new Credential.Kv2(read.path(), read.pinned(), read.version(), read.at()));
+    /** The history of the secret that a receipt or a read names, with or without its {@code data/}. */
+    public KvHistory historyOf(String path) {
+        return VaultPath.apiPaths(path)
+                .map(secrets::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(KvHistory.NONE);
+    }
+
+    /** For an app that holds only what it read last, a first login that is missing hides nothing. */
+    public LoggedTask forLatestReads() {
+        return start == LogCoverage.LATE_LOGIN
+                ? new LoggedTask(LogCoverage.COVERED, paths, secrets, logins, newest, arriving)
+                : this;
     }
 
     @Override

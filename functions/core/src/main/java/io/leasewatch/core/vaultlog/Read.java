@@ -6,6 +6,9 @@ import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Words;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param digest of the hashes that the log has for a secret's data
  * @param stamp a static role's last rotation, or a certificate's end
  * @param serial a certificate's, where the mount logs it in clear
+ * @param token names the token that it was read with, among {@link Session#tokens}
+ * @param subject a digest of the names that a certificate was asked for
+ * @param numbers whether the data has a number, which is in clear in a read and hashed in a write
  */
 public record Read(
         Kind kind,
@@ -26,7 +32,10 @@ public record Read(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean pinned,
         @Nullable String digest,
         @Nullable Instant stamp,
-        @Nullable String serial) {
+        @Nullable String serial,
+        @Nullable String token,
+        @Nullable String subject,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean numbers) {
 
     public enum Kind {
         LEASE,
@@ -34,6 +43,10 @@ public record Read(
         KV1,
         STATIC_ROLE,
         CERTIFICATE,
+        /** A secret with no lease, version or date, such as an AWS static key. One that each request makes anew has no digest. */
+        UNDATED,
+        /** The audit device left out the response's data. */
+        DATA_EXCLUDED,
         /** The response was wrapped, so the log does not tie its content to the task. */
         WRAPPED,
         /** The task made another token, whose entries name no task. */
@@ -43,7 +56,7 @@ public record Read(
     }
 
     static Read of(Kind kind, String path, Instant at, @Nullable String digest) {
-        return new Read(kind, path, at, null, 0, false, digest, null, null);
+        return new Read(kind, path, at, null, 0, false, digest, null, null, null, null, false);
     }
 
     /** The path as a label would name it. A pinned version is a secret of its own. */
@@ -54,7 +67,7 @@ public record Read(
     /** Whether a label or a receipt means this path. Either may leave out the {@code data/} of a KV v2 path. */
     public boolean isAt(String spelling) {
         return path.equals(spelling)
-                || (kind == Kind.KV2 && path.replaceFirst("/data/", "/").equals(spelling));
+                || (kind == Kind.KV2 && VaultPath.withoutData(path).anyMatch(spelling::equals));
     }
 
     /** Whether a label means this read. One that pins no version also means a read that does. */
@@ -70,11 +83,40 @@ public record Read(
 
     /** What was taken, whenever that was. */
     public Read content() {
-        return new Read(kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial);
+        return new Read(kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial, null, null, false);
     }
 
     @Override
     public String toString() {
         return Words.of(kind) + " from " + source() + " at " + at;
+    }
+
+    Read by(@Nullable String caller) {
+        return new Read(kind, path, at, lease, version, pinned, digest, stamp, serial, caller, subject, numbers);
+    }
+
+    /** Whether each read gives a credential of its own, and leaves the earlier ones working. */
+    public boolean issued() {
+        return kind == Kind.LEASE || kind == Kind.CERTIFICATE;
+    }
+
+    /** What must be looked up to judge it. The log hashes a KV version's creation time, so the time of the read stands in for that. */
+    public List<Credential> credentials() {
+        // The log hashes a token's accessor.
+        Stream<Credential> leased = Stream.ofNullable(lease).map(id -> new Credential.Lease(id, null, true));
+        Instant time = Objects.requireNonNullElse(stamp, at);
+        return Stream.concat(
+                        leased,
+                        Stream.ofNullable(
+                                switch (kind) {
+                                    case KV2 -> new Credential.Kv2(path, pinned, version, at);
+                                    case KV1 -> new Credential.Kv1(path);
+                                    case STATIC_ROLE -> new Credential.StaticRole(path, time);
+                                    case CERTIFICATE ->
+                                        new Credential.Certificate(path, Objects.requireNonNullElse(serial, ""), time);
+                                    case UNDATED -> new Credential.Undated(path);
+                                    case LEASE, DATA_EXCLUDED, WRAPPED, CHILD_TOKEN, OTHER_NAMESPACE -> null;
+                                }))
+                .toList();
     }
 }

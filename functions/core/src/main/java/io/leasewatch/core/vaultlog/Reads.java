@@ -1,41 +1,67 @@
 package io.leasewatch.core.vaultlog;
 
-import java.time.Instant;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The different things that a task took from one path, oldest first. Only the earliest and the latest few are kept. */
+/**
+ * The different things that a task took from one path, oldest first. Certificates for different names are counted apart, and of
+ * each name only the earliest and the latest few are kept.
+ */
 public record Reads(List<Read> distinct) {
-    /** Several are kept, because an Agent can fetch more than once before the app starts. */
-    private static final int EARLIEST = 6;
+    /** An app may take several credentials of one role within this time, and use them all. */
+    public static final Duration START_UP = Duration.ofMinutes(5);
 
+    static final int EARLIEST = 16;
+    static final int MOST_NAMES = 25;
     private static final int LATEST = 2;
+
+    /** Of two copies of one read, one that names its token is the better. */
+    private static final Comparator<Read> FIRST =
+            Comparator.comparing(Read::at).thenComparing(read -> read.token() == null);
 
     public Reads and(Reads other) {
         Map<Read, Read> byContent = new LinkedHashMap<>();
         for (List<Read> reads : List.of(distinct, other.distinct)) {
-            reads.forEach(read -> byContent.merge(read.content(), read, (a, b) -> b.at().isBefore(a.at()) ? b : a));
+            reads.forEach(read -> byContent.merge(read.content(), read, BinaryOperator.minBy(FIRST)));
         }
-        List<Read> all = new ArrayList<>(byContent.values());
-        all.sort(Comparator.comparing(Read::at));
-        if (all.size() > EARLIEST + LATEST) {
-            all.subList(EARLIEST, all.size() - LATEST).clear();
-        }
-        return new Reads(List.copyOf(all));
+        return new Reads(new Reads(byContent.values().stream().sorted(FIRST).toList())
+                .byName().stream()
+                        .limit(MOST_NAMES + 1)
+                        .flatMap(all -> IntStream.range(0, all.size())
+                                .filter(i -> i < EARLIEST || i >= all.size() - LATEST)
+                                .mapToObj(all::get))
+                        .sorted(FIRST)
+                        .toList());
     }
 
     public Read latest() {
         return distinct.get(distinct.size() - 1);
     }
 
-    /** What a process that loaded the secret at this time got: the last read before it, or else the first one after. */
-    public Read loadedAt(Instant time) {
+    /** The reads for each name, of which a later one may take the place of an earlier one. */
+    public Collection<List<Read>> byName() {
         return distinct.stream()
-                .filter(read -> !read.at().isAfter(time))
-                .reduce((earlier, later) -> later)
-                .orElse(distinct.get(0));
+                .collect(Collectors.groupingBy(
+                        read -> String.valueOf(read.subject()), LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    /** Whether a credential that the task may hold was left out: one for another name, or one that it took at start-up. */
+    boolean overLimit() {
+        Collection<List<Read>> names = byName();
+        return names.size() > MOST_NAMES
+                || names.stream()
+                        .anyMatch(all -> all.size() == EARLIEST + LATEST
+                                && all.get(0).issued()
+                                && all.get(EARLIEST - 1)
+                                        .at()
+                                        .isBefore(all.get(0).at().plus(START_UP)));
     }
 }

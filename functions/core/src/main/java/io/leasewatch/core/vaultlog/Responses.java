@@ -1,8 +1,10 @@
 package io.leasewatch.core.vaultlog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.VaultPath;
+import io.leasewatch.core.text.Json;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,17 @@ final class Responses {
     private static final Pattern SERIAL = Pattern.compile("[0-9a-f]{2}([:-][0-9a-f]{2}){0,31}");
     private static final Pattern ISSUES_CERTIFICATE = Pattern.compile(".+/(issue|sign|sign-verbatim)/[^/]+");
     private static final Pattern CREATES_TOKEN = Pattern.compile("auth/token/create(-orphan|/.+)?");
+
+    /** Engines whose responses are data that was worked on, or a code for one use, and no credential. */
+    private static final Set<String> GIVE_NO_CREDENTIAL =
+            Set.of("transit", "transform", "totp", "gcpkms", "keymgmt", "pki", "identity", "ns_identity");
+
+    /** Paths at which an engine describes itself. */
+    private static final Pattern SETTINGS =
+            Pattern.compile("/((static-)?roles?|rolesets?|config|public_key|verify|lookup|rotate-\\w+)(/|$)");
+
+    private static final Pattern IDENTITY_TOKEN = Pattern.compile("identity/oidc/token/.+");
+    private static final List<String> NAMES = List.of("common_name", "alt_names", "ip_sans", "uri_sans", "other_sans");
 
     /** A year far ahead, past which a certificate's end is not a time. */
     private static final long LATEST_END = 253_402_300_799L;
@@ -38,6 +52,12 @@ final class Responses {
         }
         if (entry.wrapped) {
             return Read.of(Read.Kind.WRAPPED, path, at, null);
+        }
+        boolean mayGiveASecret = isKv(entry)
+                ? entry.operation.equals("read") && (entry.hasSecret || path.contains("/data/"))
+                : mayGiveACredential(entry, path);
+        if (entry.lacksData && mayGiveASecret && entry.leaseId.isEmpty()) {
+            return Read.of(Read.Kind.DATA_EXCLUDED, path, at, null);
         }
         if (isKv(entry)) {
             return entry.operation.equals("read") ? kv(entry, path, at) : null;
@@ -59,17 +79,81 @@ final class Responses {
                     false,
                     digest(data.path("certificate")),
                     Instant.ofEpochSecond(end),
-                    SERIAL.matcher(serial).matches() ? serial : null);
+                    SERIAL.matcher(serial).matches() ? serial : null,
+                    null,
+                    subject(entry.requestData.get()),
+                    false);
         }
         if (lease != null) {
-            return new Read(Read.Kind.LEASE, path, at, lease, 0, false, null, null, null);
+            return new Read(Read.Kind.LEASE, path, at, lease, 0, false, null, null, null, null, null, false);
         }
         if (data.has("last_vault_rotation") && data.has("password")) {
             Instant rotation = time(data.path("last_vault_rotation").asText());
             return new Read(
-                    Read.Kind.STATIC_ROLE, path, at, null, 0, false, digest(data.path("password")), rotation, null);
+                    Read.Kind.STATIC_ROLE,
+                    path,
+                    at,
+                    null,
+                    0,
+                    false,
+                    digest(data.path("password")),
+                    rotation,
+                    null,
+                    null,
+                    null,
+                    false);
         }
-        return null;
+        String digest =
+                mayGiveASecret && !data.has("error") && !data.has("http_status_code") ? digest(hashedPart(data)) : null;
+        boolean madeAnew =
+                !entry.operation.equals("read") || IDENTITY_TOKEN.matcher(path).matches();
+        return digest == null ? null : Read.of(Read.Kind.UNDATED, path, at, madeAnew ? null : digest);
+    }
+
+    private static boolean mayGiveACredential(Entry entry, String path) {
+        return Set.of("read", "update", "create").contains(entry.operation)
+                && (IDENTITY_TOKEN.matcher(path).matches()
+                        || (entry.mountType.equals("pki")
+                                && ISSUES_CERTIFICATE.matcher(path).matches())
+                        || !(GIVE_NO_CREDENTIAL.contains(entry.mountType)
+                                || SETTINGS.matcher(
+                                                path.startsWith(entry.mountPoint)
+                                                        ? "/" + path.substring(entry.mountPoint.length())
+                                                        : path)
+                                        .find()));
+    }
+
+    /** A number beside a credential, such as its TTL, changes while the credential does not. */
+    private static JsonNode hashedPart(JsonNode data) {
+        ObjectNode hashed = Json.MAPPER.createObjectNode();
+        data.properties().stream()
+                .filter(field -> !field.getValue().isNumber())
+                .forEach(field -> hashed.set(field.getKey(), field.getValue()));
+        return hashed;
+    }
+
+    private static @Nullable String subject(JsonNode request) {
+        return digest(Json.MAPPER
+                .createArrayNode()
+                .addAll(NAMES.stream().map(request::path).toList()));
+    }
+
+    private static boolean hasNumber(JsonNode node) {
+        return node.isNumber() || node.valueStream().anyMatch(Responses::hasNumber);
+    }
+
+    /** Names the caller's token by a digest, since a device with {@code log_raw} writes the token itself. */
+    static @Nullable String tokenOf(Entry entry) {
+        return entry.token.isEmpty() ? null : sha256(entry.token).substring(0, 16);
+    }
+
+    /** The term that a login or a renewal granted. Null if the entry does not show it. */
+    static @Nullable Token granted(Entry entry, Instant at, boolean login) {
+        Instant issuedAt = login ? at : time(entry.tokenIssuedAt);
+        return issuedAt == null || entry.grant == 0
+                ? null
+                : new Token(
+                        issuedAt, Math.max(entry.tokenTtl, login ? entry.grant : 0), at, entry.grant, entry.batchToken);
     }
 
     private static @Nullable Read kv(Entry entry, String path, Instant at) {
@@ -84,17 +168,36 @@ final class Responses {
         boolean pinned = entry.uri.isEmpty()
                 ? entry.requestData.get().has("version")
                 : PIN.matcher(entry.uri).find();
-        return new Read(Read.Kind.KV2, path, at, null, version, pinned, digest(data.path("data")), null, null);
+        return new Read(
+                Read.Kind.KV2,
+                path,
+                at,
+                null,
+                version,
+                pinned,
+                digest(data.path("data")),
+                null,
+                null,
+                null,
+                null,
+                hasNumber(data.path("data")));
     }
 
-    /** The KV v2 version that this entry wrote. A patch is left out, because its entry has only some of the keys. */
+    /** The KV v2 version that this entry wrote. A patch has only some of the keys, so it has no digest. */
     static KvHistory.@Nullable Seen write(Entry entry, Instant at) {
-        if (!isKv(entry) || !(entry.operation.equals("create") || entry.operation.equals("update"))) {
-            return null;
-        }
-        int version = entry.responseData.get().path("version").asInt();
-        String digest = version > 0 ? digest(entry.requestData.get().path("data")) : null;
-        return digest == null ? null : new KvHistory.Seen(version, true, digest, at);
+        int version = isKv(entry) && Set.of("create", "update", "patch").contains(entry.operation)
+                ? entry.responseData.get().path("version").asInt()
+                : 0;
+        return version <= 0
+                ? null
+                : new KvHistory.Seen(
+                        version,
+                        true,
+                        entry.operation.equals("patch")
+                                ? null
+                                : digest(entry.requestData.get().path("data")),
+                        at,
+                        false);
     }
 
     static boolean isKv(Entry entry) {
@@ -120,12 +223,12 @@ final class Responses {
     private static @Nullable String digest(JsonNode data) {
         var text = new StringBuilder();
         appendInKeyOrder(data, text);
-        if (text.indexOf(HASHED) < 0) {
-            return null;
-        }
+        return text.indexOf(HASHED) < 0 ? null : sha256(text.toString());
+    }
+
+    private static String sha256(String text) {
         try {
-            byte[] sum =
-                    MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(StandardCharsets.UTF_8));
+            byte[] sum = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
             return HexFormat.of().formatHex(sum, 0, 16);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);

@@ -1,9 +1,13 @@
 package io.leasewatch.core.vaultlog;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.leasewatch.core.text.Times;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param mount the AWS auth mount, without slashes at its ends; absent until a login shows it
  * @param logBegins where a backfill's log began, since that reaches further back than the subscription
  * @param paths by {@link Read#source}
+ * @param tokens by {@link Read#token}
+ * @param cut whether one of its entries was cut short
  */
 public record Session(
         String name,
@@ -22,10 +28,54 @@ public record Session(
         @Nullable String mount,
         @Nullable Instant firstLogin,
         @Nullable Instant logBegins,
-        Map<String, Reads> paths) {
+        Map<String, Reads> paths,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Token> tokens,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cut) {
 
     /** One more than this is kept, which shows that the limit was passed. */
     public static final int MOST_PATHS = 100;
+
+    /** So many of the earliest tokens are kept, and as many of the latest. */
+    private static final int TOKENS_KEPT = 16;
+
+    /** A stored session leaves out an empty map. */
+    public Session {
+        tokens = Objects.requireNonNullElse(tokens, Map.of());
+    }
+
+    static Session empty(String name, String vaultRole) {
+        return new Session(name, vaultRole, null, null, null, Map.of(), Map.of(), false);
+    }
+
+    Session loggedIn(@Nullable String where, @Nullable Instant at) {
+        return new Session(name, vaultRole, where, at, logBegins, paths, tokens, cut);
+    }
+
+    Session readFrom(Instant time) {
+        return new Session(name, vaultRole, mount, firstLogin, time, paths, tokens, cut);
+    }
+
+    Session with(Read read) {
+        return new Session(
+                name,
+                vaultRole,
+                mount,
+                firstLogin,
+                logBegins,
+                Map.of(read.source().toString(), new Reads(List.of(read))),
+                tokens,
+                cut);
+    }
+
+    Session with(@Nullable String id, @Nullable Token token) {
+        return id == null || token == null
+                ? this
+                : new Session(name, vaultRole, mount, firstLogin, logBegins, paths, Map.of(id, token), cut);
+    }
+
+    Session cutShort() {
+        return new Session(name, vaultRole, mount, firstLogin, logBegins, paths, tokens, true);
+    }
 
     Session and(Session other) {
         var all = new TreeMap<>(paths);
@@ -39,7 +89,26 @@ public record Session(
                 mount != null ? mount : other.mount,
                 earlier(firstLogin, other.firstLogin),
                 earlier(logBegins, other.logBegins),
-                Collections.unmodifiableMap(all));
+                Collections.unmodifiableMap(all),
+                tokensWith(other),
+                cut || other.cut);
+    }
+
+    private Map<String, Token> tokensWith(Session other) {
+        if (other.tokens.isEmpty()) {
+            return tokens;
+        }
+        Map<String, Token> all = new TreeMap<>(tokens);
+        other.tokens.forEach((id, token) -> all.merge(id, token, Token::and));
+        List<String> byAge = all.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getValue().issuedAt()))
+                .map(Map.Entry::getKey)
+                .toList();
+        byAge.stream()
+                .skip(TOKENS_KEPT)
+                .limit(Math.max(0, byAge.size() - 2 * TOKENS_KEPT))
+                .forEach(all::remove);
+        return Collections.unmodifiableMap(all);
     }
 
     /** Whether this task and IAM role made it. The whole name is compared: {@code aws-my-app/} also ends in {@code -app/}. */

@@ -20,9 +20,8 @@ public record TaskLog(List<Session> sessions) {
 
     /** The same sessions, with a note that the log which showed them began at this time. */
     public TaskLog readFrom(Instant logBegins) {
-        return new TaskLog(sessions.stream()
-                .map(s -> new Session(s.name(), s.vaultRole(), s.mount(), s.firstLogin(), logBegins, s.paths()))
-                .toList());
+        return new TaskLog(
+                sessions.stream().map(session -> session.readFrom(logBegins)).toList());
     }
 
     /** The KV v2 paths that any session has read. */

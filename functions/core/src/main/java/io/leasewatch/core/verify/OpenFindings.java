@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Opens a finding when a look shows it, and closes it only when a later look shows it gone. */
 final class OpenFindings {
@@ -89,9 +88,9 @@ final class OpenFindings {
         if (finding.reason() == Reason.REPLACE_REQUESTED && stillHeld(finding, judged)) {
             return Event.Closure.UNWATCHED;
         }
-        Stream<JudgedTask> watched =
-                judged.tasks().stream().filter(task -> task.observed().policy().optedIn());
-        return watched.anyMatch(task -> stillChecks(task, finding)) ? Event.Closure.FIXED : Event.Closure.UNWATCHED;
+        return judged.tasks().stream().anyMatch(task -> stillChecks(task, finding))
+                ? Event.Closure.FIXED
+                : Event.Closure.UNWATCHED;
     }
 
     /** Whether a task has what it had when the finding opened, as after a request to replace it was cancelled. */

@@ -55,6 +55,7 @@ public final class LeaseWatches {
 
     private static List<LeaseId> held(ObservedService service) {
         return service.tasks().stream()
+                .filter(task -> task.policy().optedIn())
                 .flatMap(task -> task.held().stream())
                 .flatMap(secret -> secret.holding().held().stream())
                 .filter(Credential.Lease.class::isInstance)

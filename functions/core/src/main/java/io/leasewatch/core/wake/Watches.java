@@ -63,7 +63,7 @@ public final class Watches {
                                 (a, b) -> a.path().compareTo(b.path()) < 0 ? a : b));
             }
         });
-        check.tasks()
+        check.watchedTasks()
                 .forEach(task -> task.secrets().stream()
                         .flatMap(secret -> secret.checks().stream())
                         .map(each -> byName.get(each.source()))

@@ -144,7 +144,7 @@ class AuditTest {
 
     @Test
     void judgesInjectedSecretsWithNoLabelsAndPlansNothingForThem() {
-        var rotated = new Answer.Current("/prod/api-key", "2", "", ago(minutes(5)), ago(minutes(5)), false);
+        var rotated = new Answer.Current("/prod/api-key", "2", "", ago(minutes(5)), ago(minutes(5)), false, false);
 
         Report report = Audits.of(aService().holding(anInjectedSecret().answered(rotated)));
 

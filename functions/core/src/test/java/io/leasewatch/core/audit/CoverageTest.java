@@ -15,6 +15,7 @@ import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.receipt.RenderDetails;
 import io.leasewatch.core.receipt.Unleased;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,8 @@ class CoverageTest {
                     null,
                     List.of(new Unleased("aws/static-creds/app")),
                     List.of(),
-                    false);
+                    false,
+                    RenderDetails.NONE);
             return new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of());
         });
 

@@ -16,6 +16,7 @@ import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Credential;
+import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
@@ -35,7 +36,19 @@ class LoggedSecretsTest {
     private static final String APP = "secret/data/app";
 
     private static Read kv(String path, int version, boolean pinned, int minutesAgo) {
-        return new Read(Read.Kind.KV2, path, ago(minutes(minutesAgo)), null, version, pinned, null, null, null);
+        return new Read(
+                Read.Kind.KV2,
+                path,
+                ago(minutes(minutesAgo)),
+                null,
+                version,
+                pinned,
+                null,
+                null,
+                null,
+                null,
+                null,
+                false);
     }
 
     private static Reads reads(Read... distinct) {
@@ -61,7 +74,7 @@ class LoggedSecretsTest {
                                 policy,
                                 task.receiptStatus(),
                                 task.deliveries(),
-                                new LoggedTask(start, List.of(paths), Map.of(), false)),
+                                new LoggedTask(start, List.of(paths), Map.of(), Map.of(), null, false)),
                         null)
                 .held()
                 .stream()
@@ -143,7 +156,19 @@ class LoggedSecretsTest {
     @ParameterizedTest
     @CsvSource({"LEASE, 2", "CERTIFICATE, 2", "KV1, 1"})
     void aLabelThatIsJudgedByTimesAloneDoesNotHideACredentialThatExpires(Read.Kind kind, int secrets) {
-        Reads read = reads(new Read(kind, "mount/app", STARTED, null, 0, false, null, null, null));
+        Reads read = reads(new Read(
+                kind,
+                "mount/app",
+                STARTED,
+                kind == Read.Kind.LEASE ? new LeaseId("mount/app/1") : null,
+                0,
+                false,
+                null,
+                null,
+                null,
+                null,
+                null,
+                false));
 
         assertThat(held(labelled("mount/app"), LogCoverage.TOO_OLD, read)).hasSize(secrets);
         assertThat(held(labelled("mount/app"), LogCoverage.COVERED, read)).containsOnlyKeys("app");

@@ -50,7 +50,7 @@ class CertificateTest {
                 .containsExactly(tuple(
                         CERT_EXPIRING,
                         "the certificate from pki/issue/app ends at 2026-01-07T12:10:00Z",
-                        new Due(in(minutes(10)), ago(minutes(5)), null, at95Percent, false)));
+                        new Due(in(minutes(10)), ago(minutes(5)), null, at95Percent, false, null)));
         assertThat(secret.renderBy()).isEqualTo(at95Percent);
     }
 

@@ -43,7 +43,7 @@ class DriftTest {
                         RENDER_DRIFT,
                         Evidence.CONFIRMED,
                         "/secrets/config was rendered again after it was loaded",
-                        new Due(null, null, ago(minutes(1)), null, false),
+                        new Due(null, null, ago(minutes(1)), null, false, null),
                         null));
         assertThat(secret.renderBy()).isNull();
         assertThat(secret.reissued()).isFalse();
@@ -84,7 +84,7 @@ class DriftTest {
 
         assertThat(secret.staleFindings())
                 .extracting(Finding::due)
-                .containsExactly(new Due(in(hours(5)), actBy, ago(seconds(20)), null, true));
+                .containsExactly(new Due(in(hours(5)), actBy, ago(seconds(20)), null, true, null));
         assertThat(secret.actBy()).isEqualTo(actBy);
         assertThat(secret.deferrable()).isTrue();
         assertThat(secret.reissued()).isTrue();

@@ -31,6 +31,7 @@ import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Receipt;
 import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.receipt.RenderDetails;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,8 +55,15 @@ class FileWithoutSourcesTest {
     private static TaskFixture containing(FileCertificate... certificates) {
         return aTask().reporting(file -> {
             Render was = file.rendered();
-            var render =
-                    new Render(was.digest(), was.at(), was.origins(), null, List.of(), List.of(certificates), false);
+            var render = new Render(
+                    was.digest(),
+                    was.at(),
+                    was.origins(),
+                    null,
+                    List.of(),
+                    List.of(certificates),
+                    false,
+                    RenderDetails.NONE);
             return new Receipt.File(file.path(), render, new Load("-", render, false, false), List.of());
         });
     }

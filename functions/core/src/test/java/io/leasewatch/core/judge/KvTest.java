@@ -71,7 +71,7 @@ class KvTest {
                             SOURCE_CHANGED,
                             Evidence.CONFIRMED,
                             "secret/app is at version 2, written at 2026-01-07T11:59:00Z",
-                            new Due(null, null, ago(minutes(1)), in(minutes(5)), false),
+                            new Due(null, null, ago(minutes(1)), in(minutes(5)), false, null),
                             change));
             assertThat(secret.changes()).containsExactly(change);
             assertThat(secret.actBy()).isNull();

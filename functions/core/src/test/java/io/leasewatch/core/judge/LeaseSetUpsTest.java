@@ -24,6 +24,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseHabits;
+import io.leasewatch.core.compare.SiblingRenders;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.LeaseFixture;
@@ -51,7 +53,7 @@ class LeaseSetUpsTest {
             CredentialCheck check = readingOf(aLease().underAHiddenToken());
 
             assertThat(check.findings()).isEmpty();
-            assertThat(check.warning()).contains("can end it unseen", "cache");
+            assertThat(check.warning()).contains("can end it unseen", "run leasewatch adopt again");
             assertThat(readingOf(aLease()).warning()).as("under a batch token").isNull();
         }
 
@@ -171,7 +173,12 @@ class LeaseSetUpsTest {
             assertThat(Judge.judge(
                                     service.observed(),
                                     new JudgingInputs(
-                                            Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, List.of(), NOW),
+                                            Answers.of(answers, Map.of()),
+                                            LeaseHabits.NONE,
+                                            SiblingRenders.NONE,
+                                            Duration.ZERO,
+                                            List.of(),
+                                            NOW),
                                     false)
                             .findings())
                     .extracting(Finding::reason)

@@ -82,7 +82,7 @@ class LeaseTest {
 
         assertThat(finding.reason()).isEqualTo(LEASE_GONE);
         assertThat(finding.evidence()).isEqualTo(Evidence.CONFIRMED);
-        assertThat(finding.due()).isEqualTo(new Due(NOW, NOW, null, NOW, false));
+        assertThat(finding.due()).isEqualTo(new Due(NOW, NOW, null, NOW, false, null));
         assertThat(finding.key()).hasToString("db lease-gone");
         assertThat(finding.sourceUnavailable()).isFalse();
     }
@@ -109,7 +109,8 @@ class LeaseTest {
 
         assertThat(finding.reason()).isEqualTo(LEASE_EXPIRING);
         assertThat(finding.detail()).isEqualTo("the lease from database/creds/app is overdue for renewal");
-        assertThat(finding.due()).isEqualTo(new Due(in(seconds(3)), ago(seconds(1)), null, in(seconds(3)), false));
+        assertThat(finding.due())
+                .isEqualTo(new Due(in(seconds(3)), ago(seconds(1)), null, in(seconds(3)), false, null));
     }
 
     @Test
@@ -176,7 +177,7 @@ class LeaseTest {
                     .isEqualTo(new Expiry(ago(minutes(104)), in(minutes(5)), in(minutes(16)), in(minutes(1))));
             Finding finding = findingOf(lease.issued(minutes(105)));
             assertThat(finding.detail()).endsWith("can't be renewed further");
-            assertThat(finding.due()).isEqualTo(new Due(in(minutes(15)), NOW, null, in(minutes(4)), false));
+            assertThat(finding.due()).isEqualTo(new Due(in(minutes(15)), NOW, null, in(minutes(4)), false, null));
         }
 
         @Test
@@ -239,7 +240,7 @@ class LeaseTest {
 
             assertThat(reasonsOf(lease.expiringIn(minutes(16)))).isEmpty();
             assertThat(findingOf(lease.expiringIn(minutes(5))).due())
-                    .isEqualTo(new Due(in(minutes(5)), ago(minutes(10)), null, in(minutes(2)), false));
+                    .isEqualTo(new Due(in(minutes(5)), ago(minutes(10)), null, in(minutes(2)), false, null));
             assertThat(findingOf(lease).detail()).endsWith("can't be renewed further");
         }
 
@@ -327,6 +328,7 @@ class LeaseTest {
                     .holding(lease)
                     .rememberingGrant(PATH, remembered)
                     .judged()
+                    .habits()
                     .grants();
         }
 
@@ -335,6 +337,7 @@ class LeaseTest {
             assertThat(aService()
                             .holding(aLease().granted(Duration.ofMillis(59_700)).expiringIn(seconds(50)))
                             .judged()
+                            .habits()
                             .grants())
                     .isEqualTo(Map.of(PATH, 60L));
         }
@@ -376,6 +379,7 @@ class LeaseTest {
                             .of(unread)
                             .rememberingGrant(PATH, hours(1))
                             .judged()
+                            .habits()
                             .grants())
                     .containsOnlyKeys(PATH);
         }
@@ -397,7 +401,7 @@ class LeaseTest {
 
             assertThat(finding.reason()).isEqualTo(LEASE_EXPIRING);
             assertThat(finding.evidence()).isEqualTo(Evidence.INFERRED);
-            assertThat(finding.due()).isEqualTo(new Due(in(minutes(15)), NOW, null, NOW, false));
+            assertThat(finding.due()).isEqualTo(new Due(in(minutes(15)), NOW, null, NOW, false, null));
             assertThat(reasonsOf(aLease().withoutTheHook().ofRole(null, hours(1))))
                     .containsExactly(LEASE_GONE);
         }

@@ -8,6 +8,8 @@ import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseHabits;
+import io.leasewatch.core.compare.SiblingRenders;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
@@ -17,6 +19,7 @@ import io.leasewatch.core.fleet.Strategy;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
 import io.leasewatch.core.holding.Evidence;
+import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
@@ -96,8 +99,7 @@ class VaultLogTest {
                 Set.of());
         Task task = SampleLog.task(id, createdAt, startedAt);
         VaultLog.Excerpt read = SampleLog.reduce(lines).whole();
-        var log = new VaultLog.Excerpt(
-                read.begins(), arriving ? null : read.ends(), read.tasks(), read.secrets(), Set.of());
+        var log = new VaultLog.Excerpt(read.begins(), read.ends(), arriving, read.tasks(), read.secrets(), Set.of());
         ObservedTask observed = ObservedTask.of(
                 new TaskEvidence(
                         task,
@@ -109,9 +111,8 @@ class VaultLogTest {
                 null);
         Map<Question, Answer> answers = new HashMap<>();
         for (HeldSecret held : observed.held()) {
-            held.holding()
-                    .origins()
-                    .flatMap(origin -> origin.questions().stream())
+            held.credentials().stream()
+                    .flatMap(HeldCredential::questions)
                     .forEach(question -> answers.put(question, answer(question)));
             held.policy().paths().stream()
                     .map(path -> new Question.AtPath(path.path()))
@@ -130,7 +131,13 @@ class VaultLogTest {
                 List.of());
         return Judge.judge(
                 new ObservedService(task.service(), service, List.of(observed), true, ServiceDetails.UNREAD),
-                new JudgingInputs(Answers.of(answers, Map.of()), Map.of(), Duration.ZERO, List.of(), NOW),
+                new JudgingInputs(
+                        Answers.of(answers, Map.of()),
+                        LeaseHabits.NONE,
+                        SiblingRenders.NONE,
+                        Duration.ZERO,
+                        List.of(),
+                        NOW),
                 false);
     }
 
@@ -142,6 +149,9 @@ class VaultLogTest {
                     path.startsWith("secret/")
                             ? kv(path, CREATED)
                             : new Answer.Role(path.startsWith("pki/"), null, null, false, false, null, null));
+        }
+        if (question instanceof Question.OfAuthRole) {
+            return new Answer.AuthRole(Duration.ofHours(1), Duration.ofHours(24), false);
         }
         assertThat(question).isInstanceOf(Question.OfLease.class);
         return leasesLive
@@ -184,8 +194,8 @@ class VaultLogTest {
         assertThat(task.findings().get(0).evidence()).isEqualTo(Evidence.INFERRED);
         assertThat(task.deadline()).isEqualTo(CREATED.plusSeconds(3600));
         assertThat(task.secrets().get(0).deferrable())
-                .as("its token may end first")
-                .isFalse();
+                .as("both its lease and its token have time left")
+                .isTrue();
     }
 
     @Test

@@ -20,7 +20,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.check.Verdicts;
 import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.compare.SecretPath;
+import io.leasewatch.core.compare.SiblingRenders;
 import io.leasewatch.core.fixture.Kv2Fixture;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
@@ -85,7 +87,7 @@ class HoldersTest {
 
     private static HoldersReport find(String path, Instant before, List<ObservedService> services, Answers answers) {
         var look = new Observation(services, answers.answers(), List.of(), "vault", false, null, Set.of());
-        var inputs = new JudgingInputs(answers, Map.of(), Duration.ZERO, List.of(), NOW);
+        var inputs = new JudgingInputs(answers, LeaseHabits.NONE, SiblingRenders.NONE, Duration.ZERO, List.of(), NOW);
         var verdicts = new Verdicts(
                 look,
                 services.stream()
@@ -133,7 +135,7 @@ class HoldersTest {
                         policy,
                         task.receiptStatus(),
                         List.of(),
-                        new LoggedTask(start, List.of(paths), Map.of(), false)),
+                        new LoggedTask(start, List.of(paths), Map.of(), Map.of(), null, false)),
                 null);
         return find(
                         path,
@@ -145,7 +147,19 @@ class HoldersTest {
     }
 
     private static Read read(int version, boolean pinned, Instant at) {
-        return new Read(Read.Kind.KV2, "secret/data/app", at, null, version, pinned, "d" + version, null, null);
+        return new Read(
+                Read.Kind.KV2,
+                "secret/data/app",
+                at,
+                null,
+                version,
+                pinned,
+                "d" + version,
+                null,
+                null,
+                null,
+                null,
+                false);
     }
 
     @ParameterizedTest

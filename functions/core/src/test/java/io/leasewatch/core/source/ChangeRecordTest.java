@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 
 class ChangeRecordTest {
     private static Answer.Current undated(String version, String key) {
-        return new Answer.Current("kv/app", version, key, null, null, false);
+        return new Answer.Current("kv/app", version, key, null, null, false, false);
     }
 
     private static Answer.Current dated(String version, Instant changedAt, Instant touchedAt, boolean doubtful) {
-        return new Answer.Current("/key", version, "", changedAt, touchedAt, doubtful);
+        return new Answer.Current("/key", version, "", changedAt, touchedAt, doubtful, false);
     }
 
     @Test

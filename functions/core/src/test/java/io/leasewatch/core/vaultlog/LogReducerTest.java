@@ -9,6 +9,7 @@ import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static io.leasewatch.core.vaultlog.SampleLog.reduce;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Json;
 import java.time.Instant;
@@ -103,7 +104,13 @@ class LogReducerTest {
                         "app",
                         edited(line ->
                                 line.replace("auth/aws/", "auth/team/aws/").replace("\"aws-app/", "\"team-aws-app/"))))
-                .isEqualTo(logged(A, "app", WHOLE));
+                .satisfies(task -> {
+                    assertThat(task.coverage()).isEqualTo(LogCoverage.COVERED);
+                    assertThat(task.paths()).isEqualTo(logged(A, "app", WHOLE).paths());
+                    assertThat(task.logins().values())
+                            .isNotEmpty()
+                            .allMatch(login -> login.role().path().equals("auth/team/aws"));
+                });
     }
 
     @Test
@@ -146,30 +153,31 @@ class LogReducerTest {
     }
 
     @Test
-    void takesARewriteOfTheSameDataForTheVersionThatIsHeld() {
-        LoggedTask task = logged(A, "app", WHOLE);
-        Function<String, Integer> version =
-                path -> ((Credential.Kv2) task.origins(first(task, path)).get(0)).version();
-
-        assertThat(version.apply("secret/app"))
-                .as("by its writes; version 3 differs")
-                .isEqualTo(2);
-        assertThat(version.apply("secret/early"))
+    void tellsARewriteOfTheSameDataFromAChange() {
+        assertThat(compared(WHOLE, "secret/app", 2)).as("by its writes").isEqualTo(KvHistory.Data.SAME);
+        assertThat(compared(WHOLE, "secret/app", 3)).isEqualTo(KvHistory.Data.DIFFERENT);
+        assertThat(compared(WHOLE, "secret/app", 4)).isEqualTo(KvHistory.Data.NOT_SEEN);
+        assertThat(compared(WHOLE, "secret/early", 2))
                 .as("by its reads; the first write is older than the log")
-                .isEqualTo(2);
-        assertThat(version.apply("secret/pinned")).isOne();
+                .isEqualTo(KvHistory.Data.SAME);
+    }
+
+    private static KvHistory.Data compared(VaultLog.Excerpt log, String path, int version) {
+        LoggedTask task = logged(A, "app", log);
+        Read read = first(task, path);
+        return task.historyOf(read.path())
+                .compare(
+                        (Credential.Kv2) read.credentials().get(0),
+                        read,
+                        new Answer.Kv2.Version(version, read.at(), read.at(), null, false));
     }
 
     @Test
     void takesAVersionForChangedWhenNoComparisonCanBeMade() {
         for (VaultLog.Excerpt log : List.of(
-                without(line -> line.contains("\"create\"")),
                 edited(line -> line.contains("secret/data/app") ? line.replace("\"update\"", "\"patch\"") : line),
                 edited(line -> line.replaceAll("\"password\":\"hmac[^\"]+\"", "\"password\":1234")))) {
-            LoggedTask task = logged(A, "app", log);
-
-            assertThat(((Credential.Kv2) task.origins(first(task, "secret/app")).get(0)).version())
-                    .isOne();
+            assertThat(compared(log, "secret/app", 2)).isEqualTo(KvHistory.Data.INCOMPARABLE);
         }
     }
 
@@ -207,9 +215,11 @@ class LogReducerTest {
 
         Reads reads = logged(A, "app", reduce(lines).whole()).paths().get(0);
 
-        assertThat(reads.distinct()).hasSize(8);
-        assertThat(reads.loadedAt(STARTED)).isEqualTo(first(logged(A, "app", WHOLE), "database/creds/app"));
-        assertThat(reads.loadedAt(STARTED.plusSeconds(2)).at()).isEqualTo(STARTED.plusSeconds(2));
+        assertThat(reads.distinct()).hasSize(18);
+        assertThat(reads.distinct().get(0)).isEqualTo(first(logged(A, "app", WHOLE), "database/creds/app"));
+        assertThat(logged(A, "app", reduce(lines).whole()).coverage())
+                .as("one that it took as it started was left out")
+                .isEqualTo(LogCoverage.TOO_MANY_PATHS);
         assertThat(reads.latest().at()).isEqualTo(STARTED.plusSeconds(1000));
     }
 
@@ -262,8 +272,7 @@ class LogReducerTest {
                 "{\"a\":".repeat(100_000),
                 "{\0\0\0}",
                 "{\"type\":\"response\",\"time\":\"soon\",\"request\":{}}",
-                "{\"type\":\"response\",\"time\":\"2020-01-01T00:00:00Z\",\"request\":7,\"auth\":[]}",
-                LINES.get(5).substring(0, 900)));
+                "{\"type\":\"response\",\"time\":\"2020-01-01T00:00:00Z\",\"request\":7,\"auth\":[]}"));
         int others = lines.size();
         lines.addAll(List.of("", " \t"));
         lines.addAll(LINES);

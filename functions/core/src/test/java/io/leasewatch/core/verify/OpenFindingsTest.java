@@ -13,6 +13,8 @@ import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.JudgingInputs;
+import io.leasewatch.core.compare.LeaseHabits;
+import io.leasewatch.core.compare.SiblingRenders;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fixture.ServiceFixture;
 import io.leasewatch.core.fleet.Task;
@@ -44,8 +46,11 @@ class OpenFindingsTest {
 
     private static ServiceState looked(ServiceState state, ServiceFixture service) {
         var seen = service.observed().with(new ServiceDetails(Map.of(), null, List.of()));
-        JudgedService judged =
-                Judge.judge(seen, new JudgingInputs(service.answers(), Map.of(), Duration.ZERO, List.of(), NOW), false);
+        JudgedService judged = Judge.judge(
+                seen,
+                new JudgingInputs(
+                        service.answers(), LeaseHabits.NONE, SiblingRenders.NONE, Duration.ZERO, List.of(), NOW),
+                false);
         return Verification.ofFindings(state, judged, new EventStamp(NOW, "a test"));
     }
 

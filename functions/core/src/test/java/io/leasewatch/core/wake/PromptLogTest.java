@@ -31,8 +31,8 @@ class PromptLogTest extends InAWorld {
         world.vault.leaseTtl = ofHours(12);
         world.watchdog.vaultLog = new VaultLog.Arriving() {
             @Override
-            public Excerpt about(Collection<TaskKey> tasks) {
-                return new Excerpt(null, null, Map.of(), Map.of(), Set.of());
+            public Excerpt about(Collection<TaskKey> tasks, Collection<String> paths) {
+                return new Excerpt(null, null, true, Map.of(), Map.of(), Set.of());
             }
 
             @Override

@@ -191,7 +191,7 @@ public final class Vault implements Sources, Sources.Reader {
         if (question instanceof Question.OfInjected injected) {
             Value copy = synced.get(injected.valueFrom().substring("copy:".length()));
             return new Answer.Current(
-                    injected.valueFrom(), "v" + copy.number, "", copy.createdAt, copy.createdAt, false);
+                    injected.valueFrom(), "v" + copy.number, "", copy.createdAt, copy.createdAt, false, false);
         }
         if (sealedAt != null) {
             return Answer.Unreachable.byFault("Vault is sealed");
@@ -250,7 +250,8 @@ public final class Vault implements Sources, Sources.Reader {
         return switch (secret.kind()) {
             case LEASE -> new Answer.Role(false, leaseTtl, maxTtl, false, false, null, null);
             case CERTIFICATE -> new Answer.Role(true, certificateLife, certificateLife, false, false, null, null);
-            case KV1 -> new Answer.Current(secret.path(), "v" + current(secret).number, "key", null, null, false);
+            case KV1 ->
+                new Answer.Current(secret.path(), "v" + current(secret).number, "key", null, null, false, false);
             case CONSUL -> Answer.Absent.ofPath();
             case KV2, INJECTED ->
                 new Answer.Kv2(

@@ -8,12 +8,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Picks the certificates in a file that must be valid for the app to work. */
-final class FileCertificates {
-    private FileCertificates() {}
+/** Picks what the reporter found in a file's content that must be valid for the app to work. */
+final class FileCredentials {
+    private FileCredentials() {}
+
+    /** A token that is kept in KV is left out, since a new task would get the same one. */
+    static Stream<Credential> in(String file, Render render) {
+        Stream<Credential> signed = Stream.ofNullable(render.details().signed())
+                .filter(any -> !render.unleased().isEmpty())
+                .map(found -> new Credential.Signed(file, found.from(), found.until()));
+        return Stream.concat(certificates(file, render), signed);
+    }
 
     /** Leaves out those that the sources file names, since Vault can say more about them. */
-    static Stream<Credential> in(String file, Render render) {
+    private static Stream<Credential> certificates(String file, Render render) {
         List<FileCertificate> leaves =
                 render.certificates().stream().filter(each -> !each.authority()).toList();
         return Stream.concat(leaves.stream(), authority(render, leaves).stream())
