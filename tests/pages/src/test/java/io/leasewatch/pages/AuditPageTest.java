@@ -69,13 +69,7 @@ class AuditPageTest {
         assertThat(browser.texts(".tiles b")).containsExactly("3", "18", "12", "510", "120", "60");
         assertThat(browser.texts(".tiles button")).allMatch(tile -> tile.matches("\\d+ tasks .*"));
         assertThat(browser.texts("#coverage").get(0))
-                .contains(
-                        "660 tasks",
-                        "540 watched",
-                        "checked with Vault",
-                        "a changed file",
-                        "the task's age",
-                        "Warning for");
+                .contains("660 tasks", "540 watched", "checked with Vault", "a changed file", "the task's age");
         assertThat(browser.texts(ROWS).get(0))
                 .contains("prod/checkout-api", "payments", "at risk", "db: lease-gone", "not restarted: paused until");
         assertThat(browser.isInView("#rows > details:nth-of-type(2)")).isTrue();
@@ -221,6 +215,19 @@ class AuditPageTest {
                 .hasSize(2)
                 .allMatch(command -> command.endsWith("--region eu-west-1 --account 210987654321"));
         assertThat(browser.texts("#urgent h2").get(0)).contains("2 of 4 services");
+    }
+
+    @Test
+    void aWarningOnEveryServiceIsSaidOnceAndMarksNoRow() {
+        ObjectNode json = Json.MAPPER.valueToTree(report);
+        json.path("tasks").forEach(task -> task.withArrayProperty("warnings").add("its tag is not checked"));
+        json.withArray("/tasks/0/warnings").add("its Agent has stopped");
+        open("audit-warnings", MixedFleet.read(json.toString()));
+
+        assertThat(browser.texts("#coverage").get(0)).contains("Warning for 240 of 240 services");
+        assertThat(browser.texts(ROWS))
+                .filteredOn(row -> row.contains("warning"))
+                .hasSize(1);
     }
 
     @Test
