@@ -47,11 +47,13 @@ import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.vaultlog.LogCoverage;
+import io.leasewatch.core.vaultlog.LogReducer;
 import io.leasewatch.core.vaultlog.LoggedTask;
 import io.leasewatch.core.vaultlog.Read;
 import io.leasewatch.core.vaultlog.Reads;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -436,6 +438,30 @@ class HoldersTest {
         assertThat(find("secret/app", LEAK, List.of(service.observed()), answers)
                         .proof())
                 .as("the copy may be behind")
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aTaskHoldsAKeyWithNoLeaseThatTheLogShowsItRead() {
+        Function<Instant, Reads> key = at -> {
+            var log = new LogReducer("");
+            List<Read> reads = new ArrayList<>();
+            log.onRead(logged -> reads.add(logged.read()));
+            log.add("""
+                    {"time": "%s", "type": "response", "auth": {"display_name": "aws-app/a", "metadata": {"account_id": "123456789012"}}, \
+                    "request": {"operation": "read", "mount_type": "aws", "path": "aws/static-creds/backup"}, \
+                    "response": {"data": {"access_key": "hmac-sha256:02", "secret_key": "hmac-sha256:03"}}}""".formatted(at));
+            return new Reads(reads);
+        };
+
+        assertThat(proof("aws/static-creds/backup", aService(), LogCoverage.COVERED, key.apply(ago(hours(1)))))
+                .isOne();
+        assertThat(proof(
+                        "aws/static-creds/backup",
+                        aService().of(aTask().created(minutes(20))),
+                        LogCoverage.COVERED,
+                        key.apply(ago(minutes(19)))))
+                .as("nothing shows that the key has changed")
                 .isEqualTo(3);
     }
 
