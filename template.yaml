@@ -484,7 +484,7 @@ Resources:
       EventBusName: !Ref EventBusName
       EventPattern:
         source: [leasewatch]
-        detail-type: [at-risk, at-risk-ended]
+        detail-type: [at-risk, at-risk-ended, notice]
         detail: {stack: [!Ref AWS::StackName]}
       Targets:
         - Id: notify

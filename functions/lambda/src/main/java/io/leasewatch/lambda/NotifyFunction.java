@@ -3,7 +3,7 @@ package io.leasewatch.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.leasewatch.adapters.Connections;
-import io.leasewatch.adapters.notify.Notice;
+import io.leasewatch.adapters.notify.Message;
 import io.leasewatch.adapters.notify.Notifier;
 import io.leasewatch.adapters.sqs.Queue;
 import io.leasewatch.core.Unavailable;
@@ -47,7 +47,7 @@ final class NotifyFunction implements Invocable<ObjectNode> {
         if (event.path("test").isTextual()) {
             return test(event.path("test").asText(), context);
         }
-        Notifier.Result result = deliver(Notice.of(event));
+        Notifier.Result result = deliver(Message.of(event));
         if (!result.failures().isEmpty()) {
             // Lambda tries twice more, and then puts the event in the dead-letter queue.
             throw new Unavailable(String.join("; ", result.failures()));
@@ -55,23 +55,24 @@ final class NotifyFunction implements Invocable<ObjectNode> {
         return result;
     }
 
-    private Notifier.Result deliver(Notice notice) {
-        Notifier.Result result = notifier.deliver(notice);
-        result.failures().forEach(why -> log.warn("a notice about " + notice.service() + " was not delivered: " + why));
-        result.warnings().forEach(why -> log.warn("a notice about " + notice.service() + ": " + why));
+    private Notifier.Result deliver(Message message) {
+        Notifier.Result result = notifier.deliver(message);
+        result.failures()
+                .forEach(why -> log.warn("a message about " + message.service() + " was not delivered: " + why));
+        result.warnings().forEach(why -> log.warn("a message about " + message.service() + ": " + why));
         log.info(
                 "notified",
-                Map.of("service", notice.service(), "type", notice.detail().type(), "to", result.delivered()));
+                Map.of("service", message.service(), "type", message.detail().type(), "to", result.delivered()));
         return result;
     }
 
     private Object test(String owner, Context context) {
         String account = context.getInvokedFunctionArn().split(":", -1)[4];
         String stack = connections.configuration().require("LEASEWATCH_STACK", "the stack sets it");
-        List<Notice> notices = Notice.test(
+        List<Message> messages = Message.test(
                 account, connections.region(), stack, owner, connections.clock().instant());
-        Notifier.Result start = Deadline.current().share(1, 2).call(() -> deliver(notices.get(0)));
-        return Map.of("at-risk", start, "at-risk-ended", deliver(notices.get(1)));
+        Notifier.Result start = Deadline.current().share(1, 2).call(() -> deliver(messages.get(0)));
+        return Map.of("at-risk", start, "at-risk-ended", deliver(messages.get(1)));
     }
 
     /** One that fails again stays in the queue, and is hidden for longer than this run. */
@@ -96,10 +97,11 @@ final class NotifyFunction implements Invocable<ObjectNode> {
 
     private List<String> redeliver(String body) {
         try {
-            return deliver(Notice.of(Json.tree(body).orElseGet(Json.MAPPER::missingNode)))
+            return deliver(Message.of(Json.tree(body).orElseGet(Json.MAPPER::missingNode)))
                     .failures();
         } catch (UserError e) {
-            return List.of("a dead letter is not an event about a risk; purge the queue once the others are delivered");
+            return List.of(
+                    "a dead letter is neither a page nor a notice; purge the queue once the others are delivered");
         }
     }
 }

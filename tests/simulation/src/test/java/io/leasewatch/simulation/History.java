@@ -68,6 +68,8 @@ final class History {
         world.ecs.runCommandDelay = dice.percent(30) ? dice.seconds(15, 60) : dice.seconds(1, 5);
         Memories.vary(world, dice);
         List<EcsService> services = Fleets.start(world, dice, beforeStart);
+        var trouble = new OrdinaryTrouble(world, new Dice(seed + Integer.MAX_VALUE), services);
+        trouble.sickenOne();
         world.time.pass(dice.seconds(700, 3000));
 
         var referee = new Referee(world);
@@ -85,6 +87,7 @@ final class History {
         watchdog.wakeUps = dice.percent(20);
         new Mishaps(world, dice, services).storm(STORM);
         ImageMishaps.storm(world, dice, services, STORM);
+        trouble.storm(STORM);
         // With dice of its own, so that a seed with no leak tells the story that it would without this.
         Leaks.storm(world, new Dice(~seed), STORM);
         SurgeMishaps.storm(world, dice, STORM);

@@ -10,6 +10,7 @@ import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,15 +18,8 @@ import java.util.Set;
 /** Whether every stale task has become fresh, or is held for a lasting reason and has been alerted on. */
 final class Outcomes {
     /** The holds that only a person can end. */
-    private static final Set<String> LASTING = Set.of(
-            "bad-config",
-            "unsupported",
-            "floating-image",
-            "no-route",
-            "reload-failed",
-            "breaker",
-            "halted",
-            "protected");
+    private static final Set<String> LASTING =
+            Set.of("bad-config", "unsupported", "floating-image", "no-route", "reload-failed", "breaker", "protected");
 
     /** The holds that last only while something else is wrong. */
     private static final Set<String> QUEUED = Set.of("deploying", "health-floor", "canary", "group", "budget");
@@ -45,9 +39,12 @@ final class Outcomes {
                     }
                 }));
         boolean stuck = world.ecs.all().stream()
-                .anyMatch(service -> crippled(service, world, calmSince)
+                .anyMatch(service -> (!OrdinaryTrouble.chronic(service) && crippled(service, world, calmSince))
                         || service.tasks().stream()
-                                .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec)));
+                                .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec, world)));
+        // A service that has been sick all along may keep its own restarts or its group waiting, and never a good
+        // change.
+        boolean anyChronic = world.ecs.all().stream().anyMatch(OrdinaryTrouble::chronic);
         for (EcsService service : world.ecs.all()) {
             Claim claim = world.table.stateOf(service).claim();
             if (claim != null && claim.surge() != null) {
@@ -55,7 +52,8 @@ final class Outcomes {
             }
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
-                boolean excused = lasting(hold, service.spec) || (stuck && QUEUED.contains(hold));
+                boolean excused = lasting(hold, service.spec, world)
+                        || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
                 if ((!task.current() || Leaks.covers(world, task)) && !(excused && alerted(world, service))) {
                     return Optional.of(task + " is stale, and held by " + hold);
                 }
@@ -64,11 +62,32 @@ final class Outcomes {
         return Optional.empty();
     }
 
-    private static boolean lasting(String hold, Spec spec) {
+    private static boolean lasting(String hold, Spec spec, World world) {
+        if (hold.equals("halted")) {
+            return world.ecs.all().stream().anyMatch(service -> mayKeepAHalt(service, world));
+        }
         String label = spec.labels.getOrDefault("restart", "");
         boolean unpacedRedeploy =
                 spec.minimumPercent == 0 && (label.equals("redeploy") || (label.isEmpty() && !spec.daemon));
         return LASTING.contains(hold) || (hold.equals("health-floor") && unpacedRedeploy);
+    }
+
+    /**
+     * Every change is good by now, so a halt may stand only for a service that failed after our action and can't show that it has healed: it
+     * is still not well, it does not hold the change, or it failed again later.
+     */
+    private static boolean mayKeepAHalt(EcsService service, World world) {
+        Instant acted = OrdinaryTrouble.firstAttempt(service, world);
+        List<Instant> failures =
+                service.failures().filter(acted::isBefore).sorted().toList();
+        return !failures.isEmpty()
+                && !OrdinaryTrouble.failsOnlyByItself(service, world)
+                && (service.spec.tasks == 0
+                        || !service.current()
+                        || service.tasks().stream().anyMatch(task -> Leaks.covers(world, task))
+                        || service.halted()
+                        || failures.get(failures.size() - 1)
+                                .isAfter(failures.get(0).plus(ofMinutes(2))));
     }
 
     /** Whether it will stay short of full strength until someone steps in. */

@@ -17,6 +17,9 @@ final class Pages {
     /** A task with no health check shows that it has recovered only by staying up, which takes this many more sweeps. */
     private static final int SWEEPS_TO_SHOW_HEALTH = 1;
 
+    /** A halt ends after another soak, in which some task outlives the time that the harm took to show. */
+    private static final int SWEEPS_TO_HEAL = 65;
+
     private Pages() {}
 
     static void check(World world) {
@@ -27,8 +30,14 @@ final class Pages {
             if (lingering.isEmpty()) {
                 return;
             }
-            Breach.unless(
-                    sweeps < SWEEPS_TO_SHOW_HEALTH, "pages", lingering.get(0) + " is well, and its page is still open");
+            for (EcsService service : lingering) {
+                boolean halted = world.table.stateOf(service).trials().values().stream()
+                        .anyMatch(trial -> trial.failure() != null);
+                Breach.unless(
+                        sweeps < (halted ? SWEEPS_TO_HEAL : SWEEPS_TO_SHOW_HEALTH),
+                        "pages",
+                        service + " is well, and its page is still open");
+            }
             world.time.pass(ofMinutes(1));
             world.watchdog.sweep();
         }
@@ -36,7 +45,9 @@ final class Pages {
 
     private static Set<ServiceId> openPages(World world) {
         Set<ServiceId> open = new HashSet<>();
-        world.watchdog.published.stream().distinct().forEach(event -> {
+        // An event that the bus refused comes later, so only the history has their order.
+        Set<Event> published = Set.copyOf(world.watchdog.published);
+        world.table.history.stream().filter(published::contains).forEach(event -> {
             if (event.type() == Event.Type.AT_RISK) {
                 Breach.unless(open.add(event.service()), "pages", event.service() + " was paged twice for one risk");
             } else if (event.type() == Event.Type.AT_RISK_ENDED) {
@@ -48,9 +59,19 @@ final class Pages {
 
     private static boolean well(World world, EcsService service) {
         ServiceState state = world.table.stateOf(service);
-        // One that a bad secret keeps crashing looks well between its crashes.
-        boolean harmed = state.trials().values().stream().anyMatch(trial -> trial.failure() != null);
-        return service.deleted()
-                || (service.steady() && service.current() && state.findings().isEmpty() && !harmed);
+        // A page stays open with a halt that is final, or that holds another service.
+        boolean finalHalt = state.trials().values().stream()
+                .anyMatch(trial -> trial.failure() != null && (trial.healedAt() != null || trial.detached()));
+        boolean holdsAnother = world.ecs.all().stream()
+                .map(world.table::stateOf)
+                .anyMatch(other -> other.risk() != null
+                        && service.spec.id.equals(other.risk().haltedBy()));
+        return service.deleted() || (service.spec.tasks == 0 && service.tasks().isEmpty())
+                ? !holdsAnother
+                : service.steady()
+                        && service.current()
+                        && state.findings().isEmpty()
+                        && !finalHalt
+                        && !OrdinaryTrouble.chronic(service);
     }
 }

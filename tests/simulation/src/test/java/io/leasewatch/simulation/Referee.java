@@ -37,6 +37,7 @@ final class Referee {
         this.waves = new Spread(world);
         this.images = new Images(world);
         this.capacity = new Capacity(world, protectedSince);
+        world.table.beforeSave = new PageReasons(world, staleness)::beforeSave;
         world.beforeSweep = this::beforeSweep;
         world.beforeStop = task -> staleness.note(task.service);
         world.afterScheduling = this::recovered;
@@ -85,10 +86,12 @@ final class Referee {
         capacity.check(act, began);
         if (act.action() == Action.SURGE) {
             // Replacing a task that is down takes no place in the budget.
-            if (service.tasks().stream().allMatch(task -> task.serving() && task.readyBy(began))) {
+            if (service.tasks().stream().allMatch(task -> task.wellSince(began) && task.readyBy(began))) {
                 checkNeighbours(act, began);
             }
-        } else if (act.task() == null ? service.serving() > 0 : act.task().serving()) {
+        } else if (act.task() == null
+                ? service.tasks().stream().anyMatch(task -> task.wellSince(began))
+                : act.task().wellSince(began)) {
             checkFloor(act, began);
             checkNeighbours(act, began);
         }

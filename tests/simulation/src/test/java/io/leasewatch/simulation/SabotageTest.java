@@ -4,18 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.check.CheckResult;
+import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.Remedy;
+import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.world.Registry;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,23 +36,23 @@ class SabotageTest {
 
     @ParameterizedTest
     @CsvSource({
-        "bad-config, bad-config, 6",
-        "paused, paused, 9",
-        "unsupported, unsupported maximum-percent, 37",
-        "floating-image, floating-image, 5",
-        "image-missing, image-missing, 97",
-        "in-progress, twice floor budget group never-fixed, 13",
-        "breaker, never-fixed, 9",
-        "reload-failed, never-fixed, 157",
-        "source-unavailable, source-unavailable, 11",
-        "deploying, deploying, 29",
-        "protected, protected, 8",
+        "bad-config, bad-config, 14",
+        "paused, paused, 13",
+        "unsupported, unsupported maximum-percent, 44",
+        "floating-image, floating-image, 8",
+        "image-missing, image-missing, 195",
+        "in-progress, twice floor maximum-percent budget group never-fixed, 14",
+        "breaker, never-fixed, 13",
+        "reload-failed, never-fixed, 356",
+        "source-unavailable, source-unavailable, 17",
+        "deploying, deploying, 30",
+        "protected, protected, 85",
         "health-floor, floor, 2",
-        "canary, waves bad-change, 4",
-        "halted, bad-change, 12",
-        "max-restarts, max-restarts, 228",
+        "canary, waves bad-change, 6",
+        "halted, bad-change, 248",
+        "max-restarts, max-restarts, 671",
         "group, group, 21",
-        "budget, budget, 47"
+        "budget, budget, 95"
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
         List<SafetyRule> others = SafetyRules.inOrder().stream()
@@ -58,7 +65,7 @@ class SabotageTest {
     /** Only a stop may pull a tag that ECR did not vouch for, so every service gets stops. */
     @Test
     void notWaitingForEcrIsCaught() {
-        String promise = firstBreachOf(1, history -> {
+        String promise = firstBreachOf(23, history -> {
             history.world.watchdog.rules = SafetyRules.inOrder().stream()
                     .filter(rule -> !rule.name().equals("image-unchecked"))
                     .toList();
@@ -81,7 +88,7 @@ class SabotageTest {
     @Test
     void removingTheLockIsCaught() {
         String promise =
-                firstBreach(181, world -> world.watchdog.store = intercepted(world, "lock", arguments -> true));
+                firstBreach(311, world -> world.watchdog.store = intercepted(world, "lock", arguments -> true));
 
         assertThat(promise).isIn("budget", "group", "waves", "bad-change");
     }
@@ -89,7 +96,7 @@ class SabotageTest {
     @Test
     void removingTheClaimIsCaught() {
         String promise = firstBreach(
-                4,
+                6,
                 world -> world.watchdog.store = intercepted(world, "save", arguments -> {
                     var next = (ServiceState) arguments[1];
                     return world.table
@@ -103,9 +110,9 @@ class SabotageTest {
     /** The watchdog is given a tag that the referee does not know of. */
     @ParameterizedTest
     @CsvSource({
-        "soak, 0, waves bad-change, 17",
-        "max-restarts, 5, max-restarts, 228",
-        "lead-time, 45m, no-stale-task, 40"
+        "soak, 0, waves bad-change, 95",
+        "max-restarts, 5, max-restarts, 671",
+        "lead-time, 45m, no-stale-task needless-page, 45"
     })
     void weakeningARuleIsCaught(String key, String value, String promises, long seed) {
         assertThat(firstBreach(seed, world -> world.tags.put("leasewatch." + key, value)))
@@ -114,14 +121,66 @@ class SabotageTest {
 
     @Test
     void trustingASignalThatTheAppIgnoredIsCaught() {
-        assertThat(firstBreachOf(36, history -> history.beforeStart = spec -> spec.labels.remove("confirm")))
+        assertThat(firstBreachOf(107, history -> history.beforeStart = spec -> spec.labels.remove("confirm")))
                 .isIn("never-fixed", "silence");
+    }
+
+    /** The table forgets what keeps a good change from being blamed, or from staying halted. */
+    @ParameterizedTest
+    @CsvSource({"baseline, needless-page never-fixed, 13", "healing, never-fixed pages, 21"})
+    void blamingAGoodChangeIsCaught(String lost, String promises, long seed) {
+        UnaryOperator<Trial> damage = trial -> lost.equals("baseline")
+                ? trial.comparedWith(Trial.Baseline.WELL)
+                : trial.failure() == null ? trial : trial.soaking(null);
+        assertThat(firstBreach(
+                        seed,
+                        world -> world.watchdog.store = intercepted(world, "save", arguments -> {
+                            var next = (ServiceState) arguments[1];
+                            Map<String, Trial> trials = new TreeMap<>(next.trials());
+                            trials.replaceAll((source, trial) -> damage.apply(trial));
+                            return world.table.save(
+                                    (Store.Stored) arguments[0], next.withTrials(trials, next.watched()));
+                        })))
+                .isIn((Object[]) promises.split(" "));
+    }
+
+    @Test
+    void countingMaintenanceAsHarmIsCaught() {
+        assertThat(firstBreach(40, world -> world.ecs.blamesEveryStop = true)).isEqualTo("needless-page");
+    }
+
+    @Test
+    void pagingEveryServiceThatAHaltHoldsIsCaught() {
+        List<SafetyRule> rules = SafetyRules.inOrder().stream()
+                .map(rule -> rule.name().equals("halted") ? alarming(rule) : rule)
+                .toList();
+
+        assertThat(firstBreach(134, world -> world.watchdog.rules = rules)).isEqualTo("needless-page");
+    }
+
+    private static SafetyRule alarming(SafetyRule rule) {
+        return new SafetyRule() {
+            @Override
+            public String name() {
+                return rule.name();
+            }
+
+            @Override
+            public Kind kind() {
+                return Kind.ALARM;
+            }
+
+            @Override
+            public Optional<Hold> check(Remedy remedy, RuleInput input) {
+                return rule.check(remedy, input).flatMap(hold -> hold(hold.until(), hold.why(), hold.advice()));
+            }
+        };
     }
 
     @Test
     void alarmsThatCountOnlyWhatASweepSawAreCaught() {
         String promise = firstBreachOf(
-                171,
+                225,
                 history -> history.metrics = swept -> {
                     CheckResult check = swept.check();
                     if (check == null || !check.full()) {

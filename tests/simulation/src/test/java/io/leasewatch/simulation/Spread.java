@@ -2,9 +2,11 @@ package io.leasewatch.simulation;
 
 import static java.time.Duration.ofMinutes;
 
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
-import io.leasewatch.core.state.Event;
+import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Store;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -20,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Checks how fast a change spreads, and how often a service is restarted, against what really happened. */
 final class Spread {
@@ -29,7 +30,12 @@ final class Spread {
 
     private record Rendering(EcsTask task, Value value) {}
 
+    private record Halt(ServiceId service, String path, int version) {}
+
     private final World world;
+
+    /** By the start of each sweep, the halts that it could read. */
+    private final Map<Instant, List<Halt>> haltedAtStart = new HashMap<>();
 
     /** For each version, when each service was first made to take it. */
     private final Map<Value, Map<EcsService, Instant>> takers = new HashMap<>();
@@ -40,6 +46,7 @@ final class Spread {
     /** When a sweep first began with a receipt on file that shows this version in this task. */
     private final Map<Rendering, Instant> reported = new HashMap<>();
 
+    private final Set<List<Object>> downAtTaking = new HashSet<>();
     private final Map<EcsService, List<Instant>> redeploys = new HashMap<>();
 
     Spread(World world) {
@@ -47,6 +54,19 @@ final class Spread {
     }
 
     void beforeSweep() {
+        haltedAtStart.put(
+                world.time.now(),
+                world.table.states.values().stream()
+                        .map(Store.Stored::state)
+                        .flatMap(state -> state.trials().entrySet().stream()
+                                .filter(trial -> trial.getValue().failure() != null
+                                        && trial.getValue().soakingSince() == null)
+                                .map(trial -> new Halt(
+                                        state.id(),
+                                        trial.getKey(),
+                                        Integer.parseInt(
+                                                "0" + trial.getValue().version().replaceFirst("@.*|.*Z$", "")))))
+                        .toList());
         world.ecs.all().stream()
                 .flatMap(service -> service.tasks().stream())
                 .filter(task -> world.table.sequenceOf(task) == task.sequence)
@@ -68,6 +88,7 @@ final class Spread {
                     && !earlier.containsKey(service)
                     && !allHold(service, value)
                     && loads(act, value)) {
+                checkHalt(act, secret, value, began);
                 if (couldNotKnow(act, secret, value, began)) {
                     unknownTakers
                             .computeIfAbsent(value, unused -> new HashSet<>())
@@ -76,6 +97,11 @@ final class Spread {
                     checkWave(act, value, earlier, began);
                 }
                 earlier.put(service, world.time.now());
+                if (service.failures().findAny().isPresent()
+                        && service.tasks().stream()
+                                .noneMatch(task -> task.serving() && task.failures.isEmpty() && task.readyBy(began))) {
+                    downAtTaking.add(List.of(service, value));
+                }
             }
         }
         if (act.action() == Action.REDEPLOY && !mayOverrule && !Referee.wasReset(world, service)) {
@@ -89,12 +115,28 @@ final class Spread {
         }
     }
 
-    /** Only Vault or a receipt can tell the watchdog that a reload would bring in this version. */
+    /** Nothing excuses a version that is known to be halted, unless the service has a task that no longer works. */
+    private void checkHalt(Act act, Secret secret, Value value, Instant began) {
+        boolean halted = haltedAtStart.get(began).stream()
+                .anyMatch(halt -> halt.path().equals(secret.path())
+                        && halt.version() == value.number
+                        && world.ecs.all().stream()
+                                .anyMatch(other ->
+                                        other.spec.id.equals(halt.service()) && !Referee.wasReset(world, other)));
+        boolean rescue = act.service().history.stream()
+                .flatMap(task -> task.files.stream())
+                .anyMatch(
+                        file -> file.loaded.dead(world.time.now().plusSeconds(3)) || file.noted.dead(world.time.now()));
+        Breach.unless(
+                !halted || rescue || !world.lateFailures.harmful(value), "bad-change", act + " for a halted version");
+    }
+
+    /** A reload may bring in a version out of turn only if no receipt had shown it, and Vault did not tell this sweep of that very secret. */
     private boolean couldNotKnow(Act act, Secret secret, Value value, Instant began) {
         return !act.action().replacesTasks()
                 && act.service().spec.receipts
-                && (world.vault.unreadableSince(secret) != null
-                        || world.caller.faulted.stream().anyMatch(call -> call.startsWith("Reader.")))
+                && (!world.caller.secretsSeen.contains(secret.path())
+                        || world.caller.faulted.contains("Reader.vaultIdentity"))
                 && reported.getOrDefault(new Rendering(act.task(), value), Instant.MAX)
                         .isAfter(began);
     }
@@ -124,6 +166,18 @@ final class Spread {
                         .allMatch(task -> task.files.stream().anyMatch(file -> file.loaded.equals(value)));
     }
 
+    /** A service that was sick when it took the value, or is stuck behind others, tests nothing: at once if none of its tasks was serving, and else after half an hour. */
+    private boolean noCanary(EcsService taker, Instant takenAt, Value value) {
+        return downAtTaking.contains(List.of(taker, value))
+                || ((taker.failures().anyMatch(takenAt::isAfter) || waitsInLine(taker))
+                        && world.time.reached(takenAt.plus(ofMinutes(29))));
+    }
+
+    private boolean waitsInLine(EcsService service) {
+        ServiceState.Held held = world.table.stateOf(service).held();
+        return held != null && held.place() != null;
+    }
+
     private void checkWave(Act act, Value value, Map<EcsService, Instant> earlier, Instant began) {
         // The others can't have been proven before their soak was over.
         int mayBeProven = (int) world.ecs.all().stream()
@@ -133,7 +187,8 @@ final class Spread {
         int endOfWave = 2 * Integer.highestOneBit(mayBeProven + 1) - 1;
         List<EcsService> inTurn = earlier.keySet().stream()
                 .filter(taker -> !taker.spec.secrets.contains(Secret.DB)
-                        && !unknownTakers.getOrDefault(value, Set.of()).contains(taker))
+                        && !unknownTakers.getOrDefault(value, Set.of()).contains(taker)
+                        && !noCanary(taker, earlier.get(taker), value))
                 .toList();
         Breach.unless(
                 !value.bad || inTurn.isEmpty(),
@@ -184,15 +239,15 @@ final class Spread {
                 .filter(service -> service.spec.secrets.contains(secret))
                 .noneMatch(service -> Referee.wasReset(world, service)
                         || service.fewestDesiredSince(value.createdAt) == 0
-                        || brokenEarlier(service, secret, value));
+                        || brokenEarlier(service, value));
     }
 
-    private boolean brokenEarlier(EcsService service, Secret secret, Value value) {
-        return Stream.concat(world.table.history.stream(), world.table.stateOf(service).unsent().stream())
-                .anyMatch(event -> service.spec.id.equals(event.service())
-                        && event.type() == Event.Type.ACTION_FAILED
-                        && event.detail().contains(" took ")
-                        && event.detail().contains(" of " + secret.path())
-                        && !event.detail().contains("version " + value.number + " of " + secret.path()));
+    /** Whether we gave the service an earlier version, and one of its tasks has failed since. */
+    private boolean brokenEarlier(EcsService service, Value value) {
+        return value.number > 2
+                && world.ecs.acts.stream()
+                        .anyMatch(act -> act.service().equals(service)
+                                && act.at().isBefore(value.createdAt.plus(ofMinutes(2)))
+                                && service.failures().anyMatch(act.at()::isBefore));
     }
 }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Which tasks give the watchdog a right to act, from what they really hold. */
 final class Staleness {
@@ -30,6 +31,9 @@ final class Staleness {
     private final Map<EcsService, Duration> longest = new HashMap<>();
     private final Map<EcsService, Instant> lastSuspect = new HashMap<>();
 
+    private final Map<EcsService, Instant> firstSuspect = new HashMap<>();
+    private final Map<EcsService, Instant> lastDue = new HashMap<>();
+
     Staleness(World world) {
         this.world = world;
     }
@@ -38,12 +42,37 @@ final class Staleness {
     void note(EcsService service) {
         if (service.tasks().stream().anyMatch(this::suspect)) {
             lastSuspect.put(service, world.time.now());
+            firstSuspect.putIfAbsent(service, world.time.now());
+            if (service.tasks().stream().flatMap(task -> task.files.stream()).anyMatch(this::due)) {
+                lastDue.put(service, world.time.now());
+            }
         }
     }
 
     boolean suspectSince(EcsService service, Instant then) {
         note(service);
         return lastSuspect.containsKey(service) && !lastSuspect.get(service).isBefore(then);
+    }
+
+    Optional<Instant> firstSuspectAt(EcsService service) {
+        return Optional.ofNullable(firstSuspect.get(service));
+    }
+
+    /** Whether a task has held a credential that was dead or past its act-by time, at any time from then until now. */
+    boolean dueSince(EcsService service, Instant then) {
+        note(service);
+        return lastDue.containsKey(service) && !lastDue.get(service).isBefore(then);
+    }
+
+    /** Only a receipt shows that a task has let a lease go, so the last load that it noted counts too. */
+    private boolean due(SecretFile file) {
+        return file.secret.minted()
+                && Stream.of(file.loaded, file.noted)
+                        .anyMatch(lease -> withinItsLeadTime(
+                                lease,
+                                lease.equals(file.rendered) && !lease.dead(world.time.now())
+                                        ? lease.ceiling
+                                        : lease.end(world.time.now())));
     }
 
     private boolean suspect(EcsTask task) {
@@ -55,14 +84,14 @@ final class Staleness {
 
     private boolean suspect(EcsTask task, SecretFile file) {
         Value held = file.loaded;
-        if (!held.equals(file.rendered) || (file.secret.minted() && withinItsLeadTime(held))) {
+        if (!held.equals(file.rendered) || (file.secret.minted() && withinItsLeadTime(held, held.ceiling))) {
             return true;
         }
         return !provable(task, file);
     }
 
     /** The lead time is 15 minutes, or what it takes to restart every service in turn, but never over half of a life. */
-    private boolean withinItsLeadTime(Value lease) {
+    private boolean withinItsLeadTime(Value lease, Instant end) {
         Duration queue = Duration.ZERO;
         for (EcsService service : world.ecs.all()) {
             if (service.spec.secrets.contains(Secret.DB)) {
@@ -80,7 +109,7 @@ final class Staleness {
         Duration half = Duration.between(lease.createdAt, lease.ceiling).dividedBy(2);
         Duration lead = Collections.min(List.of(half, Collections.max(List.of(LEAD, queue))));
         // Without its receipt, a lease is as old as its task.
-        return world.time.reached(lease.ceiling.minus(lead).minusSeconds(10).minus(MARGIN));
+        return world.time.reached(end.minus(lead).minusSeconds(10).minus(MARGIN));
     }
 
     /** Whether anything in the table, or in ECS, could show that the task holds what it does. */

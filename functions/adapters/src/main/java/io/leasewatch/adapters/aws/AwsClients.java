@@ -102,12 +102,17 @@ public final class AwsClients {
 
     /** Reads one of leasewatch's own secrets, never one that it watches. */
     public String ownSecret(String arn) {
+        return ownSecret(arn, "AWSCURRENT");
+    }
+
+    public String ownSecret(String arn, String stage) {
         String[] parts = arn.split(":", -1);
         try (SecretsManagerClient client =
                 build(SecretsManagerClient.builder(), parts.length > 6 ? parts[3] : region().id())) {
             String value = AwsErrors.call(
                             "secretsmanager:GetSecretValue",
-                            () -> client.getSecretValue(request -> request.secretId(arn)))
+                            () -> client.getSecretValue(
+                                    request -> request.secretId(arn).versionStage(stage)))
                     .secretString();
             if (value == null || value.isBlank()) {
                 throw new Unavailable("the secret " + arn + " holds no text; store its value as a string");

@@ -21,7 +21,7 @@ public final class DynamoEventStore implements EventStore {
     private static final String RISKS = "history#risks#";
 
     private static final String OUTBOX = "outbox";
-    private static final int DEFERRED_A_SWEEP = 200;
+    private static final int DEFERRED_A_SWEEP = 500;
     private static final Duration OUTBOX_LIFE = Duration.ofDays(14);
     private static final DateTimeFormatter SORTABLE = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
@@ -51,6 +51,7 @@ public final class DynamoEventStore implements EventStore {
                 .flatMap(partition -> table.query(partition, SORTABLE.format(since), Long.MAX_VALUE, true).stream())
                 .filter(item -> item.number("expiresAt") > now.getEpochSecond())
                 .flatMap(item -> table.readable(item, Event.class))
+                .map(DynamoEventStore::withObserveMode)
                 .distinct()
                 .sorted(Comparator.comparing(Event::at).thenComparing(Event::type))
                 .toList();
@@ -86,6 +87,25 @@ public final class DynamoEventStore implements EventStore {
     /** Leaves out the days that have expired, as {@link #history} does their events, so that such a day never looks quiet. */
     public List<Day> days(LocalDate from, Instant now) {
         return new DynamoDays(table, kept).from(from, now);
+    }
+
+    /** In the events of 0.1.0, only the wording tells observe mode from a pause. */
+    private static Event withObserveMode(Event event) {
+        Event.Subject subject = event.subject();
+        String why = subject.escalation() == null
+                ? event.detail()
+                : subject.escalation().hold();
+        return "paused".equals(subject.heldBy()) && why.matches("(while )?the stack is in observe mode.*")
+                ? new Event(
+                        event.type(),
+                        event.at(),
+                        event.by(),
+                        event.service(),
+                        subject.inObserveMode(true),
+                        event.tasks(),
+                        event.staleSeconds(),
+                        event.detail())
+                : event;
     }
 
     private static YearMonth month(Instant time) {

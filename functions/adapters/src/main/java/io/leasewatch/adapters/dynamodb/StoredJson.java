@@ -20,6 +20,7 @@ import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Command;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.state.Claim;
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Words;
 import java.io.UncheckedIOException;
@@ -40,6 +41,7 @@ final class StoredJson {
                     .addDeserializer(FindingKey.class, new FindingKeys())
                     .addKeyDeserializer(FindingKey.class, new FindingKeysOfMaps()))
             .addMixIn(Claim.class, Claims.class)
+            .addMixIn(Event.Subject.class, Subjects.class)
             .addMixIn(Credential.class, Origins.class)
             .addMixIn(Command.class, Commands.class);
 
@@ -60,6 +62,11 @@ final class StoredJson {
         @JsonSubTypes.Type(value = Command.Post.class, name = "http")
     })
     private interface Commands {}
+
+    private interface Subjects {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean observeMode();
+    }
 
     private interface Claims {
         @JsonProperty("aim")

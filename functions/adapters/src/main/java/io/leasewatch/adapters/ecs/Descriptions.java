@@ -34,9 +34,11 @@ final class Descriptions {
     /** The states in which a task that ECS wants stopped may still have containers running. */
     private static final Set<String> DRAINING = Set.of("ACTIVATING", "RUNNING", "DEACTIVATING", "STOPPING");
 
-    private static final Set<String> HOST_CODES =
-            Set.of("SpotInterruption", "TerminationNotice", "InfrastructureHealth");
-    private static final Pattern HOST_REASON = Pattern.compile("^Host EC2 |DRAINING");
+    private static final Pattern FAILED_ITS_CHECKS = Pattern.compile("^Task failed .*health check");
+
+    /** The reasons for a failed start that no secret can cause. A secret that lacks the key that is injected is the task's own fault. */
+    private static final Pattern NOT_ITS_OWN_START = Pattern.compile(
+            "^(CannotPullContainer|CannotCreateVolume|InternalError|RESOURCE:|Timeout waiting for network|ResourceInitializationError(?!.*json key))|[Cc]apacity");
 
     private Descriptions() {}
 
@@ -105,13 +107,19 @@ final class Descriptions {
                         .toList());
     }
 
-    /** ECS has no stop code for an EC2 host that is terminated or drained, so the reason is read too. */
+    /** The scheduler has one stop code for failed health checks, deployments, scale-ins and maintenance, so the reason is read too. */
     private static Task.Ending ending(software.amazon.awssdk.services.ecs.model.Task task) {
-        String code = String.valueOf(task.stopCodeAsString());
-        boolean byHost = !code.equals("UserInitiated")
-                && HOST_REASON.matcher(String.valueOf(task.stoppedReason())).find();
+        String reason = String.valueOf(task.stoppedReason());
+        boolean ownFault = switch (String.valueOf(task.stopCodeAsString())) {
+            case "EssentialContainerExited" -> true;
+            case "TaskFailedToStart" -> !NOT_ITS_OWN_START.matcher(reason).find();
+            case "UserInitiated" -> false;
+            default -> FAILED_ITS_CHECKS.matcher(reason).find();
+        };
         return new Task.Ending(
-                DRAINING.contains(String.valueOf(task.lastStatus())), HOST_CODES.contains(code) || byHost);
+                DRAINING.contains(String.valueOf(task.lastStatus())),
+                ownFault,
+                task.stoppingAt() != null ? task.stoppingAt() : task.stoppedAt());
     }
 
     /** Whoever runs a task can give it any group, so a service's task must also have been started by a deployment. */

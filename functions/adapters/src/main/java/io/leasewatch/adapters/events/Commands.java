@@ -8,18 +8,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands in an event. Each names the stack and its Region, so that it works in a shell that has neither set. */
 record Commands(@Nullable String stack, @Nullable String region) {
-    /** A command that changes nothing. Absent unless the event is about a risk. */
+    /** A command that changes nothing. Absent unless the event is for a person. */
     @Nullable
     String toLookInto(Event event) {
         ServiceId service = event.service();
-        if (service == null || (event.type() != Event.Type.AT_RISK && event.type() != Event.Type.AT_RISK_ENDED)) {
+        if (service == null || !event.type().forPeople()) {
             return null;
+        }
+        if (event.type() == Event.Type.NOTICE) {
+            return "leasewatch audit --summary" + where();
         }
         // An event with no task is an end, or a change that did harm. Then there may be no running task to explain.
         if (event.tasks().isEmpty()) {
             return line("history", service.toString());
         }
         return line("explain", service.standalone() ? event.tasks().get(0) : service.toString());
+    }
+
+    /** Adds the Region to a command of the AWS CLI, and the stack as well to one of ours. */
+    String fix(String command) {
+        return command + (command.startsWith("aws ") ? inRegion() : where());
     }
 
     /** Adds the stack to the commands in a hold's advice. */
@@ -36,7 +44,10 @@ record Commands(@Nullable String stack, @Nullable String region) {
     }
 
     private String where() {
-        return (stack == null ? "" : " --stack " + Words.forShell(stack))
-                + (region == null ? "" : " --region " + Words.forShell(region));
+        return (stack == null ? "" : " --stack " + Words.forShell(stack)) + inRegion();
+    }
+
+    private String inRegion() {
+        return region == null ? "" : " --region " + Words.forShell(region);
     }
 }

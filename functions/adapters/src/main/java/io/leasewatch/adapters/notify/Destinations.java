@@ -24,7 +24,7 @@ record Destinations(List<Destination> usable, List<String> problems) {
     private static final int MOST = 200;
 
     static Destinations parse(String secret) {
-        JsonNode list = Json.tree(secret)
+        JsonNode list = Json.tree(secret.replaceFirst("^\uFEFF", ""))
                 .map(root -> root.path("destinations"))
                 .filter(JsonNode::isArray)
                 .orElse(null);
@@ -47,6 +47,15 @@ record Destinations(List<Destination> usable, List<String> problems) {
 
     static Destinations unreadable(String why) {
         return new Destinations(List.of(), List.of("the secret of NotifySecretArn can't be used: " + why));
+    }
+
+    /** The same without those that open incidents. */
+    Destinations quiet() {
+        return new Destinations(
+                usable.stream()
+                        .filter(each -> each.type() != Destination.Type.PAGERDUTY)
+                        .toList(),
+                problems);
     }
 
     /** Those that name the owner or, if none does, those that name nobody; and those that take everything. */

@@ -9,44 +9,44 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A notice in each service's own format. Text goes only into elements that are not read as markup. */
+/** A message in each service's own format. Text goes only into elements that are not read as markup. */
 final class Payloads {
     private static final int SLACK_HEADER = 150;
     private static final int PAGERDUTY_KEY = 255;
 
     private Payloads() {}
 
-    static String of(Notice notice, Destination destination) {
+    static String of(Message message, Destination destination) {
         return Json.write(
                 switch (destination.type()) {
-                    case SLACK -> slack(notice);
-                    case TEAMS -> teams(notice);
-                    case PAGERDUTY -> pagerDuty(notice, Objects.requireNonNull(destination.routingKey()));
+                    case SLACK -> slack(message);
+                    case TEAMS -> teams(message);
+                    case PAGERDUTY -> pagerDuty(message, Objects.requireNonNull(destination.routingKey()));
                     case WEBHOOK ->
                         Map.of(
                                 "account",
-                                notice.account(),
+                                message.account(),
                                 "region",
-                                notice.region(),
+                                message.region(),
                                 "message",
-                                notice.text(),
+                                message.text(),
                                 "detail",
-                                notice.detail());
+                                message.detail());
                 });
     }
 
     /** The top-level text is what a phone shows. Slack looks for mentions and links in it, unless it is escaped. */
-    private static Object slack(Notice notice) {
+    private static Object slack(Message message) {
         List<Object> blocks = new ArrayList<>();
-        blocks.add(slackBlock("header", Notice.cut(notice.title(), SLACK_HEADER)));
+        blocks.add(slackBlock("header", Message.cut(message.title(), SLACK_HEADER)));
         // A section holds 3,000 characters, so the lines go three at a time.
-        List<String> lines = notice.lines();
+        List<String> lines = message.lines();
         for (int i = 0; i < lines.size(); i += 3) {
             blocks.add(slackBlock("section", String.join("\n", lines.subList(i, Math.min(i + 3, lines.size())))));
         }
-        Stream.ofNullable(notice.command()).forEach(command -> blocks.add(slackBlock("section", command)));
+        Stream.ofNullable(message.command()).forEach(command -> blocks.add(slackBlock("section", command)));
         String escaped =
-                notice.summary().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+                message.summary().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
         return Map.of("text", escaped, "mrkdwn", false, "unfurl_links", false, "blocks", blocks);
     }
 
@@ -54,11 +54,11 @@ final class Payloads {
         return Map.of("type", type, "text", Map.of("type", "plain_text", "text", text, "emoji", false));
     }
 
-    private static Object teams(Notice notice) {
+    private static Object teams(Message message) {
         List<Object> body = new ArrayList<>();
-        body.add(teamsLine(notice.title(), "weight", "Bolder"));
-        notice.lines().forEach(line -> body.add(teamsLine(line, "weight", "Default")));
-        Stream.ofNullable(notice.command()).forEach(command -> body.add(teamsLine(command, "fontType", "Monospace")));
+        body.add(teamsLine(message.title(), "weight", "Bolder"));
+        message.lines().forEach(line -> body.add(teamsLine(line, "weight", "Default")));
+        Stream.ofNullable(message.command()).forEach(command -> body.add(teamsLine(command, "fontType", "Monospace")));
         Object card = Map.of("type", "AdaptiveCard", "version", "1.4", "body", body);
         return Map.of(
                 "type",
@@ -73,31 +73,31 @@ final class Payloads {
         return Map.of("type", "RichTextBlock", "inlines", List.of(run));
     }
 
-    private static Object pagerDuty(Notice notice, String routingKey) {
-        if (!notice.starts()) {
-            return Map.of("routing_key", routingKey, "event_action", "resolve", "dedup_key", incident(notice));
+    private static Object pagerDuty(Message message, String routingKey) {
+        if (message.ends()) {
+            return Map.of("routing_key", routingKey, "event_action", "resolve", "dedup_key", incident(message));
         }
         Object payload = Map.of(
-                "summary", notice.summary(),
-                "source", Notice.cut(notice.service(), PAGERDUTY_KEY),
+                "summary", message.summary(),
+                "source", Message.cut(message.service(), PAGERDUTY_KEY),
                 "severity", "critical",
-                "timestamp", notice.detail().at(),
-                "custom_details", Map.of("message", notice.text(), "event", notice.detail()));
+                "timestamp", message.detail().at(),
+                "custom_details", Map.of("message", message.text(), "event", message.detail()));
         return Map.of(
                 "routing_key",
                 routingKey,
                 "event_action",
                 "trigger",
                 "dedup_key",
-                incident(notice),
+                incident(message),
                 "payload",
                 payload);
     }
 
     /** The same for every event of one service, and different for its namesake in another stack, Region or account. */
-    private static String incident(Notice notice) {
+    private static String incident(Message message) {
         String key = String.join(
-                "/", notice.account(), notice.region(), notice.detail().stack(), notice.service());
+                "/", message.account(), message.region(), message.detail().stack(), message.service());
         return key.length() <= PAGERDUTY_KEY
                 ? key
                 : UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString();

@@ -12,19 +12,19 @@ record Topic(Supplier<SnsClient> sns, String arn) {
     /** SNS refuses a subject that is longer, or is not printable ASCII. */
     private static final int LONGEST_SUBJECT = 99;
 
-    void publish(Notice notice) {
+    void publish(Message message) {
         Map<String, MessageAttributeValue> attributes = new HashMap<>();
-        attributes.put("type", attribute(notice.detail().type()));
-        String owner = notice.detail().owner();
+        attributes.put("type", attribute(message.detail().type()));
+        String owner = message.detail().owner();
         if (owner != null && !owner.isBlank()) {
-            attributes.put("owner", attribute(Notice.oneLine(owner)));
+            attributes.put("owner", attribute(Message.oneLine(owner)));
         }
         AwsErrors.call(
                 "sns:Publish",
                 () -> sns.get()
                         .publish(request -> request.topicArn(arn)
-                                .subject(Notice.cut(notice.title().replaceAll("[^ -~]", "?"), LONGEST_SUBJECT))
-                                .message(notice.text())
+                                .subject(Message.cut(message.title().replaceAll("[^ -~]", "?"), LONGEST_SUBJECT))
+                                .message(message.text())
                                 .messageAttributes(attributes)));
     }
 

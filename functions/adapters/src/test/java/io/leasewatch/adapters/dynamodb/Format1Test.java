@@ -115,7 +115,7 @@ class Format1Test {
     }
 
     /** Whether all of the old value is in the new one, which may have more fields. The bookmark says what {@code nextCluster} did. */
-    private static boolean holds(JsonNode now, JsonNode old) {
+    static boolean holds(JsonNode now, JsonNode old) {
         if (old.isObject()) {
             return old.propertyStream()
                     .filter(field -> !field.getKey().equals("nextCluster"))

@@ -74,20 +74,28 @@ class TaskDescriptionsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "SpotInterruption, Your Spot Task was interrupted., true",
-        "TerminationNotice, , true",
-        "InfrastructureHealth, , true",
-        ", Host EC2 (instance i-0a1b) terminated., true",
-        "ServiceSchedulerInitiated, Service api: container instance is in DRAINING state, true",
-        "ServiceSchedulerInitiated, Task failed ELB health checks, false",
-        "EssentialContainerExited, Essential container in task exited, false",
-        "UserInitiated, Host EC2 looks fine, false"
+        "SpotInterruption, Your Spot Task was interrupted., false",
+        "TerminationNotice, , false",
+        "InfrastructureHealth, , false",
+        ", Host EC2 (instance i-0a1b) terminated., false",
+        "ServiceSchedulerInitiated, Service api: container instance is in DRAINING state, false",
+        "ServiceSchedulerInitiated, ECS is performing maintenance on the underlying infrastructure hosting the task, false",
+        "ServiceSchedulerInitiated, Scaling activity initiated by (deployment ecs-svc/1), false",
+        "UserInitiated, Task stopped by user, false",
+        "UserInitiated, Task failed my own health checks, false",
+        "TaskFailedToStart, CannotPullContainerError: pull image manifest has been retried 5 time(s), false",
+        "TaskFailedToStart, ResourceInitializationError: failed to validate logger args, false",
+        "TaskFailedToStart, ResourceInitializationError: retrieved secret from Secrets Manager did not contain json key db, true",
+        "TaskFailedToStart, Task failed to start, true",
+        "ServiceSchedulerInitiated, Task failed ELB health checks in (target-group tg), true",
+        "ServiceSchedulerInitiated, Task failed container health checks, true",
+        "EssentialContainerExited, Essential container in task exited, true"
     })
-    void tellsALostHostFromATaskThatFailed(String code, String reason, boolean lost) {
+    void tellsATaskThatFailedFromOneThatWasStopped(String code, String reason, boolean failed) {
         assertThat(task(each -> each.desiredStatus("STOPPED").stopCode(code).stoppedReason(reason))
                         .ending()
-                        .lostWithHost())
-                .isEqualTo(lost);
+                        .ownFault())
+                .isEqualTo(failed);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.leasewatch.adapters.notify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,5 +62,14 @@ class DestinationsTest {
                 .asString()
                 .contains("{\"destinations\": [")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aFileThatAWindowsEditorBeganWithAByteOrderMarkIsRead() {
+        Destinations all = Destinations.parse(
+                "\uFEFF{\"destinations\": [{\"type\": \"slack\", \"url\": \"https://a.invalid/1\"}]}");
+
+        assertThat(all.problems()).isEmpty();
+        assertThat(all.usable()).hasSize(1);
     }
 }

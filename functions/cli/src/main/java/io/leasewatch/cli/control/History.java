@@ -6,7 +6,6 @@ import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Style;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.fleet.ServiceId;
-import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.text.Times;
@@ -114,9 +113,7 @@ final class History {
 
     private static @Nullable String hold(Event event) {
         Event.Subject subject = event.subject();
-        Event.Escalation escalation = subject.escalation();
-        String why = escalation == null ? event.detail() : escalation.hold();
-        return Hold.isObserveMode(subject.heldBy(), why) ? "(observe mode)" : subject.heldBy();
+        return subject.observeMode() ? "(observe mode)" : subject.heldBy();
     }
 
     private static String service(Entry entry) {
@@ -129,7 +126,7 @@ final class History {
     private static Style style(String type) {
         return switch (Words.parse(Event.Type.class, type)) {
             case ACTION_FAILED, BREAKER_OPENED, AT_RISK -> Style.BAD;
-            case FINDING_OPENED, ACTION_HELD -> Style.DOUBTFUL;
+            case FINDING_OPENED, ACTION_HELD, NOTICE -> Style.DOUBTFUL;
             case FINDING_CLOSED, ACTION_VERIFIED, AT_RISK_ENDED -> Style.GOOD;
             default -> Style.PLAIN;
         };

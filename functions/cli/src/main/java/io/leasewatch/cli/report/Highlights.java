@@ -26,12 +26,35 @@ final class Highlights {
     }
 
     void print() {
+        forecast();
         var table = new RollupTable(report, false);
         if (report.tasks().stream().anyMatch(task -> task.owner() != null)) {
             groups(Rollup.byOwner(report), table::ofOwners, "--group-by owner lists all");
         }
         groups(Rollup.bySecret(report), table::ofSecrets, "--group-by secret lists all");
         services();
+    }
+
+    private void forecast() {
+        List<Need> coming = Need.coming(report);
+        if (coming.isEmpty()) {
+            return;
+        }
+        Names names = Names.in(report);
+        var grid = new Grid("WILL NEED A PERSON", "OWNER", "FAILS");
+        coming.stream().limit(MOST_GROUPS).forEach(need -> {
+            grid.row(
+                    Style.BOLD.of(names.of(need)),
+                    PLAIN.of(Objects.requireNonNullElse(need.owner(), "-")),
+                    AuditTable.fails(need.failsAt(), report.generatedAt()));
+            grid.note(need.why());
+            grid.note(need.command());
+        });
+        if (coming.size() > MOST_GROUPS) {
+            grid.note("and " + (coming.size() - MOST_GROUPS) + " more within 14 days; --format html or json lists all");
+        }
+        grid.print(screen);
+        screen.blank();
     }
 
     private void groups(List<Rollup> all, Function<List<Rollup>, Grid> table, String hint) {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +38,25 @@ record Need(
                 .toList();
     }
 
+    /** The forecast, without the services that are at risk already. */
     static List<Need> coming(Report report) {
-        return List.of();
+        Names names = Names.in(report);
+        Set<String> atRisk = report.tasks().stream()
+                .filter(TaskReport::atRisk)
+                .map(names::of)
+                .collect(Collectors.toSet());
+        return report.forecast().stream()
+                .filter(entry -> !atRisk.contains(names.of(entry)))
+                .map(entry -> new Need(
+                        entry.cluster(),
+                        entry.service(),
+                        entry.taskArn(),
+                        entry.owner(),
+                        entry.failsAt(),
+                        Text.sentences(List.of(
+                                entry.problem(), "leasewatch won't replace it: " + entry.why(), entry.advice())),
+                        command(entry.command(), entry, names)))
+                .toList();
     }
 
     private static Need of(TaskReport task, Names names, Instant now) {
@@ -57,7 +76,7 @@ record Need(
                 task.owner(),
                 Times.earliest(task.findings(), TaskReport.FindingReport::deadline),
                 Text.sentences(sentences),
-                command(null, task, names));
+                command(plan.command(), task, names));
     }
 
     private static String command(@Nullable String fix, Place.OfTask task, Names names) {

@@ -3,6 +3,7 @@ package io.leasewatch.cli.report;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.audit.Coverage;
+import io.leasewatch.core.audit.ForecastReport;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
 import io.leasewatch.core.finding.Verdict;
@@ -82,7 +83,8 @@ public final class Selection {
                 report.summary(),
                 report.coverage(),
                 report.tasks().stream().filter(shown).toList(),
-                List.of());
+                List.of(),
+                report.forecast());
     }
 
     /**
@@ -124,7 +126,16 @@ public final class Selection {
         List<TaskReport> tasks = report.tasks().stream().filter(watched).toList();
         List<Report.Unwatched> others =
                 report.unwatched().stream().filter(unwatched).toList();
-        return with(report, Report.Summary.of(tasks), Coverage.of(tasks, others), tasks, others);
+        Set<String> arns = tasks.stream().map(TaskReport::taskArn).collect(Collectors.toSet());
+        return with(
+                report,
+                Report.Summary.of(tasks),
+                Coverage.of(tasks, others),
+                tasks,
+                others,
+                report.forecast().stream()
+                        .filter(entry -> arns.contains(entry.taskArn()))
+                        .toList());
     }
 
     private static Report with(
@@ -132,7 +143,8 @@ public final class Selection {
             Report.Summary summary,
             Coverage coverage,
             List<TaskReport> tasks,
-            List<Report.Unwatched> unwatched) {
+            List<Report.Unwatched> unwatched,
+            List<ForecastReport> forecast) {
         return new Report(
                 report.schema(),
                 report.generatedAt(),
@@ -145,7 +157,8 @@ public final class Selection {
                 null,
                 coverage,
                 report.mode(),
-                report.places());
+                report.places(),
+                forecast);
     }
 
     private static Set<ServiceId> services(Report report) {

@@ -57,17 +57,17 @@ class HistoryTest {
                 NOW,
                 "sweep",
                 new ServiceId("prod", "api"),
-                Event.Subject.of(null, null, Action.REDEPLOY, "paused", null),
+                Event.Subject.of(null, null, Action.REDEPLOY, "paused", null).inObserveMode(true),
                 List.of(),
                 null,
                 Hold.OBSERVE_MODE + "; to let it act, deploy with Mode=enforce");
-        var escalation = new Event.Escalation(null, Hold.OBSERVE_MODE, null);
+        var escalation = new Event.Escalation(null, Hold.OBSERVE_MODE, null, null, null);
         var atRisk = new Event(
                 Event.Type.AT_RISK,
                 NOW,
                 "sweep",
                 held.service(),
-                new Event.Subject(null, null, Action.REDEPLOY, "paused", null, null, null, escalation),
+                new Event.Subject(null, null, Action.REDEPLOY, "paused", null, null, null, escalation, true),
                 List.of(),
                 null,
                 "the lease is gone");

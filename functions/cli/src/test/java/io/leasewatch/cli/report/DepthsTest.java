@@ -36,7 +36,7 @@ class DepthsTest {
     }
 
     private static TaskReport task(String service, String id, boolean optedIn, TaskReport.SecretReport... secrets) {
-        var plan = new TaskReport.PlanReport("none", null, null, null, null, false);
+        var plan = new TaskReport.PlanReport("none", null, null, null, null, false, null);
         return new TaskReport(
                 "prod",
                 service,
@@ -73,6 +73,7 @@ class DepthsTest {
                 null,
                 Coverage.of(tasks, unwatched),
                 null,
+                List.of(),
                 List.of());
     }
 

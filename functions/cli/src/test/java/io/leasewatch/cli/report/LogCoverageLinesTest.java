@@ -30,6 +30,7 @@ class LogCoverageLinesTest {
                 null,
                 Coverage.of(List.of(), tasks),
                 null,
+                List.of(),
                 List.of());
 
         assertThat(LogCoverageLines.of(Selection.showing(report, List.of(Verdict.STALE))))

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 /** Reports for the renderers to draw. */
 public final class Reports {
     public static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
-    static final TaskReport.PlanReport NOTHING = new TaskReport.PlanReport("none", null, null, null, null, false);
+    static final TaskReport.PlanReport NOTHING = new TaskReport.PlanReport("none", null, null, null, null, false, null);
 
     private Reports() {}
 
@@ -38,6 +38,7 @@ public final class Reports {
                 null,
                 Coverage.of(tasks.stream().sorted(Audit.URGENCY).toList(), unwatched),
                 null,
+                List.of(),
                 List.of());
     }
 
@@ -58,7 +59,7 @@ public final class Reports {
                 id,
                 "stale",
                 List.of(finding),
-                new TaskReport.PlanReport("redeploy", null, null, null, null, false));
+                new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
     }
 
     public static TaskReport paused(String service, String id) {
@@ -68,13 +69,14 @@ public final class Reports {
                 NOW.plusSeconds(7200),
                 "paused by ann: migration",
                 "leasewatch resume " + service,
-                false);
+                false,
+                null);
         return task(service, id, "stale", expiring(service, id, 30).findings(), plan);
     }
 
     static TaskReport observed(String service, String id) {
         var plan = new TaskReport.PlanReport(
-                "redeploy", "paused", null, Hold.OBSERVE_MODE, "deploy with Mode=enforce", true);
+                "redeploy", "paused", null, Hold.OBSERVE_MODE, "deploy with Mode=enforce", true, null);
         return task(service, id, "stale", expiring(service, id, 30).findings(), plan);
     }
 
@@ -169,7 +171,7 @@ public final class Reports {
                 "stale",
                 true,
                 List.of(new TaskReport.FindingReport(text, "lease-gone", "confirmed", NOW, NOW, text)),
-                new TaskReport.PlanReport("stop", "paused", NOW, text, text, false),
+                new TaskReport.PlanReport("stop", "paused", NOW, text, text, false, null),
                 List.of(new TaskReport.SecretReport(
                         text,
                         text,
@@ -203,6 +205,7 @@ public final class Reports {
                 null,
                 Coverage.of(List.of(task), List.of(unwatched)),
                 null,
+                List.of(),
                 List.of());
     }
 

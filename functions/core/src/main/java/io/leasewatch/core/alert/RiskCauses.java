@@ -2,26 +2,26 @@ package io.leasewatch.core.alert;
 
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.FindingKey;
+import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Decision;
 import io.leasewatch.core.plan.Hold;
+import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.ServicePlan;
-import io.leasewatch.core.policy.Options;
-import io.leasewatch.core.rollout.Trials;
+import io.leasewatch.core.rollout.Halts;
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.SecretNames;
-import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Trial;
-import io.leasewatch.core.text.Words;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a service needs a person, in the terms of an {@code at-risk} event. */
@@ -61,35 +61,40 @@ public final class RiskCauses {
                 finding.due().deadline(),
                 null,
                 secrets,
-                hold == null
-                        ? new Event.Escalation(owner, withoutHold(first, finding, decision, overCap), null)
-                        : new Event.Escalation(owner, shortened(hold.why()), shortened(hold.advice())));
+                escalation(
+                        owner,
+                        hold == null ? Fixes.withoutHold(plan, first, finding, overCap) : Fixes.of(plan, first, hold)),
+                hold != null && hold.kind() == SafetyRule.Kind.OBSERVING);
         return new Risk.Cause(
                 subject,
                 tasks.stream().limit(MOST_TASKS).map(task -> task.task().arn()).toList(),
                 shortened(finding.detail()));
     }
 
-    /** @param harm says which change the service took, and what came of it */
-    public static Risk.Cause ofHarm(ServiceState state, String harm, @Nullable String owner) {
-        Map<String, Trial> failed = new TreeMap<>(state.trials());
-        failed.values().removeIf(note -> note.failure() == null);
-        SecretNames secrets = SecretNames.of(
-                failed.values().stream()
-                        .flatMap(note -> note.taking().secrets().stream())
-                        .toList(),
-                failed.keySet());
+    /** @param failed by source, the trials that harmed the service */
+    static Risk.Cause ofHarm(ServiceId service, Map<String, Trial> failed, @Nullable String owner) {
+        SecretNames secrets = Halts.secrets(failed);
         var subject = new Event.Subject(
                 secrets.names().stream().findFirst().orElse(null),
                 null,
                 null,
-                "halted",
+                Waves.HALTED,
                 null,
                 null,
                 secrets,
-                new Event.Escalation(
-                        owner, "the change is halted, so no other service gets it", Trials.haltAdvice(state.id())));
-        return new Risk.Cause(subject, List.of(), shortened(harm));
+                escalation(
+                        owner,
+                        new Fix(
+                                "the change is halted, so no other service gets it",
+                                Halts.advice(service),
+                                Advice.reset(service),
+                                Waves.HALTED)),
+                false);
+        return new Risk.Cause(subject, List.of(), shortened(Halts.describe(service, failed)));
+    }
+
+    static Event.Escalation escalation(@Nullable String owner, Fix fix) {
+        return new Event.Escalation(owner, shortened(fix.why()), shortened(fix.advice()), fix.command(), fix.runbook());
     }
 
     /** Deadlines and wording can move a little with each look, and are not worth a write each minute. */
@@ -99,22 +104,12 @@ public final class RiskCauses {
         return Objects.equals(a.secret(), b.secret())
                 && Objects.equals(a.heldBy(), b.heldBy())
                 && Objects.equals(a.owner(), b.owner())
+                && Objects.equals(fixOf(a), fixOf(b))
                 && Set.copyOf(one.tasks()).equals(Set.copyOf(other.tasks()));
     }
 
-    private static String withoutHold(JudgedTask task, Finding finding, Decision decision, boolean overCap) {
-        boolean noop = task.secrets().stream()
-                .anyMatch(secret -> secret.findings().contains(finding)
-                        && secret.policy().options().mode() == Options.Mode.NOOP);
-        if (noop) {
-            return "the secret's change mode is noop";
-        }
-        if (decision.action() == Action.NONE) {
-            return "no remedy applies";
-        }
-        return overCap && decision.action().replacesTasks()
-                ? "it is restarted more often than leasewatch.max-restarts allows"
-                : "the " + Words.of(decision.action()) + " did not go out; the sweep's log says why";
+    private static @Nullable String fixOf(Event.Subject subject) {
+        return subject.escalation() == null ? null : subject.escalation().fix();
     }
 
     private static String shortened(String text) {

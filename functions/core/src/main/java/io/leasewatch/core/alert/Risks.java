@@ -15,12 +15,13 @@ import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.rollout.Halts;
 import io.leasewatch.core.rollout.RestartRounds;
-import io.leasewatch.core.rollout.Trials;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Risk;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +48,8 @@ public final class Risks {
     private final ServiceState state;
     private final Predicate<JudgedTask> issued;
     private final Instant now;
-    private final @Nullable String harm;
+    private final OtherPages others;
+    private final Map<String, Trial> harm;
     private final boolean overCap;
 
     private Risks(ServicePlan plan, ServiceState state, Predicate<JudgedTask> issued, Instant now) {
@@ -56,7 +58,11 @@ public final class Risks {
         this.state = state;
         this.issued = issued;
         this.now = now;
-        this.harm = Trials.harm(state, judged).filter(any -> !optedOut(judged)).orElse(null);
+        this.others = new OtherPages(plan, now);
+        boolean awaited = others.anyHaltedByThisOne();
+        this.harm = state.trials().isEmpty() || (optedOut(judged) && !awaited)
+                ? Map.of()
+                : Halts.needingAPerson(state, judged, awaited);
         this.overCap = !state.restarts().rounds().isEmpty()
                 && RestartRounds.of(state, now).size() > RestartRounds.cap(judged);
     }
@@ -83,11 +89,27 @@ public final class Risks {
     }
 
     private boolean atRisk(JudgedTask task) {
-        return harm != null || findingsAtRisk(task).values().stream().anyMatch(from -> Times.reached(from, now));
+        return !harm.isEmpty() || findingsAtRisk(task).values().stream().anyMatch(from -> Times.reached(from, now));
     }
 
     /** The state with the risk that this look found, or with the last one if this look could not see what it is about. */
     public ServiceState recorded(Settings settings) {
+        return new Risks(plan, state.withCoveredAt(coveredAt()), issued, now).withRisk(settings);
+    }
+
+    /** It is brought up to date only now and then, so that a long wait causes no write each minute. */
+    private @Nullable Instant coveredAt() {
+        Instant last = state.coveredAt();
+        if (state.findings().isEmpty()) {
+            return null;
+        }
+        boolean recent = last != null && now.isBefore(last.plus(LONG.dividedBy(4)));
+        boolean longStale = state.findings().stream()
+                .anyMatch(open -> Times.reached(open.since().plus(LONG.dividedBy(4)), now));
+        return !recent && longStale && state.alert() == null && others.coverItsWait() ? now : last;
+    }
+
+    private ServiceState withRisk(Settings settings) {
         JudgedService judged = plan.reviewed().judged();
         Risk last = state.risk();
         // If ECS did not describe the service, its tags were not seen.
@@ -109,8 +131,13 @@ public final class Risks {
         return last != null
                 && found != null
                 && RiskCauses.alike(last.cause(), found.cause())
-                && last.equals(
-                        new Risk(found.tasks(), found.from(), found.findings(), found.notIssued(), last.cause()));
+                && last.equals(new Risk(
+                        found.tasks(),
+                        found.from(),
+                        found.findings(),
+                        found.notIssued(),
+                        last.cause(),
+                        found.haltedBy()));
     }
 
     /** Whether all of the service was seen, tags included, and none of its tasks is watched. */
@@ -137,7 +164,7 @@ public final class Risks {
         List<Map<FindingKey, Instant>> byTask =
                 stale.stream().map(this::findingsAtRisk).toList();
         Instant first =
-                harm != null ? now : Times.earliest(byTask, times -> Times.earliest(times.values(), time -> time));
+                !harm.isEmpty() ? now : Times.earliest(byTask, times -> Times.earliest(times.values(), time -> time));
         if (first == null) {
             return null;
         }
@@ -153,13 +180,14 @@ public final class Risks {
                 .mapToObj(stale::get)
                 .toList();
         return new Risk(
-                harm != null ? Math.max(1, judged.desired()) : tasks.size(),
+                !harm.isEmpty() ? Math.max(1, judged.desired()) : tasks.size(),
                 Objects.requireNonNull(Times.storable(first, now)),
                 keys.stream().limit(MOST_FINDINGS).collect(Collectors.toCollection(TreeSet::new)),
                 plan.approved().stream().anyMatch(remedy -> !issued.test(remedy.task())),
-                harm != null
-                        ? RiskCauses.ofHarm(state, harm, owner)
-                        : RiskCauses.ofStaleTasks(plan, tasks, keys, overCap, owner));
+                !harm.isEmpty()
+                        ? RiskCauses.ofHarm(state.id(), harm, owner)
+                        : RiskCauses.ofStaleTasks(plan, tasks, keys, overCap, owner),
+                others.haltedBy());
     }
 
     /** A finding that is still open, and that this look did not find, is in a task that could not be judged. */
@@ -217,7 +245,8 @@ public final class Risks {
                         .thenComparing(ServiceState.OpenFinding::since))
                 .map(ServiceState.OpenFinding::since)
                 .orElse(now);
-        return since.plus(LONG);
+        return Times.max(since, Objects.requireNonNullElse(state.coveredAt(), since))
+                .plus(LONG);
     }
 
     /** Whether the task needs a person: it is stale, nothing is being done about it, and it is near its deadline or has waited long. */

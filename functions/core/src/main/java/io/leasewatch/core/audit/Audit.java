@@ -93,7 +93,8 @@ public final class Audit {
                 null,
                 Coverage.of(tasks, unwatched),
                 mode,
-                List.of());
+                List.of(),
+                ForecastReport.of(check));
     }
 
     /** Stale before unknown before fresh, and then the nearest deadline. */

@@ -26,6 +26,7 @@ public final class Pages {
         Map<String, Long> sizes = new TreeMap<>();
         whole.tasks().forEach(task -> sizes.merge(task.taskArn(), size(task), Long::sum));
         whole.unwatched().forEach(task -> sizes.merge(task.taskArn(), size(task), Long::sum));
+        whole.forecast().forEach(entry -> sizes.merge(entry.taskArn(), size(entry), Long::sum));
         Set<String> chosen = new HashSet<>();
         long room = mostBytes - size(whole.gaps()) - 1024;
         String last = null;
@@ -58,7 +59,10 @@ public final class Pages {
                 next,
                 whole.coverage(),
                 whole.mode(),
-                whole.places());
+                whole.places(),
+                whole.forecast().stream()
+                        .filter(entry -> chosen.contains(entry.taskArn()))
+                        .toList());
     }
 
     /** One report from all of its pages, with the summary counted again. */
@@ -100,7 +104,11 @@ public final class Pages {
                 null,
                 Coverage.of(tasks, unwatched),
                 places.isEmpty() ? first.mode() : common(parts, Report::mode),
-                places);
+                places,
+                parts.stream()
+                        .flatMap(part -> part.forecast().stream())
+                        .sorted(ForecastReport.SOONEST)
+                        .toList());
     }
 
     /** Null unless all have the same. */

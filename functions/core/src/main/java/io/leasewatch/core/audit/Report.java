@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param coverage of the whole audit, like the summary
  * @param mode {@code observe} or {@code enforce}; absent if no stack was read
  * @param places where the command line looked; empty in a reply of the stack's function
+ * @param forecast soonest first; each entry is on the page that has its task
  */
 public record Report(
         int schema,
@@ -33,11 +34,13 @@ public record Report(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String next,
         Coverage coverage,
         @Nullable String mode,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Place> places) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Place> places,
+        List<ForecastReport> forecast) {
     public static final int SCHEMA = 1;
 
     public Report {
         places = Objects.requireNonNullElse(places, List.of());
+        forecast = Objects.requireNonNullElse(forecast, List.of());
     }
 
     /** Each judged task is counted under one verdict. Those that are {@code atRisk} are counted there as well. */

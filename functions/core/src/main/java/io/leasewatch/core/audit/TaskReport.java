@@ -53,7 +53,8 @@ public record TaskReport(
             @Nullable Instant until,
             @Nullable String why,
             @Nullable String advice,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean observeMode) {}
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean observeMode,
+            @Nullable String command) {}
 
     /** The kind of restart that it gets when it needs one. */
     public record RestartReport(String action, String why) {}

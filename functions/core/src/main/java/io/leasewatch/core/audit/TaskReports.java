@@ -1,5 +1,6 @@
 package io.leasewatch.core.audit;
 
+import io.leasewatch.core.alert.Fixes;
 import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.alert.Warnings;
 import io.leasewatch.core.audit.TaskReport.FindingReport;
@@ -54,14 +55,16 @@ final class TaskReports {
                         .map(TaskReports::finding)
                         .toList(),
                 hold == null
-                        ? new PlanReport(Words.of(decision.action()), null, null, null, null, false)
+                        ? new PlanReport(
+                                Words.of(decision.action()), null, null, null, null, false, Fixes.command(plan, task))
                         : new PlanReport(
                                 Words.of(decision.action()),
                                 hold.by(),
                                 seconds(hold.until()),
                                 hold.why(),
                                 hold.advice(),
-                                hold.kind() == SafetyRule.Kind.OBSERVING),
+                                hold.kind() == SafetyRule.Kind.OBSERVING,
+                                Fixes.command(plan, task)),
                 task.secrets().stream()
                         .map(secret -> secret(secret, task.observed().definition()))
                         .toList(),

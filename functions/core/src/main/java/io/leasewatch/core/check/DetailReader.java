@@ -73,7 +73,7 @@ record DetailReader(LaterReads reads, Function<ServiceId, ServiceState> states, 
     private boolean needsStoppingTasks(JudgedService service) {
         ServiceState state = states.apply(service.id());
         Claim claim = state.claim();
-        if (!service.observed().gone() && Trials.missesATask(state, service)) {
+        if (!service.observed().gone() && Trials.needsStoppedTasks(state, service)) {
             return true;
         }
         if (service.observed().gone() || (claim == null && state.findings().isEmpty())) {

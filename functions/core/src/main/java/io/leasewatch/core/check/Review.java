@@ -36,11 +36,16 @@ public final class Review {
     public static ServiceState review(
             ServiceState before, JudgedService judged, List<Control> controls, Instant lookedAt, EventStamp stamp) {
         if (judged.observed().gone() && !mayBeLag(before, judged, lookedAt)) {
-            return forgotten(before, stamp);
+            ServiceState gone = withoutItsTasks(before, Event.Closure.GONE, stamp);
+            // A halt outlasts its service, and so may the page about it.
+            return gone.trials().isEmpty()
+                    ? Alerts.ended(gone, Event.Closure.GONE, stamp)
+                    : gone.withRisk(before.risk());
         }
         ServiceState state =
                 Verification.ofClaim(reset(before, controls), judged, controls, new EventStamp(lookedAt, stamp.by()));
-        if (judged.steady()) {
+
+        if (judged.steady() || Trials.noWorseThanBefore(state, judged)) {
             state = state.withFailures(state.failures().withUnsettled(false));
         }
         state = Verification.ofFindings(state, judged, stamp);
@@ -52,16 +57,15 @@ public final class Review {
                 .withLeaseHabits(judged.habits().grants(), judged.habits().margins());
     }
 
-    /** The state of a service that is gone: the events that close its findings, and any change that it has halted. */
-    public static ServiceState forgotten(ServiceState state, EventStamp stamp) {
-        return forgotten(state, Event.Closure.GONE, stamp);
+    /** The state of a service that no sweep will see again: the events that close its findings and its page, and any change that it has halted. */
+    public static ServiceState forgotten(ServiceState state, Event.Closure outcome, EventStamp stamp) {
+        return Alerts.ended(withoutItsTasks(state, outcome, stamp), outcome, stamp);
     }
 
-    public static ServiceState forgotten(ServiceState state, Event.Closure outcome, EventStamp stamp) {
-        ServiceState gone = Verification.ofGoneService(state, outcome, stamp)
+    private static ServiceState withoutItsTasks(ServiceState state, Event.Closure outcome, EventStamp stamp) {
+        return Verification.ofGoneService(state, outcome, stamp)
                 .withTrials(Trials.failuresOf(state, stamp.now()), null)
                 .withAlert(state.alert());
-        return Alerts.ended(gone, outcome, stamp);
     }
 
     /** ECS can briefly omit a service. While a claim of ours is open, that is not taken to mean that it was deleted. */

@@ -72,9 +72,11 @@ public record Task(
      * How it is stopping.
      *
      * @param draining whether its containers may still be running
-     * @param lostWithHost whether it ends because Spot capacity was taken back, or its host failed or is being retired
+     * @param ownFault whether it exited or failed its health checks, and was not stopped by a person, a deployment or its platform
+     * @param at when it began to stop, if ECS says
      */
-    public record Ending(boolean draining, boolean lostWithHost) {}
+    public record Ending(
+            boolean draining, boolean ownFault, @Nullable Instant at) {}
 
     public String id() {
         return idOf(arn);

@@ -23,17 +23,6 @@ public record Hold(
     /** The {@code why} of the hold that observe mode causes. Its safety rule is {@code paused}, as for an operator's pause. */
     public static final String OBSERVE_MODE = "the stack is in observe mode";
 
-    /**
-     * Tells observe mode from an operator's pause, in a hold, a report or an event of any release.
-     *
-     * @param why the hold's, or the detail of its event
-     */
-    public static boolean isObserveMode(@Nullable String by, @Nullable String why) {
-        return "paused".equals(by)
-                && why != null
-                && (why.startsWith(OBSERVE_MODE) || why.startsWith("while " + OBSERVE_MODE));
-    }
-
     /** Whether it waits for other services. */
     public boolean inLine() {
         return kind == SafetyRule.Kind.IN_LINE || kind == SafetyRule.Kind.FOR_A_SLOT;

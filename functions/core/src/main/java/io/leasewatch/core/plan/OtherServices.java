@@ -16,15 +16,21 @@ import java.util.stream.Stream;
 
 /** What the other services are going through, including what this plan has already approved for them. It is immutable. */
 public final class OtherServices {
-    static final OtherServices NONE = new OtherServices(Set.of(), Set.of(), Map.of(), Waves.NONE);
+    static final OtherServices NONE = new OtherServices(Set.of(), Set.of(), Map.of(), Waves.NONE, List.of());
 
     private final Set<ServiceId> disrupted;
     private final Set<ServiceId> steady;
     private final Map<String, Set<ServiceId>> groups;
     private final Waves waves;
+    private final List<ServiceState> states;
 
     private OtherServices(
-            Set<ServiceId> disrupted, Set<ServiceId> steady, Map<String, Set<ServiceId>> groups, Waves waves) {
+            Set<ServiceId> disrupted,
+            Set<ServiceId> steady,
+            Map<String, Set<ServiceId>> groups,
+            Waves waves,
+            List<ServiceState> states) {
+        this.states = states;
         this.disrupted = Collections.unmodifiableSet(disrupted);
         this.steady = steady;
         this.groups = groups;
@@ -55,7 +61,13 @@ public final class OtherServices {
                 .filter(reviewed -> Trials.looksWell(reviewed.state(), reviewed.judged(), orders.now()))
                 .map(ReviewedService::id)
                 .collect(Collectors.toSet());
-        return new OtherServices(disrupted, steady, groups, Waves.of(states, well, orders.controls(), orders.now()));
+        return new OtherServices(
+                disrupted,
+                steady,
+                groups,
+                Waves.of(states, well, orders.controls(), orders.now())
+                        .among(seen.stream().map(ReviewedService::judged).toList()),
+                states);
     }
 
     /** The neighbours as the next service in the plan sees them. */
@@ -69,7 +81,7 @@ public final class OtherServices {
             more.add(service);
         }
         return new OtherServices(
-                more, steady, groups, waves.takenBy(service, plan.changes().keySet()));
+                more, steady, groups, waves.takenBy(service, plan.changes().keySet()), states);
     }
 
     /** The services in which a restart of ours may have healthy tasks down, in order. */
@@ -82,6 +94,11 @@ public final class OtherServices {
         return groups.getOrDefault(group, Set.of()).stream()
                 .filter(peer -> !peer.equals(service) && (disrupted.contains(peer) || !steady.contains(peer)))
                 .findFirst();
+    }
+
+    /** The state of every service, whether or not this sweep looked at it. */
+    public List<ServiceState> states() {
+        return states;
     }
 
     public Waves waves() {

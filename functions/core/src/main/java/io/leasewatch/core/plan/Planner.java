@@ -146,7 +146,7 @@ public final class Planner {
             }
         }
         return new ServicePlan(
-                input.reviewed(),
+                start,
                 decisions,
                 input.approved(),
                 disrupts,

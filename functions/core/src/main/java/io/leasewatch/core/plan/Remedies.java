@@ -22,7 +22,7 @@ public final class Remedies {
     private Remedies() {}
 
     /** The restart, if any secret needs one, and then the reload. */
-    static List<Remedy> of(JudgedTask task, RuleInput input) {
+    public static List<Remedy> of(JudgedTask task, RuleInput input) {
         List<JudgedSecret> restart = new ArrayList<>();
         List<JudgedSecret> reload = new ArrayList<>();
         List<JudgedSecret> waiting = new ArrayList<>();

@@ -26,6 +26,11 @@ public record Remedy(JudgedTask task, Action action, List<JudgedSecret> secrets,
     /** Starts the fingerprint of a command that is trusted only until the service is fresh again. */
     public static final String TRUSTED_ONCE = "once:";
 
+    /** The redeploy that a person would make. It loads every secret anew. */
+    public static Remedy byHand(JudgedTask task) {
+        return new Remedy(task, Action.REDEPLOY, task.secrets(), List.of());
+    }
+
     public boolean replacesTasks() {
         return action.replacesTasks();
     }

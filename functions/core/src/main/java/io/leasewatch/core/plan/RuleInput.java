@@ -2,9 +2,11 @@ package io.leasewatch.core.plan;
 
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.rollout.Waves;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Control;
 import io.leasewatch.core.state.ServiceState;
@@ -50,6 +52,28 @@ public record RuleInput(
         return remedy.deploys()
                 ? lacked
                 : otherServices.waves().changesIn(id(), remedy.loads()).keySet();
+    }
+
+    /** The halt of a change that the remedy would bring in, or might. A reload loads whatever the container's files have by then. */
+    public Optional<Waves.Halt> haltOf(Remedy remedy) {
+        Waves waves = otherServices.waves();
+        List<JudgedSecret> reloadable = remedy.replacesTasks()
+                ? List.of()
+                : remedy.task().secrets().stream()
+                        .filter(other -> other.policy().options().command() != null
+                                && remedy.secrets().stream()
+                                        .anyMatch(secret -> secret.policy()
+                                                .container()
+                                                .equals(other.policy().container())))
+                        .toList();
+        return Stream.concat(
+                        Stream.concat(
+                                        takenWith(remedy).stream(),
+                                        reloadable.stream().flatMap(secret -> secret.changes().stream()))
+                                .map(waves::halt),
+                        reloadable.stream().map(waves::unseenHalt))
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     public ServiceId id() {

@@ -61,6 +61,11 @@ public interface SafetyRule {
         return List.of();
     }
 
+    /** False if a hold on this remedy would end by itself, with no person's help. */
+    default boolean holdsForGood(Remedy remedy, RuleInput input) {
+        return true;
+    }
+
     /** Says, while a secret may still be fresh, that this safety rule will hold its remedy. */
     default Optional<String> warning(
             JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {

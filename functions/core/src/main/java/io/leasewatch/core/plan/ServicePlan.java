@@ -21,13 +21,14 @@ import java.util.Set;
 /**
  * What is to happen in one service.
  *
+ * @param input what the safety rules were given, before any remedy was approved
  * @param decisions by task ARN, for stale tasks, most urgent first
  * @param approved the remedies to issue now, under one claim
  * @param disrupts whether they take down anything that is not unhealthy already
  * @param changes those that the approved remedies bring into the service, each with the secrets that carry it
  */
 public record ServicePlan(
-        ReviewedService reviewed,
+        RuleInput input,
         Map<String, Decision> decisions,
         List<Remedy> approved,
         boolean disrupts,
@@ -51,8 +52,12 @@ public record ServicePlan(
 
     /** Whether it has a remedy to issue, or a surge to go on with. */
     public boolean makesCalls() {
-        Claim claim = reviewed.state().claim();
+        Claim claim = reviewed().state().claim();
         return !approved.isEmpty() || (claim != null && claim.surge() != null);
+    }
+
+    public ReviewedService reviewed() {
+        return input.reviewed();
     }
 
     public Decision decisionFor(JudgedTask task) {
@@ -61,6 +66,7 @@ public record ServicePlan(
 
     /** The state with the safety rule that holds its most urgent task, and an event if that has changed. */
     public ServiceState withHold(EventStamp stamp) {
+        ReviewedService reviewed = reviewed();
         ServiceState state = reviewed.state();
         JudgedTask task = Planner.mostUrgentFirst(reviewed.judged(), state).stream()
                 .filter(each -> approved.isEmpty() && decisionFor(each).hold() != null)
@@ -79,7 +85,8 @@ public record ServicePlan(
         }
         ServiceState held = state.withHeld(new ServiceState.Held(hold.by(), stamp.now(), place));
         var subject = Event.Subject.of(null, null, decisionFor(task).action(), hold.by(), task.deadline())
-                .about(SecretNames.ofStale(task.secrets().stream()));
+                .about(SecretNames.ofStale(task.secrets().stream()))
+                .inObserveMode(hold.kind() == SafetyRule.Kind.OBSERVING);
         return hold.kind() == SafetyRule.Kind.QUEUED
                 ? held
                 : held.withEvent(stamp.event(

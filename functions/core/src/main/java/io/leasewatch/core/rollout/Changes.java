@@ -39,10 +39,29 @@ public final class Changes {
                 .filter(origin -> origin instanceof Credential.Kv2
                         && !loaded.knownOrigins().contains(origin))
                 .map(Credential.Kv2.class::cast)
-                .map(kv -> new Change(
-                        kv.path().replaceFirst("/data/", "/"),
-                        new Answer.Kv2.Version(kv.version(), kv.stamp(), kv.stamp(), null, false).identity()))
+                .map(Changes::of)
                 .toList();
+    }
+
+    private static Change of(Credential.Kv2 kv) {
+        return new Change(
+                kv.path().replaceFirst("/data/", "/"),
+                new Answer.Kv2.Version(kv.version(), kv.stamp(), kv.stamp(), null, false).identity());
+    }
+
+    /** Whether the secret comes from the change's source, and nothing shows that the process has that version or a later one. */
+    static boolean mayLack(JudgedSecret secret, Change change) {
+        List<Credential.Kv2> versions = secret.holding().held().stream()
+                .filter(Credential.Kv2.class::isInstance)
+                .map(Credential.Kv2.class::cast)
+                .filter(kv -> of(kv).source().equals(change.source()))
+                .toList();
+        if (versions.isEmpty()) {
+            return secret.checks().stream().anyMatch(check -> check.source().equals(change.source()));
+        }
+        Instant written =
+                Instant.parse(change.version().substring(change.version().indexOf('@') + 1));
+        return versions.stream().anyMatch(kv -> !kv.pinned() && kv.stamp().isBefore(written));
     }
 
     /** When the secret's file changed, if no known source explains that. */

@@ -1,37 +1,30 @@
 package io.leasewatch.core.rollout;
 
-import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Finding;
-import io.leasewatch.core.fleet.Service;
-import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
-import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.EventStamp;
-import io.leasewatch.core.state.SecretNames;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.state.WatchedTasks;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one service's record of the changes that it was made to take: soaking, proven or failed. */
@@ -43,8 +36,6 @@ public final class Trials {
 
     /** As long as the table keeps the reset that ends a halt. */
     private static final Duration FAILED_KEPT = Duration.ofDays(30);
-
-    private static final int MOST_NAMED = 3;
 
     private Trials() {}
 
@@ -61,14 +52,28 @@ public final class Trials {
                 .map(task -> task.task().definitionArn())
                 .findFirst()
                 .orElse(null);
-        boolean reloaded = !action.replacesTasks()
-                && judged.tasks().stream().noneMatch(task -> judged.health(task.observed()) == TaskHealth.UNHEALTHY);
+        List<JudgedTask> unhealthy = judged.tasks().stream()
+                .filter(task -> judged.health(task.observed()) == TaskHealth.UNHEALTHY)
+                .toList();
+        // A task whose credential has ended should recover with the remedy, though it may take a few checks to.
+        int sick = (int) unhealthy.stream()
+                .filter(task -> !Times.reached(task.deadline(), now))
+                .count();
+        // So should a service that an earlier change may have harmed.
+        boolean harmed = state.trials().values().stream()
+                .anyMatch(trial ->
+                        !trial.proven() && !trial.detached() && trial.before().well());
+        var before = harmed
+                ? Trial.Baseline.WELL
+                : new Trial.Baseline(sick, sick > 0 && judged.healthy().isEmpty(), null);
+        boolean reloaded = !action.replacesTasks() && before.unhealthy() == unhealthy.size();
         changes.forEach((change, secrets) -> {
             Trial earlier = trials.get(change.source());
             if (earlier == null || earlier.detached() || !earlier.version().equals(change.version())) {
                 trials.put(
                         change.source(),
-                        Trial.begun(change.version(), new Trial.Taking(now, secrets, definition, reloaded)));
+                        Trial.begun(change.version(), new Trial.Taking(now, secrets, definition, reloaded))
+                                .comparedWith(before));
             }
         });
         return with(state, trials, state.watched());
@@ -86,48 +91,56 @@ public final class Trials {
             return state;
         }
         Map<String, Trial> trials = new TreeMap<>(state.trials());
-        // A trial that was stored without its task definition would match no task, and so could never fail.
-        judged.observed().tasks().stream()
-                .map(ObservedTask::task)
-                .max(Comparator.comparing(Task::createdAt))
-                .ifPresent(newest -> trials.replaceAll((source, trial) ->
-                        trial.taking().definitionArn() == null ? trial.under(newest.definitionArn()) : trial));
         var symptoms = new Symptoms(state, judged);
+        // A trial that was stored without its task definition would match no task, and so could never fail.
+        trials.replaceAll((source, trial) -> symptoms.withEarlierStops(
+                trial.taking().definitionArn() == null ? underTheCurrentDefinition(trial, judged) : trial));
         WatchedTasks watched = symptoms.watched(trials.values(), lastClaim, now);
         Instant lastTaken =
                 trials.values().stream().map(trial -> trial.taking().at()).reduce(Instant.MIN, Times::max);
-
-        List<Change> failed = new ArrayList<>();
-        List<String> secrets = new ArrayList<>();
-        String symptom = null;
-        for (String source : List.copyOf(trials.keySet())) {
-            Trial trial = Objects.requireNonNull(trials.get(source));
-            boolean suspect = trial.failure() == null
-                    && (closelyWatched(trial, now) || trial.taking().at().equals(lastTaken));
-            String found =
-                    suspect ? symptoms.failure(trial, watched, lastClaim, now).orElse(null) : null;
-            if (found != null) {
-                trial = trial.failed(now, found);
-                failed.add(new Change(source, trial.version()));
-                secrets.addAll(trial.taking().secrets());
-                symptom = found;
-            } else if (trial.failure() == null && trial.provenAt() == null) {
-                trial = soaked(source, trial, state, judged, missesATask(state, judged), now);
+        var soak = new Soak(state, judged);
+        boolean undisturbed = !missesATask(state, judged);
+        Map<String, Trial> failed = new TreeMap<>();
+        trials.replaceAll((source, trial) -> {
+            if (trial.failure() != null) {
+                return recovering(source, trial, soak, undisturbed, now);
             }
-            trials.put(source, trial);
-        }
+            boolean suspect = closelyWatched(trial, now) || trial.taking().at().equals(lastTaken);
+            Optional<String> symptom = suspect ? symptoms.failure(trial, watched, lastClaim, now) : Optional.empty();
+            symptom.ifPresent(found -> failed.put(source, trial.failed(now, found)));
+            return failed.getOrDefault(source, trial.proven() ? trial : soak.advanced(source, trial, undisturbed, now));
+        });
         trials.entrySet().removeIf(trial -> over(trial.getKey(), trial.getValue(), state, judged, now));
         ServiceState next = with(state, trials, watched);
-        return symptom == null
+        return failed.isEmpty()
                 ? next
                 : next.withEvent(stamp.event(
                         Event.Type.ACTION_FAILED,
                         state.id(),
-                        Event.Subject.NONE.about(SecretNames.of(
-                                secrets, failed.stream().map(Change::source).toList())),
+                        Event.Subject.NONE.about(Halts.secrets(failed)),
                         List.of(),
-                        halt(state.id(), failed, symptom) + ", so no other service gets it; "
-                                + haltAdvice(state.id())));
+                        Halts.describe(state.id(), failed) + ", so no other service gets it; "
+                                + Halts.advice(state.id())));
+    }
+
+    /** A failure ends once, by a second soak. If the harm comes back, only a reset or a later version ends it. */
+    private static Trial recovering(String source, Trial trial, Soak soak, boolean undisturbed, Instant now) {
+        if (superseded(source, trial, soak.judged())) {
+            return trial.withAnotherChance().soaking(null);
+        }
+        if (trial.detached() || trial.healedAt() != null) {
+            return trial;
+        }
+        Trial next = soak.advanced(source, trial, undisturbed, now);
+        return next.proven() ? underTheCurrentDefinition(next, soak.judged()) : next;
+    }
+
+    private static Trial underTheCurrentDefinition(Trial trial, JudgedService judged) {
+        return judged.observed().tasks().stream()
+                .map(ObservedTask::task)
+                .max(Comparator.comparing(Task::createdAt))
+                .map(newest -> trial.under(newest.definitionArn()))
+                .orElse(trial);
     }
 
     /** Drops the changes that the service has not proven, so that another service can try them. */
@@ -149,7 +162,7 @@ public final class Trials {
     /** When the first of the service's soaks ends. */
     public static @Nullable Instant soakEnd(ServiceState state, JudgedService judged) {
         Instant since = Times.earliest(state.trials().values(), Trial::soakingSince);
-        return since == null ? null : since.plus(soak(judged));
+        return since == null ? null : since.plus(new Soak(state, judged).length());
     }
 
     /** Whether this look saw the whole service, and nothing that casts doubt on a change that it has proven. */
@@ -161,39 +174,43 @@ public final class Trials {
         var symptoms = new Symptoms(state, judged);
         return judged.observed().complete()
                 && trials.values().stream()
-                        .allMatch(trial -> symptoms.unhealthy(trial, now).count() * 10 < Math.max(1, judged.desired()))
-                && !lostATaskAfter(state, judged.steady() ? now.minus(soak(judged)) : Instant.MIN);
+                        .allMatch(trial -> !symptoms.worse(
+                                trial, symptoms.unhealthy(trial, now).count()))
+                && !missesATask(state, judged)
+                && !lostATaskAfter(state, judged.steady() ? now.minus(new Soak(state, judged).length()) : Instant.MIN);
     }
 
-    /** Says how a change harmed this service soon after it was taken, until the service has recovered or is reset. */
-    public static Optional<String> harm(ServiceState state, JudgedService judged) {
-        Service service = judged.service();
-        WatchedTasks watched = state.watched();
-        boolean recovered = judged.steady()
-                && (service == null || !service.halted())
-                && (watched == null || watched.losses().isEmpty());
-        List<Change> changes = new ArrayList<>();
-        String symptom = null;
-        for (var entry : new TreeMap<>(state.trials()).entrySet()) {
-            Trial trial = entry.getValue();
-            Trial.Failure failure = trial.failure();
-            if (!recovered && !trial.detached() && failure != null && closelyWatched(trial, failure.at())) {
-                changes.add(new Change(entry.getKey(), trial.version()));
-                symptom = failure.symptom();
-            }
-        }
-        return Optional.ofNullable(symptom).map(found -> halt(state.id(), changes, found));
+    /** Whether a service that was not well when it took a change has finished restarting, and is no worse. */
+    public static boolean noWorseThanBefore(ServiceState state, JudgedService judged) {
+        return judged.observed().complete()
+                && !judged.deploying()
+                && judged.tasks().size() >= judged.desired()
+                && state.trials().values().stream()
+                        .anyMatch(trial -> trial.failure() == null
+                                && !trial.before().well()
+                                && (trial.before().down()
+                                        || judged.healthy().size()
+                                                >= judged.desired()
+                                                        - trial.before().unhealthy()));
     }
 
-    /** Any of the changes that a service took together may be the cause. */
-    static String halt(ServiceId service, List<Change> changes, String symptom) {
-        return service + " took "
-                + changes.stream().limit(MOST_NAMED).map(Changes::describe).collect(Collectors.joining(" and "))
-                + (changes.size() > MOST_NAMED ? " and more" : "") + ", and " + symptom;
+    /** Whether a verdict on a change may depend on why some of the service's tasks have stopped. */
+    public static boolean needsStoppedTasks(ServiceState state, JudgedService judged) {
+        return missesATask(state, judged)
+                || state.trials().entrySet().stream()
+                        .anyMatch(trial -> trial.getValue().before().stopsAnHour() == null
+                                && (superseded(trial.getKey(), trial.getValue(), judged)
+                                        || judged.tasks().stream()
+                                                .anyMatch(task ->
+                                                        judged.health(task.observed()) == TaskHealth.UNHEALTHY)));
     }
 
-    public static String haltAdvice(ServiceId failed) {
-        return "write a good version, or if the secret is not the cause: " + Advice.reset(failed);
+    private static boolean superseded(String source, Trial trial, JudgedService judged) {
+        return judged.findings()
+                .map(Finding::change)
+                .anyMatch(change -> change != null
+                        && change.source().equals(source)
+                        && !change.version().equals(trial.version()));
     }
 
     /** Whether the service is trying a change, or proved one within the last hour. */
@@ -203,7 +220,7 @@ public final class Trials {
     }
 
     /** Whether a task that held a change at the last look has gone since. */
-    public static boolean missesATask(ServiceState state, JudgedService judged) {
+    private static boolean missesATask(ServiceState state, JudgedService judged) {
         WatchedTasks watched = state.watched();
         return watched != null
                 && !judged.observed().tasks().stream()
@@ -214,46 +231,6 @@ public final class Trials {
 
     static boolean closelyWatched(Trial trial, Instant now) {
         return trial.provenAt() == null || now.isBefore(trial.provenAt().plus(CLOSE_WATCH));
-    }
-
-    private static Trial soaked(
-            String source, Trial trial, ServiceState state, JudgedService judged, boolean lostATask, Instant now) {
-        if (lostATask || state.claim() != null || !judged.steady() || !freshWith(source, trial, judged)) {
-            return trial.soaking(null);
-        }
-        Instant since = Objects.requireNonNullElse(trial.soakingSince(), now);
-        return Times.reached(since.plus(soak(judged)), now) ? trial.proven(now) : trial.soaking(since);
-    }
-
-    private static boolean freshWith(String source, Trial trial, JudgedService judged) {
-        boolean behind = judged.findings()
-                .anyMatch(finding -> finding.sourceUnavailable()
-                        || (finding.change() != null
-                                && finding.change().source().equals(source)));
-        return !behind
-                && !judged.tasks().isEmpty()
-                && carriers(trial, judged)
-                        .allMatch(secret -> source.equals(Changes.UNKNOWN_SOURCE)
-                                ? secret.holding().loaded() != null
-                                        && Changes.unexplainedDrift(secret).isEmpty()
-                                : known(secret));
-    }
-
-    /** No evidence is no proof. A lease or certificate that shares the file and can't be judged is another matter. */
-    private static boolean known(JudgedSecret secret) {
-        List<Finding> ofOthers = secret.checks().stream()
-                .filter(reading -> reading.kind() == CredentialCheck.Kind.LEASE
-                        || reading.kind() == CredentialCheck.Kind.CERTIFICATE)
-                .flatMap(reading -> reading.findings().stream())
-                .toList();
-        return secret.findings().stream().allMatch(finding -> finding.stale() || ofOthers.contains(finding));
-    }
-
-    private static Stream<JudgedSecret> carriers(Trial trial, JudgedService judged) {
-        return judged.tasks().stream()
-                .flatMap(task -> task.secrets().stream())
-                .filter(secret ->
-                        trial.taking().secrets().contains(secret.policy().name()));
     }
 
     /** Whether the trial can be forgotten: it ended long ago, or this service can no longer prove it. */
@@ -269,7 +246,9 @@ public final class Trials {
         boolean unwatched = !tasks.isEmpty() && tasks.stream().noneMatch(task -> watches(task, trial));
         boolean driftedAgain =
                 source.equals(Changes.UNKNOWN_SOURCE) && state.claim() == null && driftedAgain(trial, judged);
-        return judged.desired() == 0 || unwatched || driftedAgain;
+        boolean hopeless =
+                !trial.before().well() && Times.reached(trial.taking().at().plus(PROVEN_KEPT), now);
+        return judged.desired() == 0 || hopeless || unwatched || driftedAgain;
     }
 
     /** Whether a task that took the files, by starting or by reloading, has had them change once more. */
@@ -303,10 +282,6 @@ public final class Trials {
     private static boolean lostATaskAfter(ServiceState state, Instant time) {
         WatchedTasks watched = state.watched();
         return watched != null && watched.losses().stream().anyMatch(time::isBefore);
-    }
-
-    private static Duration soak(JudgedService judged) {
-        return judged.options().map(options -> options.timing().soak()).reduce(Duration.ZERO, Times::max);
     }
 
     /** Keeps the newest trials. */

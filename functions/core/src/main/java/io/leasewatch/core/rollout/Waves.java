@@ -1,5 +1,6 @@
 package io.leasewatch.core.rollout;
 
+import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.ServiceId;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -32,13 +33,18 @@ import org.jspecify.annotations.Nullable;
  * two, then four, and a wave begins only when the one before it is proven. It is immutable.
  */
 public final class Waves {
-    public static final Waves NONE = new Waves(Map.of(), Set.of(), Instant.EPOCH);
+    /** The names of the safety rules that hold a remedy for its wave, and for a halt. */
+    public static final String CANARY = "canary";
+
+    public static final String HALTED = "halted";
+
+    public static final Waves NONE = new Waves(Map.of(), Set.of(), List.of(), Instant.EPOCH);
 
     /** Agents render the same change up to five minutes apart, so files that drift within this time count as one change. */
     static final Duration TOGETHER = Duration.ofMinutes(10);
 
     /** After the canary, a service that can neither prove a change nor fail with it holds up its wave for this long. */
-    private static final Duration PATIENCE = Duration.ofMinutes(30);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
 
     /** How many of the latest services to prove a change are looked at again, by every sweep, before it goes further. */
     private static final int MOST_RECHECKED = 8;
@@ -52,12 +58,14 @@ public final class Waves {
      * A service that took a change.
      *
      * @param restarting whether a remedy of ours is under way in it, or was given up on while it was not steady
+     * @param inLine whether its next remedy waits for other services
      * @param resetAt when an operator dismissed its failure
      */
     private record Member(
             ServiceId id,
             Trial trial,
             boolean restarting,
+            boolean inLine,
             @Nullable Instant resetAt) {
         boolean failed() {
             return trial.failure() != null && resetAt == null;
@@ -72,9 +80,11 @@ public final class Waves {
     private final Map<String, List<Member>> members;
 
     private final Set<ServiceId> doubtful;
+    private final List<JudgedService> sound;
     private final Instant now;
 
-    private Waves(Map<String, List<Member>> members, Set<ServiceId> doubtful, Instant now) {
+    private Waves(Map<String, List<Member>> members, Set<ServiceId> doubtful, List<JudgedService> sound, Instant now) {
+        this.sound = sound;
         this.members = members;
         this.doubtful = doubtful;
         this.now = now;
@@ -87,11 +97,38 @@ public final class Waves {
             boolean restarting = state.claim() != null || state.failures().unsettled();
             state.trials()
                     .forEach((source, trial) -> members.computeIfAbsent(source, unused -> new ArrayList<>())
-                            .add(new Member(state.id(), trial, restarting, resetAt(state.id(), trial, controls))));
+                            .add(new Member(
+                                    state.id(),
+                                    trial,
+                                    restarting,
+                                    state.held() != null && state.held().place() != null,
+                                    resetAt(state.id(), trial, controls))));
         }
         Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
         doubtful.removeAll(well);
-        return new Waves(members, doubtful, now);
+        return new Waves(members, doubtful, List.of(), now);
+    }
+
+    /** The same waves, with the services among which a canary can be chosen. */
+    public Waves among(List<JudgedService> seen) {
+        return new Waves(
+                members,
+                doubtful,
+                seen.stream()
+                        .filter(service -> service.steady()
+                                && service.staleAndOptedIn().findAny().isPresent())
+                        .toList(),
+                now);
+    }
+
+    /** A service that is well and could be the first to try the change, if no service has tried it. */
+    public Optional<ServiceId> soundCanary(Change change) {
+        return membersOf(change).anyMatch(member -> member.resetAt() == null)
+                ? Optional.empty()
+                : sound.stream()
+                        .filter(service -> lackedBy(service).containsKey(change))
+                        .map(JudgedService::id)
+                        .findFirst();
     }
 
     private static @Nullable Instant resetAt(ServiceId service, Trial trial, List<Control> controls) {
@@ -183,11 +220,11 @@ public final class Waves {
                 var trial = Trial.begun(change.version(), new Trial.Taking(now, Set.of(), null, false));
                 more.put(
                         change.source(),
-                        Stream.concat(ofSource(change), Stream.of(new Member(service, trial, true, null)))
+                        Stream.concat(ofSource(change), Stream.of(new Member(service, trial, true, false, null)))
                                 .toList());
             }
         }
-        return new Waves(more, doubtful, now);
+        return new Waves(more, doubtful, sound, now);
     }
 
     public boolean hasBegun(ServiceId service, Change change) {
@@ -195,15 +232,36 @@ public final class Waves {
     }
 
     public Optional<Halt> halt(Change change) {
-        return membersOf(change)
-                .filter(Member::failed)
+        return firstHalt(change.source(), membersOf(change));
+    }
+
+    /**
+     * A halted version that the secret's file may have by now, although nothing shows it. While its source can't be asked, only a receipt
+     * tells of a render, and that comes later than the render does.
+     */
+    public Optional<Halt> unseenHalt(JudgedSecret secret) {
+        if (secret.findings().stream().noneMatch(Finding::sourceUnavailable)) {
+            return Optional.empty();
+        }
+        return members.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .flatMap(source -> firstHalt(
+                        source.getKey(),
+                        source.getValue().stream()
+                                .filter(member -> member.failed()
+                                        && Changes.mayLack(
+                                                secret,
+                                                new Change(
+                                                        source.getKey(),
+                                                        member.trial().version()))))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<Halt> firstHalt(String source, Stream<Member> members) {
+        return members.filter(Member::failed)
                 .findFirst()
-                .map(member -> new Halt(
-                        member.id(),
-                        Trials.halt(
-                                member.id(),
-                                List.of(change),
-                                Objects.requireNonNull(member.trial().failure()).symptom())));
+                .map(member -> new Halt(member.id(), Halts.describe(member.id(), Map.of(source, member.trial()))));
     }
 
     /** A service that has to be seen healthy and fresh before this one may take the change. */
@@ -221,6 +279,7 @@ public final class Waves {
                 .flatMap(member -> Stream.ofNullable(member.resetAt()))
                 .reduce(Instant.MIN, Times::max);
         List<Member> counted = membersOf(change)
+                .filter(member -> !provesNothing(member, steady))
                 .filter(member -> member.trial().failure() == null
                         && (member.trying() || member.trial().taking().at().isAfter(start)))
                 .toList();
@@ -238,10 +297,23 @@ public final class Waves {
                 : counted.stream().map(Member::id).filter(doubtful::contains).findFirst();
     }
 
+    /**
+     * A service that was sick before it took the change, or that waits halfway for a sick one of its group, may never prove it, so it holds others up only for a while. One that was down does
+     * not hold up a service that is well, which is the better canary.
+     */
+    private boolean provesNothing(Member member, boolean askerIsWell) {
+        Trial trial = member.trial();
+        return member.trying()
+                && (!trial.before().well() || (member.inLine() && !member.restarting()))
+                && trial.soakingSince() == null
+                && ((askerIsWell && trial.before().down())
+                        || Times.reached(trial.taking().at().plus(LONGEST_WAIT), now));
+    }
+
     private boolean stuck(Member member) {
         return !member.restarting()
                 && member.trial().soakingSince() == null
-                && Times.reached(member.trial().taking().at().plus(PATIENCE), now);
+                && Times.reached(member.trial().taking().at().plus(LONGEST_WAIT), now);
     }
 
     private Optional<ServiceId> busyWithAnotherVersion(Change change, ServiceId service) {

@@ -46,23 +46,31 @@ public record Event(
         SCRIPT_OUTPUT,
         /** A service has started to need a person. */
         AT_RISK,
-        AT_RISK_ENDED;
+        AT_RISK_ENDED,
+        /** Something that a person should do in working hours. */
+        NOTICE;
 
         /** Whether it is delivered to the service's owner. */
         public boolean forPeople() {
-            return this == AT_RISK || this == AT_RISK_ENDED;
+            return this == AT_RISK || this == AT_RISK_ENDED || this == NOTICE;
         }
     }
 
     /**
-     * What a person who is paged needs to know.
+     * What a person who gets a page or a notice needs to know.
      *
      * @param owner the value of the service's owner tag
      * @param hold why leasewatch is not fixing it
      * @param advice what the person can do
+     * @param fix a command that does it, without the stack and Region
+     * @param runbook the name of its entry in the runbook
      */
     public record Escalation(
-            @Nullable String owner, String hold, @Nullable String advice) {}
+            @Nullable String owner,
+            String hold,
+            @Nullable String advice,
+            @Nullable String fix,
+            @Nullable String runbook) {}
 
     /** The reason why a finding closed. */
     public enum Closure {
@@ -79,6 +87,7 @@ public record Event(
      *
      * @param outcome may be absent from an old event
      * @param secrets in an event about an action or a risk; may be absent from an old one
+     * @param observeMode whether {@code heldBy} is {@code paused} because the stack only observes
      */
     public record Subject(
             @Nullable String secret,
@@ -88,7 +97,8 @@ public record Event(
             @Nullable Instant deadline,
             @Nullable Closure outcome,
             @Nullable SecretNames secrets,
-            @Nullable Escalation escalation) {
+            @Nullable Escalation escalation,
+            boolean observeMode) {
         public static final Subject NONE = Subject.of(null, null, null, null, null);
 
         public static Subject of(
@@ -97,7 +107,7 @@ public record Event(
                 @Nullable Action action,
                 @Nullable String heldBy,
                 @Nullable Instant deadline) {
-            return new Subject(secret, reason, action, heldBy, deadline, null, null, null);
+            return new Subject(secret, reason, action, heldBy, deadline, null, null, null, false);
         }
 
         public static Subject of(Action action) {
@@ -111,11 +121,15 @@ public record Event(
         }
 
         public Subject about(SecretNames named) {
-            return new Subject(secret, reason, action, heldBy, deadline, outcome, named, escalation);
+            return new Subject(secret, reason, action, heldBy, deadline, outcome, named, escalation, observeMode);
         }
 
         public Subject withOutcome(@Nullable Closure how) {
-            return new Subject(secret, reason, action, heldBy, deadline, how, secrets, escalation);
+            return new Subject(secret, reason, action, heldBy, deadline, how, secrets, escalation, observeMode);
+        }
+
+        public Subject inObserveMode(boolean observing) {
+            return new Subject(secret, reason, action, heldBy, deadline, outcome, secrets, escalation, observing);
         }
 
         public List<String> secretNames() {

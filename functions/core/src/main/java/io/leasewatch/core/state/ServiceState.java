@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param trustedReloads fingerprints of the reload commands after which one of its tasks stayed healthy
  * @param leaseTtls by path, the seconds that a renewal of its leases usually gives
  * @param renewMargins by path, how many seconds before a lease's end its client renews it, where that is late
+ * @param coveredAt about the last time at which another service's page was about what this one waits for
  * @param unsent events that have not yet reached the history. They are stored in the same write as the change that they
  *     report, so that neither is kept without the other
  */
@@ -40,6 +41,8 @@ public record ServiceState(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> renewMargins,
         @Nullable Risk risk,
         @Nullable Alert alert,
+        @Nullable Instant coveredAt,
+        NoticeLog notices,
         List<Event> unsent) {
 
     /** The list gets this long only if the history has refused events for several sweeps. */
@@ -71,8 +74,9 @@ public record ServiceState(
      */
     public record Alert(Instant since, Event.Subject subject) {}
 
-    /** The stored form leaves out margins when there are none. */
+    /** The stored form may leave out the margins and the notices. */
     public ServiceState {
+        notices = Objects.requireNonNullElse(notices, NoticeLog.EMPTY);
         renewMargins = Objects.requireNonNullElse(renewMargins, Map.of());
     }
 
@@ -92,6 +96,8 @@ public record ServiceState(
                 Map.of(),
                 null,
                 null,
+                null,
+                NoticeLog.EMPTY,
                 List.of());
     }
 
@@ -161,6 +167,14 @@ public record ServiceState(
         return with(next -> next.alert = updated);
     }
 
+    public ServiceState withCoveredAt(@Nullable Instant updated) {
+        return with(next -> next.coveredAt = updated);
+    }
+
+    public ServiceState withNotices(NoticeLog updated) {
+        return with(next -> next.notices = updated);
+    }
+
     public ServiceState withUnsent(List<Event> updated) {
         return with(next -> next.unsent = updated);
     }
@@ -199,6 +213,8 @@ public record ServiceState(
                 next.renewMargins,
                 next.risk,
                 next.alert,
+                next.coveredAt,
+                next.notices,
                 next.unsent);
     }
 
@@ -233,6 +249,10 @@ public record ServiceState(
         @Nullable
         Alert alert;
 
+        @Nullable
+        Instant coveredAt;
+
+        NoticeLog notices;
         List<Event> unsent;
 
         Copy(ServiceState state) {
@@ -249,6 +269,8 @@ public record ServiceState(
             renewMargins = state.renewMargins;
             risk = state.risk;
             alert = state.alert;
+            coveredAt = state.coveredAt;
+            notices = state.notices;
             unsent = state.unsent;
         }
     }

@@ -1,6 +1,7 @@
 package io.leasewatch.core.state;
 
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +10,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param soakingSince since when it has been healthy and fresh with the change; absent while it is not
  * @param provenAt when it had been so for the whole soak period
+ * @param healedAt when it came through a second soak after a failure. The next failure is final
  */
 public record Trial(
         String version,
         Taking taking,
+        Baseline before,
         @Nullable Instant soakingSince,
         @Nullable Instant provenAt,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @Nullable Instant healedAt) {
+
+    /** A trial that was stored with no baseline compares with a service that was well. */
+    public Trial {
+        before = Objects.requireNonNullElse(before, Baseline.WELL);
+    }
 
     /**
      * How the service received the change.
@@ -30,13 +39,33 @@ public record Trial(
             Instant at, Set<String> secrets, @Nullable String definitionArn, boolean reloaded) {}
 
     /**
+     * What was wrong with the service before it took the change. The change is blamed only for what is worse.
+     *
+     * @param unhealthy how many of its tasks were unhealthy
+     * @param down whether none of the others was healthy. The change can then be proven, and can't be blamed
+     * @param stopsAnHour how often its tasks were failing; absent until its stopped tasks have been read
+     */
+    public record Baseline(
+            int unhealthy, boolean down, @Nullable Integer stopsAnHour) {
+        public static final Baseline WELL = new Baseline(0, false, 0);
+
+        public int stops() {
+            return Objects.requireNonNullElse(stopsAnHour, 0);
+        }
+
+        public boolean well() {
+            return unhealthy == 0 && stops() == 0;
+        }
+    }
+
+    /**
      * @param symptom completes the sentence "the service took the change, and ..."
      * @param detached whether the service has been reset or deleted since, so that what it does now says nothing about the change
      */
     public record Failure(Instant at, String symptom, boolean detached) {}
 
     public static Trial begun(String version, Taking taking) {
-        return new Trial(version, taking, null, null, null);
+        return new Trial(version, taking, Baseline.WELL, null, null, null, null);
     }
 
     public boolean proven() {
@@ -47,31 +76,44 @@ public record Trial(
         return failure != null && failure.detached();
     }
 
-    public Trial soaking(@Nullable Instant since) {
-        return new Trial(version, taking, since, provenAt, failure);
+    public Trial comparedWith(Baseline baseline) {
+        return new Trial(version, taking, baseline, soakingSince, provenAt, failure, healedAt);
     }
 
+    public Trial soaking(@Nullable Instant since) {
+        return new Trial(version, taking, before, since, provenAt, failure, healedAt);
+    }
+
+    /** It has come through its soak, which also ends a failure. */
     public Trial proven(Instant at) {
-        return new Trial(version, taking, null, at, failure);
+        return new Trial(version, taking, before, null, at, null, failure == null ? healedAt : at);
     }
 
     public Trial failed(Instant at, String symptom) {
-        return new Trial(version, taking, null, provenAt, new Failure(at, symptom, false));
+        return new Trial(version, taking, before, null, provenAt, new Failure(at, symptom, false), healedAt);
+    }
+
+    /** Lets a final failure heal after all, as it may once a later version has been written. */
+    public Trial withAnotherChance() {
+        return new Trial(version, taking, before, soakingSince, provenAt, failure, null);
     }
 
     public Trial under(String definitionArn) {
-        return new Trial(
-                version,
-                new Taking(taking.at(), taking.secrets(), definitionArn, taking.reloaded()),
-                soakingSince,
-                provenAt,
-                failure);
+        var taken = new Taking(taking.at(), taking.secrets(), definitionArn, taking.reloaded());
+        return new Trial(version, taken, before, soakingSince, provenAt, failure, healedAt);
     }
 
     /** Returns it with its failure, if it has one, detached. */
     public Trial detach() {
         return failure == null
                 ? this
-                : new Trial(version, taking, null, provenAt, new Failure(failure.at(), failure.symptom(), true));
+                : new Trial(
+                        version,
+                        taking,
+                        before,
+                        null,
+                        provenAt,
+                        new Failure(failure.at(), failure.symptom(), true),
+                        healedAt);
     }
 }

@@ -22,7 +22,7 @@ public final class EventOutbox {
     }
 
     /**
-     * Sends the service's unsent events.
+     * Sends the service's unsent events. A notice waits for the end of the next full sweep, which publishes them all together.
      *
      * @throws Unavailable if an event was not stored, or was not published and now waits for a later sweep
      */
@@ -33,8 +33,13 @@ public final class EventOutbox {
             return;
         }
         events.forEach(eventStore::keep);
-        List<Event> refused = publisher == null ? events : publisher.publish(events);
-        refused.forEach(eventStore::defer);
+        List<Event> prompt = events.stream()
+                .filter(event -> event.type() != Event.Type.NOTICE)
+                .toList();
+        List<Event> refused = publisher == null || prompt.isEmpty() ? prompt : publisher.publish(prompt);
+        events.stream()
+                .filter(event -> refused.contains(event) || !prompt.contains(event))
+                .forEach(eventStore::defer);
         var unused = store.save(stored, state.withUnsent(List.of()));
         requireDelivered(refused);
     }

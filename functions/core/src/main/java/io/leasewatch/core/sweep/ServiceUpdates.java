@@ -6,6 +6,7 @@ import io.leasewatch.core.act.RemedyRunner;
 import io.leasewatch.core.act.SurgeRunner;
 import io.leasewatch.core.act.SweepDeadlines;
 import io.leasewatch.core.alert.Alerts;
+import io.leasewatch.core.alert.Notices;
 import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.call.CallBudget;
 import io.leasewatch.core.check.CheckResult;
@@ -174,10 +175,11 @@ final class ServiceUpdates {
         return surge.advance(stored, protections);
     }
 
-    /** Returns the state with the remaining risk, and with an event if the service starts or stops needing a person. */
+    /** Returns the state with the remaining risk, and with the events for a page that starts or ends, and for a new notice. */
     private ServiceState assessed(ServicePlan plan, ServiceState state) {
         var stamp = stamp();
-        return Alerts.reviewed(Risks.after(plan, state, stamp.now()).recorded(settings), plan, stamp);
+        return Notices.reviewed(
+                Alerts.reviewed(Risks.after(plan, state, stamp.now()).recorded(settings), plan, stamp), plan, stamp);
     }
 
     private Store.Stored save(Store.Stored before, ServiceState state) {

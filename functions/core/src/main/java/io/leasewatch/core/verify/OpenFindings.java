@@ -187,7 +187,8 @@ final class OpenFindings {
 
     static Event closed(ServiceState.OpenFinding finding, Event.Closure outcome, ServiceId service, EventStamp stamp) {
         Duration lasted = Duration.between(finding.since(), stamp.now());
-        var subject = new Event.Subject(finding.secret(), finding.reason(), null, null, null, outcome, null, null);
+        var subject = Event.Subject.of(finding.secret(), finding.reason(), null, null, null)
+                .withOutcome(outcome);
         return new Event(
                 Event.Type.FINDING_CLOSED,
                 stamp.now(),

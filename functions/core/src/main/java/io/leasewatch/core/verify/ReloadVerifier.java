@@ -50,9 +50,9 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
             return state;
         }
         ServiceState next = state.withFailures(withReloads(state.failures()));
-        // A task that was lost with its host shows neither harm nor that the command is safe.
+        // A task that a person or its platform stopped shows neither harm nor that the command is safe.
         List<Call> delivered = claim.calls().stream()
-                .filter(call -> worked(call) && !lostWithHost(call))
+                .filter(call -> worked(call) && !stoppedByOthers(call))
                 .toList();
         if (delivered.isEmpty() || !delivered.stream().allMatch(this::seen)) {
             return next.withClaim(null);
@@ -97,7 +97,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
             return sickened ? Optional.of("task " + id + " turned unhealthy" + after) : Optional.empty();
         }
         // The task is gone. Don't blame the command if its host, a deployment or a scale-in explains that.
-        if (lostWithHost(call) || awaitsCause(call)) {
+        if (stoppedByOthers(call) || awaitsCause(call)) {
             return Optional.empty();
         }
         Service service = judged.service();
@@ -112,13 +112,13 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                 : Optional.empty();
     }
 
-    private boolean lostWithHost(Call call) {
+    private boolean stoppedByOthers(Call call) {
         List<Task> stopping = judged.observed().details().stopping();
         return stopping != null
                 && stopping.stream()
                         .anyMatch(task -> task.arn().equals(call.taskArn())
                                 && task.ending() != null
-                                && task.ending().lostWithHost());
+                                && !task.ending().ownFault());
     }
 
     /** Whether the task is gone, ECS could not be asked why, and there is time to ask again. */

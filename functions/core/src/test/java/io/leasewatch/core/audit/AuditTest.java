@@ -46,7 +46,7 @@ class AuditTest {
                    "findings": [{"secret": "db", "reason": "lease-expiring", "evidence": "confirmed",
                      "deadline": "2026-01-07T12:02:00Z", "actBy": "2026-01-07T11:47:00Z",
                      "detail": "the lease from database/creds/app is overdue for renewal"}],
-                   "plan": {"action": "redeploy", "heldBy": null, "until": null, "why": null, "advice": null},
+                   "plan": {"action": "redeploy", "heldBy": null, "until": null, "why": null, "advice": null, "command": null},
                    "secrets": [{"name": "db", "container": "app", "verdict": "stale", "evidence": "confirmed", "file": "/secrets/db",
                      "rendered": {"digest": "aaaaaaaaaaaa", "at": "2026-01-07T11:00:00Z"},
                      "loaded": {"digest": "aaaaaaaaaaaa", "at": "2026-01-07T11:00:00Z"},
@@ -59,7 +59,7 @@ class AuditTest {
                 registry.example/app:1.0.0, leasewatch-hook:1.0.0 (only images in a private ECR registry are checked)"], "ignored": [], "usesVault": false,
                    "restart": {"action": "redeploy", "why": "each image is pinned, has not moved, or names one release"}}],
                  "coverage": {"watched": 1, "unwatched": 0, "auditedOnly": 0, "depth": {"source": 1, "file": 0, "time": 0, "none": 0}},
-                 "unwatched": [], "gaps": []}""";
+                 "unwatched": [], "gaps": [], "forecast": []}""";
 
         assertThat(Json.tree(Json.write(Audits.of(ending("api", minutes(2)))))).isEqualTo(Json.tree(expected));
     }

@@ -7,6 +7,8 @@ import static io.leasewatch.core.vaultlog.SampleLog.CREATED;
 import static io.leasewatch.core.vaultlog.SampleLog.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.alert.Notices;
+import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.compare.SiblingRenders;
@@ -28,10 +30,12 @@ import io.leasewatch.core.holding.TaskEvidence;
 import io.leasewatch.core.plan.Facts;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.OtherServices;
+import io.leasewatch.core.plan.Planner;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.ReviewedService;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.policy.Labels;
 import io.leasewatch.core.policy.LogPolicy;
@@ -49,6 +53,7 @@ import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.state.Action;
+import io.leasewatch.core.state.EventStamp;
 import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.text.Words;
@@ -341,6 +346,39 @@ class VaultLogTest {
 
         assertThat(task.stale()).isTrue();
         assertThat(task.observed().policy().optedIn()).isFalse();
+    }
+
+    @Test
+    void theOwnerOfAServiceWithNoTagAndADeadLeaseGetsOneNoticeWithTheTagAndNoPage() {
+        tags.clear();
+        tags.put("team", "payments");
+        leasesLive = false;
+        JudgedService judged = judgeService(B, "my-app");
+        ServiceState state = ServiceState.empty(judged.id());
+        var settings = new Settings(List.of(), true, 1, Set.of(), List.of(), null);
+        ServicePlan plan = new Planner(SafetyRules.inOrder())
+                .plan(
+                        List.of(new ReviewedService(judged, state, Facts.NONE)),
+                        List.of(),
+                        new RuleInput.Orders(settings, List.of(), NOW),
+                        (id, error) -> {
+                            throw error;
+                        })
+                .get(0);
+
+        for (int sweep = 0; sweep < 2; sweep++) {
+            state = Notices.reviewed(
+                    Risks.after(plan, state, NOW).recorded(settings), plan, new EventStamp(NOW, "a test"));
+        }
+
+        assertThat(state.risk()).isNull();
+        assertThat(state.unsent()).singleElement().satisfies(notice -> {
+            assertThat(notice.detail()).isEqualTo("the lease from database/creds/app no longer works");
+            assertThat(notice.subject().owner()).isEqualTo("payments");
+            assertThat(notice.subject().escalation().fix())
+                    .matches("aws ecs tag-resource --resource-arn arn:aws:ecs:[-\\w]+:\\d+:service/" + judged.id()
+                            + " --tags key=leasewatch.change-mode,value=restart");
+        });
     }
 
     @Test

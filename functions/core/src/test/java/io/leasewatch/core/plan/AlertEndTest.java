@@ -62,7 +62,8 @@ class AlertEndTest {
     }
 
     private static ServiceState closing(String secret, Event.Closure outcome) {
-        var subject = new Event.Subject(secret, Reason.SOURCE_CHANGED, null, null, null, outcome, null, null);
+        var subject = Event.Subject.of(secret, Reason.SOURCE_CHANGED, null, null, null)
+                .withOutcome(outcome);
         return PAGED.withEvent(MOMENT.event(Event.Type.FINDING_CLOSED, PAGED.id(), subject, List.of(), "closed"));
     }
 
@@ -108,7 +109,8 @@ class AlertEndTest {
 
     @Test
     void aPlannedWaitDoesNotEndItWhileARemedyIsUnderWayOrARiskIsAhead() {
-        var ahead = new Risk(1, in(hours(1)), Set.of(), false, new Risk.Cause(Event.Subject.NONE, List.of(), "stale"));
+        var ahead = new Risk(
+                1, in(hours(1)), Set.of(), false, new Risk.Cause(Event.Subject.NONE, List.of(), "stale"), null);
 
         assertThat(end(stale(), STILL_STALE.withClaim(CLAIM), FOR_THE_WINDOW)).isNull();
         assertThat(end(stale(), STILL_STALE.withRisk(ahead), FOR_THE_WINDOW)).isNull();

@@ -237,7 +237,7 @@ class AlertsTest extends InAWorld {
     }
 
     @Test
-    void aChangeThatDoesHarmPagesTheServiceThatTookItAndThoseThatItHolds() {
+    void aChangeThatDoesHarmPagesTheServiceThatTookItAndNotThoseThatItHolds() {
         start(service("api").reads(CONFIG));
         start(service("web").reads(CONFIG));
         world.lateFailures.write(CONFIG, ofSeconds(75), false);
@@ -245,11 +245,11 @@ class AlertsTest extends InAWorld {
 
         watch(ofMinutes(20));
 
-        assertThat(alerts()).containsExactlyInAnyOrder("at-risk api", "at-risk web");
+        assertThat(alerts()).containsExactly("at-risk api");
         assertThat(events(AT_RISK)).allMatch(event -> event.subject().heldBy().equals("halted"));
         assertThat(world.watchdog.published)
                 .filteredOn(event -> event.type() == AT_RISK || event.type() == Event.Type.ACTION_FAILED)
-                .hasSize(3)
+                .hasSize(2)
                 .allSatisfy(event -> {
                     assertThat(event.subject().secretNames()).containsExactly("config");
                     assertThat(event.subject().sources()).containsExactly("secret/config");

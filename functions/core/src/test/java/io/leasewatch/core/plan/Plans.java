@@ -42,7 +42,7 @@ final class Plans {
                 .toList();
         var reviewed = new ReviewedService(judged, state, Facts.NONE);
         return new ServicePlan(
-                reviewed,
+                RuleInput.of(reviewed, List.of(), OtherServices.NONE, new RuleInput.Orders(SETTINGS, List.of(), NOW)),
                 judged.staleTasks().stream()
                         .collect(Collectors.toMap(task -> task.task().arn(), task -> decision)),
                 approved,

@@ -18,7 +18,6 @@ import static io.leasewatch.core.plan.Plans.overItsCap;
 import static io.leasewatch.core.plan.Plans.recorded;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leasewatch.core.alert.RiskCauses;
 import io.leasewatch.core.alert.Risks;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
@@ -123,7 +122,8 @@ class RisksTest {
         assertThat(subject.secret()).isEqualTo("db");
         assertThat(subject.secretNames()).containsExactlyInAnyOrder("app", "db");
         assertThat(subject.action()).isEqualTo(Action.REDEPLOY);
-        assertThat(subject.escalation()).isEqualTo(new Event.Escalation(null, "a reason", "some advice"));
+        assertThat(subject.escalation())
+                .isEqualTo(new Event.Escalation(null, "a reason", "some advice", null, "a-veto"));
     }
 
     @Test
@@ -182,12 +182,12 @@ class RisksTest {
     @Test
     void theCauseOfHarmNamesOnlyTheChangeThatFailed() {
 
-        var bad = new Trial("2", new Trial.Taking(NOW, Set.of("bad"), null, false), null, null, null)
+        var bad = Trial.begun("2", new Trial.Taking(NOW, Set.of("bad"), null, false))
                 .failed(NOW, "its task turned unhealthy");
-        var good = new Trial("2", new Trial.Taking(NOW, Set.of("good"), null, false), null, null, null);
+        var good = Trial.begun("2", new Trial.Taking(NOW, Set.of("good"), null, false));
         var state = NOTHING.withTrials(Map.of("secret/bad", bad, "secret/good", good), null);
         Event.Subject subject =
-                RiskCauses.ofHarm(state, "it took a bad one", null).subject();
+                cause(aService().holding(aKvSecret()), state, Decision.NOTHING).subject();
 
         assertThat(subject.secretNames()).containsExactly("bad");
         assertThat(subject.sources()).containsExactly("secret/bad");

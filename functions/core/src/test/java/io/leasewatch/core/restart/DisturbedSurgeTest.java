@@ -339,6 +339,11 @@ class DisturbedSurgeTest extends Surging {
         watch(ofMinutes(10));
         assertThat(notices()).singleElement().asString().contains("from 1 to 2", "observe mode", COMMAND);
         assertThat(world.watchdog.last.lookAgain()).isEmpty();
+        assertThat(events(Event.Type.NOTICE))
+                .filteredOn(notice -> notice.detail().contains("from 1 to 2"))
+                .singleElement()
+                .matches(notice -> notice.subject().owner().equals("payments")
+                        && notice.subject().escalation().fix().endsWith("--desired-count 1"));
 
         api.scale(1);
         watch(ofMinutes(2));

@@ -40,6 +40,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,7 +138,67 @@ class BlameTest {
         Claim ours = claim(action, untried ? new Claim.Probe("a signal", seconds(5)) : null, "gone");
         var state = withRoll(stateWith(byRestart()), List.of("gone")).withClaim(ours);
 
-        assertThat(reviewed(state, aFreshService()).watched().losses()).hasSize(losses);
+        assertThat(reviewed(state, aFreshService().afterACrashOf(aTask().withId("gone")))
+                        .watched()
+                        .losses())
+                .hasSize(losses);
+    }
+
+    @Test
+    void aTaskWhoseEndCannotBeReadIsAskedAboutAgain() {
+        ServiceState unread = reviewed(withRoll(stateWith(byRestart()), List.of("gone")), aFreshService());
+
+        assertThat(unread.watched().losses()).isEmpty();
+        assertThat(reviewed(unread, aFreshService().afterACrashOf(aTask().withId("gone")))
+                        .watched()
+                        .losses())
+                .hasSize(1);
+    }
+
+    @Test
+    void aRedeployThatNeverBeganIsNoFailedDeploymentAfterALookThatMissedTheService() {
+        var ours = claim(Action.REDEPLOY, null, "old");
+        var service = aFreshService()
+                .withDeployments(
+                        new Service.Deployment(ours.goal().priorDeployment(), true, Service.Rollout.COMPLETED, null));
+
+        assertThat(symptom(
+                        reviewed(
+                                stateWith(byRestart()).withClaim(ours),
+                                aFreshService().undescribed()),
+                        service))
+                .isNull();
+    }
+
+    @Test
+    void aTrialThatWasStoredWithoutItsTaskDefinitionCanStillFail() {
+        var trial = taken(new Trial.Taking(TAKEN, Set.of(), null, false));
+
+        assertThat(symptom(stateWith(trial), aFreshService().of(sick(aNewTask()))))
+                .isEqualTo(UNHEALTHY);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, ", "2, 2 of its 4 tasks turned unhealthy"})
+    void onlyWhatIsWorseThanBeforeIsBlamed(int unhealthy, String expected) {
+        var trial = byRestart().comparedWith(new Trial.Baseline(1, false, 0));
+        var tasks = IntStream.range(0, unhealthy)
+                .mapToObj(i -> sick(aNewTask().withId("t" + i)))
+                .toArray(TaskFixture[]::new);
+
+        assertThat(symptom(stateWith(trial), aFreshService().of(tasks).wanting(4)))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, ", "5, its tasks keep stopping"})
+    void aServiceThatWasCrashingIsBlamedOnlyForCrashingTwiceAsOften(int stops, String expected) {
+        var state = stateWith(byRestart().comparedWith(new Trial.Baseline(0, false, 12)));
+        Instant[] losses =
+                IntStream.range(0, stops).mapToObj(i -> ago(seconds(10 * i))).toArray(Instant[]::new);
+
+        assertThat(symptom(withRoll(state, List.of(), losses), aFreshService().of(sick(aNewTask()))))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -175,15 +236,15 @@ class BlameTest {
     }
 
     @Test
-    void aHarmedServiceHasRecoveredOnceItIsSteadyWithNoFailedDeploymentAndNoRecentStop() {
-        var harmed = withRoll(stateWith(failed(byRestart())), List.of());
+    void aFailureDoesNotHealWhileTheDeploymentHasFailedOrNoTaskHasOutlivedTheHarm() {
+        var soaked = stateWith(failed(byRestart()).soaking(ago(minutes(2))));
         var halted = aFreshService()
                 .withDeployments(new Service.Deployment("ecs-svc/2", true, Service.Rollout.FAILED, null));
 
-        assertThat(Trials.harm(harmed, aFreshService().judged())).isEmpty();
-        assertThat(Trials.harm(harmed, halted.judged())).isPresent();
-        assertThat(Trials.harm(withRoll(harmed, List.of(), NOW), aFreshService().judged()))
-                .contains("prod/api took version 2 of secret/app, and " + UNHEALTHY);
+        assertThat(symptom(soaked, aFreshService().of(aNewTask()))).isNull();
+        assertThat(symptom(soaked, halted.of(aNewTask()))).isEqualTo(UNHEALTHY);
+        assertThat(symptom(soaked, aFreshService().of(aTask().created(minutes(2)))))
+                .isEqualTo(UNHEALTHY);
     }
 
     @ParameterizedTest

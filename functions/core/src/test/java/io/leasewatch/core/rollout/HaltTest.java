@@ -44,7 +44,7 @@ class HaltTest extends InAWorld {
         writeSickening(ofSeconds(75));
 
         watch(ofMinutes(4));
-        assertThat(metric("AtRiskTasks")).isGreaterThanOrEqualTo(39);
+        assertThat(metric("AtRiskTasks")).isEqualTo(2);
         watch(ofMinutes(30));
 
         assertThat(world.ecs.acts).extracting(Act::service).containsOnly(all.get(0));

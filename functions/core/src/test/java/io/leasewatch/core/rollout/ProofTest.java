@@ -51,7 +51,7 @@ class ProofTest {
     /** The file {@code config} changed, and none of its known sources had. */
     private static ServiceState afterDrift() {
         var taking = new Trial.Taking(TAKEN, Set.of("config"), DEFINITION, false);
-        return stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, new Trial(TAKEN.toString(), taking, null, null, null)));
+        return stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, Trial.begun(TAKEN.toString(), taking)));
     }
 
     @Test

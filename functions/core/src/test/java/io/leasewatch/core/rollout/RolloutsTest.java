@@ -45,7 +45,7 @@ class RolloutsTest {
 
     private static Waves afterApiTookDrift(Instant drift, Instant takenAt) {
         var taking = new Trial.Taking(takenAt, Set.of("config"), DEFINITION, false);
-        var note = new Trial(drift.toString(), taking, null, null, null);
+        var note = Trial.begun(drift.toString(), taking);
         return Waves.of(List.of(stateOf(API, Map.of(Changes.UNKNOWN_SOURCE, note))), Set.of(), List.of(), NOW);
     }
 

@@ -47,7 +47,7 @@ final class Trying {
     }
 
     static Trial taken(Trial.Taking taking) {
-        return new Trial(CHANGE.version(), taking, null, null, null);
+        return Trial.begun(CHANGE.version(), taking);
     }
 
     static Trial failed(Trial note) {

@@ -42,6 +42,9 @@ public final class Ecs implements Fleet, Restarter, ReloadSender {
     public final Set<String> deletedClusters = new HashSet<>();
     public final Registry registry;
 
+    /** Whether it says of every stopped task that the task itself failed. */
+    public boolean blamesEveryStop;
+
     /** From Run Command's acceptance to its result. */
     public Duration runCommandDelay = ofSeconds(5);
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A service and its scheduler. It replaces a task that stops, but leaves an unhealthy one running. */
 public final class EcsService {
@@ -87,6 +88,11 @@ public final class EcsService {
                 .filter(change -> !change.getKey().isBefore(then))
                 .map(Map.Entry::getValue)
                 .reduce(spec.tasks, Math::min);
+    }
+
+    /** When its tasks crashed or turned unhealthy, other than from a dead credential. */
+    public Stream<Instant> failures() {
+        return history.stream().flatMap(task -> task.failures.stream());
     }
 
     public boolean halted() {

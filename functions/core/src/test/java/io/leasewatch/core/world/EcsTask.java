@@ -23,6 +23,10 @@ public final class EcsTask {
     public final String digest;
     public final List<SecretFile> files = new ArrayList<>();
     /** Whether the app has protected it. */
+
+    /** When it crashed or turned unhealthy, other than from a dead credential. */
+    public final List<Instant> failures = new ArrayList<>();
+
     public boolean scaleInProtected;
 
     /** When the watchdog's protection ends. */
@@ -45,9 +49,11 @@ public final class EcsTask {
     private Instant startedAt;
     private Instant readyAt;
     private Instant sickAt;
+    private Instant recoveredAt = Instant.MIN;
+
     private Instant stoppedAt;
     private boolean containerStopped;
-    private boolean lostWithHost;
+    private boolean ownFault;
     private boolean ignoredOne;
 
     EcsTask(World world, EcsService service, String id, String deployment) {
@@ -87,6 +93,7 @@ public final class EcsTask {
         if (!crashesOnBadValue()) {
             time.after(spec.boot, () -> {
                 readyAt = time.now();
+                ail();
                 service.schedule();
             });
         }
@@ -111,6 +118,11 @@ public final class EcsTask {
 
     public boolean serving() {
         return servedSince(time.now());
+    }
+
+    /** Whether it is serving, and has not just recovered from an illness that it had then. */
+    public boolean wellSince(Instant then) {
+        return serving() && recoveredAt.isBefore(then);
     }
 
     /** Whether it has been up at any time from then until now. */
@@ -145,18 +157,47 @@ public final class EcsTask {
                         : file.loaded.number == world.vault.current(file.secret).number);
     }
 
+    /** Begins whatever illness its service has had all along. */
+    public void ail() {
+        if (service.spec.chronicallySick) {
+            sicken();
+        }
+        if (service.spec.crashesAfter != null) {
+            time.after(service.spec.crashesAfter, () -> crash("has its usual crash"));
+        }
+    }
+
     public void sicken() {
         time.note(this, "fails its health check");
+        if (sickAt == null) {
+            failures.add(time.now());
+        }
         sickAt = sickAt == null ? time.now() : sickAt;
     }
 
+    public void recover() {
+        time.note(this, "passes its health check again");
+        sickAt = null;
+        recoveredAt = time.now();
+        service.schedule();
+    }
+
     public void loseHost() {
-        lostWithHost |= !stopped();
-        crash("its host fails");
+        replace("its host fails");
+    }
+
+    /** As when Fargate retires it for maintenance, or a person stops it. */
+    public void replace(String why) {
+        if (!stopped()) {
+            stop(why);
+            time.after(ofSeconds(20), service::schedule);
+        }
     }
 
     public void crash(String why) {
         if (!stopped()) {
+            ownFault = true;
+            failures.add(time.now());
             stop(why);
             service.crashed(this);
         }
@@ -339,7 +380,7 @@ public final class EcsTask {
                         spec.reportsDigests ? world.ecs.registry.reported(digest) : null,
                         null)),
                 spec.balancer == null ? Task.Addresses.NONE : Balancer.addresses(this),
-                stopped() ? new Task.Ending(counted(), lostWithHost) : null,
+                stopped() ? new Task.Ending(counted(), ownFault || world.ecs.blamesEveryStop, stoppedAt) : null,
                 spec.id.standalone() ? Map.copyOf(service.tags) : Map.of());
     }
 

@@ -27,6 +27,18 @@ public final class LateFailures {
         tick(secret, value, delay, new HashMap<>());
     }
 
+    /** Whether a task of the service has held a version that fails, at once or later. */
+    public boolean anyHarmful(EcsService service) {
+        return service.history.stream()
+                        .flatMap(task -> task.files.stream())
+                        .anyMatch(file -> harmful(file.loaded) || harmful(file.noted))
+                || failedAt.keySet().stream().anyMatch(task -> task.service.equals(service));
+    }
+
+    public boolean harmful(Value value) {
+        return value.bad || exits.containsKey(value);
+    }
+
     public boolean sickens(Value value) {
         return !exits.getOrDefault(value, true);
     }

@@ -47,6 +47,9 @@ public final class Run {
 
     public final Instant start;
 
+    /** The KV v2 secrets whose metadata Vault has given it. */
+    public final Set<String> secretsSeen = new HashSet<>();
+
     /** The calls that have met a fault. */
     public final Set<String> faulted = new HashSet<>();
 
@@ -123,6 +126,9 @@ public final class Run {
         return switch (fault) {
             case NONE, STALL -> {
                 world.delays.answered(call, given);
+                if (answer instanceof Answer.Kv2 secret) {
+                    secretsSeen.add(secret.name());
+                }
                 yield answer;
             }
             case MISSING -> withoutTheFirst(call, answer);

@@ -93,6 +93,12 @@ public final class Spec {
     public Reaction reaction = Reaction.RELOADS;
     public CircuitBreaker circuitBreaker = CircuitBreaker.OFF;
 
+    /** Whether each task fails its health check from the start, whatever it holds. */
+    public boolean chronicallySick;
+
+    /** How long after it is up each task exits, whatever it holds. Absent if it does not. */
+    public Duration crashesAfter;
+
     /** From running to serving. */
     public Duration boot = ofSeconds(20);
 

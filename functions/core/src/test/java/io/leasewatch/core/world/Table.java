@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +45,9 @@ public final class Table implements Store, Receipts, EventStore {
     public final List<String> damaged = new ArrayList<>();
     /** What is read back after a state is written. */
     public UnaryOperator<ServiceState> stored = state -> state;
+
+    /** Told of each state as it was and as it is to be, just before it is written. */
+    public BiConsumer<ServiceState, ServiceState> beforeSave = (before, next) -> {};
 
     public int saves;
     public int leaseWatchWrites;
@@ -115,6 +119,7 @@ public final class Table implements Store, Receipts, EventStore {
         if (!Objects.equals(states.getOrDefault(id, Stored.nothing(id)).revision(), prior.revision())) {
             return Optional.empty();
         }
+        beforeSave.accept(prior.state(), next);
         saves++;
         if (next.equals(ServiceState.empty(id))) {
             states.remove(id);

@@ -130,7 +130,7 @@ abstract class ObstacleScenarios extends Scenarios {
         vault.revokePrefix(database);
 
         TaskReport dead = auditor.await(task, "lease-gone", "render-drift", "source-deleted", "source-unreachable");
-        assertThat(dead.plan()).isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false));
+        assertThat(dead.plan()).isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
     }
 
     @Scenario

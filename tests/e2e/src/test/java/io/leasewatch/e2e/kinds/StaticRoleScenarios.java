@@ -41,7 +41,7 @@ abstract class StaticRoleScenarios extends Scenarios {
 
         Report report = auditor.report();
         assertThat(Auditor.of(hooked, report).plan())
-                .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false));
+                .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
         assertThat(Stream.of(hooked, bare).flatMap(task -> Auditor.of(task, report).findings().stream()))
                 .allSatisfy(finding -> assertThat(finding.deadline()).isBeforeOrEqualTo(Instant.now()))
                 .extracting(FindingReport::reason, FindingReport::evidence)
@@ -84,7 +84,8 @@ abstract class StaticRoleScenarios extends Scenarios {
             assertThat(directory.accepts(name, held)).isFalse();
             TaskReport rotated = auditor.of(task);
             assertThat(reasons(rotated)).containsExactly("source-changed");
-            assertThat(rotated.plan()).isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false));
+            assertThat(rotated.plan())
+                    .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
         }
     }
 }

@@ -44,7 +44,7 @@ abstract class TokenScenarios extends Scenarios {
         task.container(AGENT).restart();
 
         assertThat(auditor.await(task, "render-drift").plan())
-                .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false));
+                .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
     }
 
     @Scenario

@@ -18,7 +18,7 @@ final class Deploying implements SafetyRule {
     public Optional<Hold> check(Remedy remedy, RuleInput input) {
         Service service = input.judged().service();
         if (service != null && !service.active()) {
-            return hold(null, "the service is being deleted", "wait");
+            return hold(null, "the service is being deleted", "nothing, as ECS is stopping its tasks");
         }
         // A deployment can be stuck for days. A reload does not disturb it, and keeps the old tasks alive meanwhile.
         if (service == null || (!remedy.replacesTasks() && remedy.due(input.now()))) {

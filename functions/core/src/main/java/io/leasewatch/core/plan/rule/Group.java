@@ -27,7 +27,10 @@ final class Group implements SafetyRule {
         }
         Set<String> groups = input.state().restarts().groups();
         if (!groups.containsAll(Options.groups(input.judged().options()))) {
-            return hold(null, "until a full sweep has found the other members of its group", "wait");
+            return hold(
+                    null,
+                    "until a full sweep has found the other members of its group",
+                    "if that takes long, see why sweeps don't finish: leasewatch doctor");
         }
         return groups.stream()
                 .sorted()

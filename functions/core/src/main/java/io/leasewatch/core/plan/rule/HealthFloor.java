@@ -52,6 +52,12 @@ final class HealthFloor implements SafetyRule {
                 : Optional.empty();
     }
 
+    /** Unhealthy tasks come and go, and the service's percentages stay. */
+    @Override
+    public boolean holdsForGood(Remedy remedy, RuleInput input) {
+        return remedy.deploys();
+    }
+
     @Override
     public Optional<String> warning(JudgedTask task, SecretPolicy secret, ReviewedService reviewed, Settings settings) {
         JudgedService judged = reviewed.judged();

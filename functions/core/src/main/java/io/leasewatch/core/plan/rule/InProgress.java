@@ -13,6 +13,8 @@ import java.util.Set;
 
 /** Holds a remedy while the service's last one is unverified. A service has one claim, of one kind and bounded size. */
 final class InProgress implements SafetyRule {
+    private static final String ADVICE =
+            "if that takes long, see in the service's ECS events why its tasks are not healthy";
 
     @Override
     public String name() {
@@ -31,7 +33,7 @@ final class InProgress implements SafetyRule {
             return hold(
                     claim.verifyBy(),
                     "until our " + Words.of(claim.action()) + " of " + Times.format(claim.at()) + " is verified",
-                    "wait");
+                    ADVICE);
         }
         List<Remedy> approved = input.approved();
         if (approved.isEmpty()) {
@@ -49,7 +51,7 @@ final class InProgress implements SafetyRule {
         }
         return joins
                 ? Optional.empty()
-                : hold(null, "until the " + Words.of(first.action()) + " of a sibling is verified", "wait");
+                : hold(null, "until the " + Words.of(first.action()) + " of a sibling is verified", ADVICE);
     }
 
     private static int sources(Remedy remedy) {

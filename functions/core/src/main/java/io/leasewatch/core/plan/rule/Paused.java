@@ -4,6 +4,7 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Control;
 import java.util.Optional;
 
@@ -21,10 +22,7 @@ final class Paused implements SafetyRule {
                     name(), null, Hold.OBSERVE_MODE, "to let it act, deploy with Mode=enforce", Kind.OBSERVING, null));
         }
         return input.order(Control.Kind.PAUSE)
-                .flatMap(pause -> hold(
-                        pause.until(),
-                        "paused by " + pause.by() + ": " + pause.reason(),
-                        "leasewatch resume" + (pause.target().equals(Control.EVERYTHING) ? "" : " " + pause.target())
-                                + " --reason WHY"));
+                .flatMap(pause ->
+                        hold(pause.until(), "paused by " + pause.by() + ": " + pause.reason(), Advice.resume(pause)));
     }
 }

@@ -37,4 +37,29 @@ public final class SafetyRules {
                 new Budget(),
                 new Settling());
     }
+
+    /** Those that say whether a redeploy would do harm, and so apply to one that we advise a person to make. */
+    public static List<SafetyRule> againstHarm() {
+        return List.of(
+                new Unsupported(),
+                new InProgress(),
+                new Halted(),
+                new SourceUnavailable(),
+                new Deploying(),
+                new FloatingImage(),
+                new ImageMissing(),
+                new HealthFloor());
+    }
+
+    /** Those that can tell, while a secret is still fresh, that its remedy will be held until a person steps in. */
+    public static List<SafetyRule> lasting() {
+        return List.of(
+                new BadConfig(),
+                new Paused(),
+                new Unsupported(),
+                new NoRoute(),
+                new FloatingImage(),
+                new ImageMissing(),
+                new HealthFloor());
+    }
 }

@@ -34,7 +34,10 @@ final class Starting implements SafetyRule {
                                 task, secret.policy(), input.orders().settings())
                         .isEmpty());
         return undecided || unreachable
-                ? hold(null, "until the container can take commands", "wait")
+                ? hold(
+                        null,
+                        "until the container can take commands",
+                        "if that takes long, check its health check and its ECS Exec agent, or restart it yourself")
                 : Optional.empty();
     }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.leasewatch.adapters.events.EventDetail;
 import io.leasewatch.core.UserError;
-import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.text.Json;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -15,22 +14,31 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An {@code at-risk} or {@code at-risk-ended} event as EventBridge delivers it, and its wording for people. */
-public record Notice(String account, String region, EventDetail detail) {
+/** An {@code at-risk}, {@code at-risk-ended} or {@code notice} event as EventBridge delivers it, and its wording for people. */
+public record Message(String account, String region, EventDetail detail) {
     private static final String STARTS = "at-risk";
     private static final String ENDS = "at-risk-ended";
 
-    /** Nine lines of this length, in any script, fit in the smallest message that a destination allows: Teams' 28 KB. */
+    private static final String NOTICE = "notice";
+
+    /** A page's lines, at this length and in any script, fit in the smallest message that a destination allows: Teams' 28 KB. */
     private static final int LONGEST_LINE = 800;
 
+    /** So does a list of notices with this many characters, or this many entries. */
+    private static final int LONGEST_LIST = 5_000;
+
+    private static final int MOST_LISTED = 20;
+
     /** @throws UserError if it is any other event */
-    public static Notice of(JsonNode event) {
+    public static Message of(JsonNode event) {
         JsonNode detail = event.path("detail");
         boolean whole = Stream.of("at", "stack", "cluster", "detail")
                 .allMatch(field -> detail.path(field).isTextual());
         try {
-            if (whole && List.of(STARTS, ENDS).contains(detail.path("type").asText())) {
-                return new Notice(
+            if (whole
+                    && List.of(STARTS, ENDS, NOTICE)
+                            .contains(detail.path("type").asText())) {
+                return new Message(
                         event.path("account").asText(),
                         event.path("region").asText(),
                         Json.MAPPER.treeToValue(detail, EventDetail.class));
@@ -39,12 +47,12 @@ public record Notice(String account, String region, EventDetail detail) {
             // Reported below, without Jackson's reason, which quotes the event.
         }
         throw new UserError(
-                "the event is neither at-risk nor at-risk-ended; send {\"test\": \"OWNER\"} for a test page,"
+                "the event is not at-risk, at-risk-ended or notice; send {\"test\": \"OWNER\"} for a test page,"
                         + " or {} to deliver the dead letters");
     }
 
     /** A page for a service that does not exist, and its end. */
-    public static List<Notice> test(String account, String region, String stack, String owner, Instant now) {
+    public static List<Message> test(String account, String region, String stack, String owner, Instant now) {
         return Stream.of(STARTS, ENDS)
                 .map(type -> of(Json.MAPPER
                         .createObjectNode()
@@ -71,36 +79,49 @@ public record Notice(String account, String region, EventDetail detail) {
                 .toList();
     }
 
-    boolean starts() {
-        return detail.type().equals(STARTS);
+    boolean ends() {
+        return detail.type().equals(ENDS);
+    }
+
+    /** Whether it is for working hours, and must open no incident. */
+    boolean notice() {
+        return detail.type().equals(NOTICE);
+    }
+
+    /** Messages of one thread must be delivered in order: a service's pages and their ends, or the copies of one notice. */
+    String thread() {
+        return notice() ? NOTICE + "#" + detail.id() : service();
     }
 
     /** Such as {@code prod/api}. Standalone tasks have no service, and go by their family. */
     public String service() {
-        return detail.cluster() + "/" + (detail.service() != null ? detail.service() : "family:" + detail.family());
+        return name(detail.cluster(), detail.service(), detail.family());
+    }
+
+    private static String name(@Nullable String cluster, @Nullable String service, @Nullable String family) {
+        return cluster + "/" + (service != null ? service : "family:" + family);
     }
 
     String title() {
-        return oneLine((starts() ? "At risk: " : "No longer at risk: ") + service());
+        int more = detail.notices().size() - 1;
+        return oneLine((notice() ? "Notice: " : ends() ? "No longer at risk: " : "At risk: ")
+                + service()
+                + (more > 0 ? ", and " + more + " more" : ""));
     }
 
     /** The title, with what is wrong or how it ended. */
     String summary() {
-        String about = starts() && detail.secret() != null ? detail.secret() + ": " : "";
+        String about = !ends() && detail.secret() != null ? detail.secret() + ": " : "";
         return oneLine(title() + " - " + about + detail.detail());
     }
 
     /** All but the title and the command. */
     List<String> lines() {
         List<String> lines = new ArrayList<>();
-        add(lines, starts() ? "Problem" : "Outcome", detail.detail());
-        add(lines, "Owner", detail.owner());
-        add(lines, "Secret", String.join(", ", detail.secrets()));
-        add(lines, "Source", String.join(", ", detail.sources()));
-        if (starts()) {
-            add(lines, "Deadline", deadline());
-            add(lines, Hold.isObserveMode(detail.heldBy(), detail.hold()) ? "Not restarted" : "Held", detail.hold());
-            add(lines, "What to do", detail.advice());
+        if (detail.notices().size() > 1) {
+            addNotices(lines);
+        } else {
+            addOne(lines);
         }
         add(lines, "Stack", detail.stack() + ", in " + region + " of account " + account);
         return lines;
@@ -111,13 +132,59 @@ public record Notice(String account, String region, EventDetail detail) {
         return detail.command() == null ? null : oneLine(detail.command());
     }
 
-    /** The whole notice as plain text. */
+    /** The whole message as plain text. */
     String text() {
         return title() + "\n\n" + String.join("\n", lines()) + (command() == null ? "" : "\n\n" + command());
     }
 
-    private @Nullable String deadline() {
-        Instant deadline = detail.deadline();
+    private void addOne(List<String> lines) {
+        add(lines, ends() ? "Outcome" : "Problem", detail.detail());
+        add(lines, "Owner", detail.owner());
+        add(lines, "Secret", String.join(", ", detail.secrets()));
+        add(lines, "Source", String.join(", ", detail.sources()));
+        if (!ends()) {
+            add(lines, "Deadline", deadline(detail.deadline()));
+            add(
+                    lines,
+                    notice()
+                            ? "Not fixed by leasewatch"
+                            : detail.heldBy() == null || detail.observeMode() ? "Not restarted" : "Held",
+                    detail.hold());
+            addAdvice(lines, detail.advice(), detail.fix());
+            add(lines, "Runbook", detail.runbook());
+        }
+    }
+
+    private void addNotices(List<String> lines) {
+        add(lines, "Owner", detail.owner());
+        int listed = 0;
+        for (EventDetail.Notice each : detail.notices()) {
+            if (listed == MOST_LISTED || lines.stream().mapToInt(String::length).sum() > LONGEST_LIST) {
+                add(lines, "Not shown", (detail.notices().size() - listed) + " more; leasewatch history has them all");
+                break;
+            }
+            add(
+                    lines,
+                    name(each.cluster(), each.service(), each.family()),
+                    each.detail()
+                            + (each.deadline() == null || Times.reached(each.deadline(), detail.at())
+                                    ? ""
+                                    : " at " + deadline(each.deadline()))
+                            + "; " + each.hold());
+            addAdvice(lines, each.advice(), each.fix());
+            listed++;
+        }
+        add(lines, "Runbook", "docs/runbook.md#notices");
+    }
+
+    private static void addAdvice(List<String> lines, @Nullable String advice, @Nullable String fix) {
+        add(lines, "What to do", advice);
+        if (fix != null && (advice == null || !advice.contains(fix))) {
+            add(lines, "Command", fix);
+        }
+    }
+
+    private @Nullable String deadline(@Nullable Instant deadline) {
         if (deadline == null) {
             return null;
         }

@@ -1,0 +1,252 @@
+package io.leasewatch.core.alert;
+
+import static io.leasewatch.core.state.Control.Kind.PAUSE;
+import static io.leasewatch.core.state.Event.Type.AT_RISK;
+import static io.leasewatch.core.state.Event.Type.NOTICE;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leasewatch.core.plan.SafetyRule;
+import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.policy.Settings;
+import io.leasewatch.core.state.Advice;
+import io.leasewatch.core.state.Event;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Fault;
+import io.leasewatch.core.world.InAWorld;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An owner hears once, and days ahead, of a failure that leasewatch won't prevent. */
+class NoticesTest extends InAWorld {
+    private EcsService withALease(String... labels) {
+        world.vault.maxTtl = ofDays(3);
+        var api = start(service("api").reads(DB).labelled(labels));
+        api.tags.put("team", "payments");
+        return api;
+    }
+
+    private void observeOnly() {
+        world.watchdog.settings = new Settings(List.of(), false, 5, world.watchdog.settings.routes(), List.of(), null);
+    }
+
+    private void sweepHourly(int hours) {
+        for (int hour = 0; hour < hours; hour++) {
+            sweep();
+            pass(ofHours(1));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "noop, noop, aws ecs update-service --cluster=prod --service=api --force-new-deployment",
+        "observe, observe-mode, aws ecs update-service --cluster=prod --service=api --force-new-deployment",
+        "long pause, paused, leasewatch resume prod/api --reason WHY",
+        "no route, no-route, aws ecs update-service --cluster=prod --service=api --force-new-deployment",
+        "bad label, bad-config,"
+    })
+    void oneNoticeComesAtOnceWithTheTimeAndTheFix(String why, String runbook, String fix) {
+        var api = switch (why) {
+            case "noop" -> withALease("change-mode=noop");
+            case "no route" -> withALease("change-mode=signal", "on-failure=alert");
+            case "bad label" -> withALease("windwo=x");
+            default -> withALease();
+        };
+        api.spec.exec = false;
+        switch (why) {
+            case "observe" -> observeOnly();
+            case "long pause" -> world.order(PAUSE, api, ofDays(9));
+            default -> {}
+        }
+        Instant end = api.task(0).files.get(0).loaded.ceiling;
+
+        watch(ofMinutes(2));
+        int saves = world.table.saves;
+        sweepHourly(20);
+
+        assertThat(world.table.saves).isEqualTo(saves);
+        assertThat(events(AT_RISK)).isEmpty();
+        assertThat(metric("AtRiskTasks")).isZero();
+        assertThat(events(NOTICE)).singleElement().satisfies(notice -> {
+            assertThat(notice.detail()).isEqualTo("the lease from database/creds/app will end");
+            assertThat(notice.subject().owner()).isEqualTo("payments");
+            assertThat(notice.subject().deadline()).isBetween(end.minusSeconds(2), end.plusSeconds(2));
+            assertThat(notice.subject().escalation().runbook()).isEqualTo(runbook);
+            assertThat(notice.subject().escalation().fix()).isEqualTo(fix);
+            assertThat(world.table.history).contains(notice);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"change-mode=restart", "change-mode=signal", "restart=stop"})
+    void aServiceThatWillBeFixedGetsNoneThoughItIsPausedOrShortOfATaskToday(String label) {
+        var api = withALease(label);
+        api.task(0).sicken();
+        world.order(PAUSE, api, ofHours(2));
+
+        sweepHourly(3);
+
+        assertThat(events(NOTICE)).isEmpty();
+    }
+
+    @Test
+    void itWaitsUntilTheFailureIsFourteenDaysAway() {
+        world.vault.maxTtl = ofDays(14).plusHours(3);
+        start(service("api").reads(DB).labelled("change-mode=noop"));
+
+        sweepHourly(3);
+        assertThat(events(NOTICE)).isEmpty();
+
+        sweepHourly(2);
+        assertThat(events(NOTICE)).hasSize(1);
+    }
+
+    @Test
+    void itIsNotRepeatedByDeploymentsAndComesAgainOnlyAfterItsCauseWasGoneForDays() {
+        var api = withALease();
+        observeOnly();
+        for (int day = 0; day < 5; day++) {
+            sweepHourly(24);
+            api.deploy();
+        }
+        assertThat(events(NOTICE)).hasSize(1);
+
+        budget(5);
+        sweepHourly(4 * 24);
+        api.deploy();
+        pass(ofMinutes(5));
+        observeOnly();
+        sweepHourly(2);
+
+        assertThat(events(NOTICE)).hasSize(2);
+    }
+
+    @Test
+    void aServiceThatHasReloadedByItselfGetsNoneEvenAfterItsNextDeployment() {
+        var api = withALease("change-mode=noop");
+        api.spec.confirms = true;
+        for (EcsTask task : api.tasks()) {
+            task.restartAgent();
+            task.reload();
+        }
+        pass(ofSeconds(5));
+
+        sweepHourly(1);
+        api.deploy();
+        sweepHourly(3);
+
+        assertThat(events(NOTICE)).isEmpty();
+    }
+
+    @Test
+    void noticesThatAWakeUpFindsWaitToBePublishedWithTheNextFullSweeps() {
+        var api = withALease("change-mode=noop");
+        withAnother();
+
+        wake(api);
+        assertThat(events(NOTICE)).isEmpty();
+
+        int[] calls = {0};
+        world.faults = call -> {
+            calls[0] += call.equals("EventPublisher.publish") ? 1 : 0;
+            return Fault.NONE;
+        };
+        sweep();
+        assertThat(events(NOTICE)).hasSize(2);
+        assertThat(calls[0]).isEqualTo(1);
+    }
+
+    private void withAnother() {
+        start(service("web").reads(DB).labelled("change-mode=noop"));
+    }
+
+    @Test
+    void aServiceThatKeepsBeingRestartedIsToldOnceOfTheLabelsThatWouldSettleIt() {
+        world.vault.maxTtl = ofMinutes(100);
+        start(service("api").reads(DB));
+
+        watch(ofHours(4));
+        assertThat(events(NOTICE)).isEmpty();
+        watch(ofHours(6));
+
+        assertThat(events(AT_RISK)).isEmpty();
+        assertThat(events(NOTICE)).singleElement().satisfies(notice -> {
+            assertThat(notice.detail()).isEqualTo("it has been restarted 3 times within a day for db");
+            assertThat(notice.subject().escalation().advice())
+                    .contains("leasewatch.change-mode=signal", "leasewatch.secret.db.ignore=true");
+        });
+    }
+
+    @Test
+    void restartsForNewVersionsAreNoCauseForANotice() {
+        start(service("api").reads(CONFIG));
+        for (int i = 0; i < 4; i++) {
+            write(CONFIG);
+            watch(ofMinutes(20));
+        }
+
+        assertThat(acts()).hasSize(4);
+        assertThat(events(NOTICE)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "nothing, true",
+        "latest, false",
+        "deleted, false",
+        "deploying, false",
+        "CodeDeploy, false",
+        "no floor, false"
+    })
+    void aPageInObserveModeGivesTheRedeployOnlyWhereThatIsSafe(String obstacle, boolean safe) {
+        observeOnly();
+        var api = start(service("api").reads(DB, CONFIG).with(spec -> {
+            spec.image = obstacle.equals("latest") ? "app:latest" : spec.image;
+            spec.healthCheck = false;
+            spec.codeDeploy = obstacle.equals("CodeDeploy");
+            spec.minimumPercent = obstacle.equals("no floor") ? 0 : 100;
+        }));
+        api.task(0).revoke();
+        switch (obstacle) {
+            case "deleted" -> world.vault.delete(CONFIG);
+            case "deploying" -> api.deploy();
+            default -> {}
+        }
+
+        sweep();
+
+        Event.Escalation page = events(AT_RISK).get(0).subject().escalation();
+        assertThat(page.advice())
+                .startsWith(safe ? "restart it yourself" : "it needs a restart, but")
+                .doesNotContain("enforce");
+        assertThat(page.fix()).isEqualTo(safe ? Advice.redeploy(api.spec.id) : null);
+    }
+
+    @Test
+    void theRunbookHasAnEntryForEveryPageAndNotice() throws IOException {
+        String runbook = Files.readString(Path.of(System.getProperty("leasewatch.root"), "docs/runbook.md"));
+
+        assertThat(Stream.concat(
+                        SafetyRules.inOrder().stream().map(SafetyRule::name),
+                        Stream.of(
+                                "observe-mode",
+                                "noop",
+                                "not-issued",
+                                "not-opted-in",
+                                "restarted-often",
+                                "stranded-surge")))
+                .allMatch(name -> runbook.contains("<a id=\"" + name + "\"></a>"));
+    }
+}
