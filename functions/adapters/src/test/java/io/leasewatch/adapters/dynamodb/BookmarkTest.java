@@ -4,19 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.leasewatch.core.text.Json;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where the next sweep begins is stored in an item of its own, which the first release neither reads nor erases. */
 class BookmarkTest {
-    private final JsonNode items =
-            Json.MAPPER.readTree(BookmarkTest.class.getResourceAsStream("/bookmark-1/items.json"));
-
-    BookmarkTest() throws IOException {}
-
-    @Test
-    void theSampleIsReadWrittenBackWholeAndRemoved() {
+    @ParameterizedTest
+    @ValueSource(strings = {"bookmark-1", "bookmark-2"})
+    void theSampleIsReadWrittenBackWholeAndRemoved(String sample) {
+        JsonNode items = SampleTable.sample(sample + "/items.json");
         var dynamo = new SampleTable(items);
         var store = new DynamoStore(new Table(dynamo, "table"));
 
@@ -29,6 +26,7 @@ class BookmarkTest {
 
     @Test
     void aDamagedOneDoesNotStopTheSweep() {
+        JsonNode items = SampleTable.sample("bookmark-1/items.json");
         ((ObjectNode) items.required(0).required("doc")).remove("task");
 
         assertThat(new DynamoStore(new Table(new SampleTable(items), "table"))

@@ -263,4 +263,9 @@ class DynamoVaultLogTest {
         @Override
         public void close() {}
     }
+
+    @Test
+    void readsTheSampleWithTokensWhole() {
+        assertHasTheWholeLog(over(new SampleTable(SampleTable.sample("vault-log-2/items.json"))));
+    }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.source.Accessor;
 import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.LeaseId;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.source.Sources;
 import java.time.Duration;
@@ -155,5 +156,54 @@ class RolesTest {
         vault.asked.clear();
         assertThat(((Answer.Term) sources.open().ask(TOKEN)).maxTtl()).isEqualTo(ofHours(1));
         assertThat(vault.asked).doesNotContain("auth/aws/roles", "auth/aws/role/one");
+    }
+
+    private Answer authRole(String role, String mount) {
+        vault.holds("auth/aws/role/app", role).holds("sys/internal/ui/mounts/auth/aws", "{'config': " + mount + "}");
+        return vault.sources().open().ask(new Question.OfAuthRole("auth/aws/role/app", null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "{'token_ttl': 60, 'token_max_ttl': 600} | 60 | 600 | false",
+                "{'token_ttl': 0, 'token_max_ttl': 0} | 100 | 1000 | false",
+                "{'token_ttl': 5000, 'token_max_ttl': 9000} | 1000 | 1000 | false",
+                "{'token_period': 60} | 60 | | false",
+                "{'token_period': 60, 'token_explicit_max_ttl': 300} | 60 | 300 | false",
+                "{'token_ttl': 60, 'token_type': 'batch'} | 60 | 1000 | true"
+            })
+    void anAuthRolesLimitsHoldWithinItsMounts(String role, long ttl, Long max, boolean batch) {
+        assertThat(authRole(role, "{'default_lease_ttl': 100, 'max_lease_ttl': 1000}"))
+                .isEqualTo(new Answer.AuthRole(
+                        Duration.ofSeconds(ttl), max == null ? null : Duration.ofSeconds(max), batch));
+    }
+
+    @Test
+    void anAuthRoleThatMayNotBeReadNamesTheRuleToAdd() {
+        assertThat(vault.sources().open().ask(new Question.OfAuthRole("auth/aws/role/app", null)))
+                .isInstanceOfSatisfying(Answer.Unreachable.class, gap -> {
+                    assertThat(gap.setUpGap()).isTrue();
+                    assertThat(gap.why()).contains("read on auth/aws/role/app");
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"secondary, NotInThisCluster", "primary, NotInThisCluster", "disabled, Absent"})
+    void aLeaseThatAReplicatedClusterDoesNotKnowMayBeAnothers(String mode, String answer) {
+        vault.answers(
+                        "sys/health",
+                        200,
+                        StubVault.HEALTHY.replace("}", ", 'replication_performance_mode': '" + mode + "'}"))
+                .answers("sys/leases/lookup", 400, "{'errors': ['invalid lease']}");
+        Sources.Reader reader = vault.sources().open();
+        assertThat(reader.vaultIdentity()).isPresent();
+
+        assertThat(reader.ask(new Question.OfLease(new LeaseId("database/creds/app/x")))
+                        .getClass()
+                        .getSimpleName())
+                .isEqualTo(answer);
     }
 }

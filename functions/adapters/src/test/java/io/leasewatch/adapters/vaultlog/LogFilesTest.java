@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.vaultlog.LogReducer;
+import io.leasewatch.core.vaultlog.SampleLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,5 +97,46 @@ class LogFilesTest {
                 .isInstanceOf(UserError.class)
                 .hasNoCause()
                 .hasMessageNotContaining("lease");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"aws-logs-events.json", "indented-entry.json"})
+    void readsTheLogAsPeopleExportAndSaveIt(String name) throws IOException {
+        String text = Files.readString(
+                Path.of(System.getProperty("leasewatch.root"), "functions/core/src/test/resources/vault-log", name));
+        List<byte[]> variants = List.of(
+                text.getBytes(StandardCharsets.UTF_8),
+                ("\uFEFF" + text.replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_8),
+                ("\uFEFF" + text).getBytes(StandardCharsets.UTF_16LE),
+                text.getBytes(StandardCharsets.UTF_16),
+                ("[" + text + "]").getBytes(StandardCharsets.UTF_8));
+
+        for (byte[] variant : variants) {
+            long before = reducer.entries();
+            files.read(Files.write(folder.resolve(name), variant));
+            assertThat(reducer.entries()).isEqualTo(before + 1);
+        }
+        assertThat(reducer.skipped()).isZero();
+    }
+
+    @Test
+    void linesInUtf16GiveTheSameTasks() throws IOException {
+        files.read(Files.writeString(
+                folder.resolve("audit.log"),
+                "\uFEFF" + String.join("\r\n", SampleLog.lines()),
+                StandardCharsets.UTF_16LE));
+
+        assertThat(reducer.whole())
+                .isEqualTo(SampleLog.reduce(SampleLog.lines()).whole());
+    }
+
+    @Test
+    void anExportThatWasCutOffIsRefusedWithoutQuotingIt() throws IOException {
+        Path file = Files.writeString(folder.resolve("audit.json"), "{\n  \"events\": [\n    {\"message\": hunter2");
+
+        assertThatThrownBy(() -> files.read(file))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("at line 3")
+                .hasMessageNotContaining("hunter2");
     }
 }

@@ -53,4 +53,27 @@ class CoverageShortfallTest {
                 .contains("tls of prod/api")
                 .doesNotContain("db");
     }
+
+    @Test
+    void namesALeaseWhoseTokensEndIsNotKnown() {
+        var lease = new TaskReport.SecretReport(
+                "db",
+                "app",
+                "fresh",
+                "confirmed",
+                null,
+                null,
+                null,
+                CHECKED.sources(),
+                "source",
+                List.of(),
+                false,
+                false,
+                true);
+
+        assertThat(CoverageShortfall.of(Reports.of(holding(fresh("api", "a1"), lease))))
+                .singleElement()
+                .asString()
+                .contains("token's end is not known", "db of prod/api");
+    }
 }

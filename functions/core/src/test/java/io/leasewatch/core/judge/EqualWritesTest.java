@@ -1,61 +1,95 @@
 package io.leasewatch.core.judge;
 
-import java.time.Instant;
-import io.leasewatch.core.finding.Verdict;
-import static io.leasewatch.core.judge.LoggedService.at;
-import static io.leasewatch.core.judge.LoggedService.withAClient;
-import static io.leasewatch.core.judge.LoggedService.withAnAgent;
-import static io.leasewatch.core.judge.LoggedService.withAnInitAgent;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.leasewatch.core.fleet.ContainerDefinition.Links;
-import io.leasewatch.core.fleet.ContainerKind.Role;
-import io.leasewatch.core.fleet.ContainerKind.VaultUse;
-import org.junit.jupiter.api.Test;
-
+import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
-import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.seconds;
+import static io.leasewatch.core.judge.LoggedService.at;
+import static io.leasewatch.core.judge.LoggedService.withAnInitAgent;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Verdict;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
 
 /** A KV write counts only if it changes something for the task, and a restart waits while evidence of that is on its way. */
 class EqualWritesTest {
-private static LoggedService holdingX(LoggedService service) { return service.written(-100, "x").login("t", 1, 86_400).read("t", 2, "x"); }
+    private static LoggedService holdingX(LoggedService service) {
+        return service.written(-100, "x").login("t", 1, 86_400).read("t", 2, "x");
+    }
 
-private static Instant undecidedUntil(JudgedTask task) {
-assertThat(task.stale()).isTrue();
-return task.secrets().get(0).undecidedUntil(); }
+    private static Instant undecidedUntil(JudgedTask task) {
+        assertThat(task.stale()).isTrue();
+        return task.secrets().get(0).undecidedUntil();
+    }
 
-@Test void theLogShowsWhetherTheDataIsTheSame() {
-LoggedService service = holdingX(withAnInitAgent());
-for (int write = 1; write <= 100; write++) { service.written(100 + write, "x"); }
-assertThat(service.judgedAt(300).verdict()).isEqualTo(Verdict.FRESH);
+    @Test
+    void theLogShowsWhetherTheDataIsTheSame() {
+        LoggedService service = holdingX(withAnInitAgent());
+        for (int write = 1; write <= 100; write++) {
+            service.written(100 + write, "x");
+        }
+        assertThat(service.judgedAt(300).verdict()).isEqualTo(Verdict.FRESH);
 
-assertThat(undecidedUntil(service.written(400, "y").judgedAt(401))).isNull(); }
+        assertThat(undecidedUntil(service.written(400, "y").judgedAt(401))).isNull();
+    }
 
-@Test void aRestartWaitsForTheWritesEntryOnlyWhileALogIsArriving() {
-LoggedService service = holdingX(withAnInitAgent()).written(100).written(130);
-assertThat(undecidedUntil(service.judgedAt(131))).as("later writes don't lengthen the wait").isEqualTo(at(280));
+    @Test
+    void aRestartWaitsForTheWritesEntryOnlyWhileALogIsArriving() {
+        LoggedService service = holdingX(withAnInitAgent()).written(100).written(130);
+        assertThat(undecidedUntil(service.judgedAt(131)))
+                .as("later writes don't lengthen the wait")
+                .isEqualTo(at(280));
 
-service.arriving = false;
-assertThat(undecidedUntil(service.judgedAt(131))).isNull(); }
+        service.arriving = false;
+        assertThat(undecidedUntil(service.judgedAt(131))).isNull();
+    }
 
-@Test void aRestartWaitsForARunningAgentAndNotForOneThatHasExited() {
-var written = aService().holding(aKvSecret().written(seconds(30)));
+    @Test
+    void aRestartWaitsForARunningAgentAndNotForOneThatHasExited() {
+        var written = aService().holding(aKvSecret().written(seconds(30)));
 
-assertThat(undecidedUntil(written.of(aTask().withAnAgent()).judged().tasks().get(0))).isEqualTo(in(seconds(330)));
-assertThat(undecidedUntil(written.of(aTask().withAnAgent().whoseContainerStopped("vault-agent")).judged().tasks().get(0))).isNull();
-assertThat(undecidedUntil(written.of(aTask().withAnAgent()).label("await-render", "false").judged().tasks().get(0))).isNull(); }
+        assertThat(undecidedUntil(
+                        written.of(aTask().withAnAgent()).judged().tasks().get(0)))
+                .isEqualTo(in(seconds(330)));
+        assertThat(undecidedUntil(written.of(aTask().withAnAgent().whoseContainerStopped("vault-agent"))
+                        .judged()
+                        .tasks()
+                        .get(0)))
+                .isNull();
+        assertThat(undecidedUntil(written.of(aTask().withAnAgent())
+                        .label("await-render", "false")
+                        .judged()
+                        .tasks()
+                        .get(0)))
+                .isNull();
+    }
 
-@Test void oneTasksRenderSettlesItForThoseOfItsTaskDefinition() {
-JudgedService service = aService().of(aTask().withAnAgent().holding(aKvSecret().written(seconds(30)).renderedTheSame()),
-aTask().withAnAgent().holding(aKvSecret().written(seconds(30))), aTask().withAnAgent().ofRevision(2).holding(aKvSecret().written(seconds(30)))).judged();
+    @Test
+    void oneTasksRenderSettlesItForThoseOfItsTaskDefinition() {
+        JudgedService service = aService()
+                .of(
+                        aTask().withAnAgent()
+                                .holding(aKvSecret().written(seconds(30)).renderedTheSame()),
+                        aTask().withAnAgent().holding(aKvSecret().written(seconds(30))),
+                        aTask().withAnAgent().ofRevision(2).holding(aKvSecret().written(seconds(30))))
+                .judged();
 
-assertThat(service.tasks()).extracting(JudgedTask::verdict).containsExactly(Verdict.FRESH, Verdict.FRESH, Verdict.STALE); }
+        assertThat(service.tasks())
+                .extracting(JudgedTask::verdict)
+                .containsExactly(Verdict.FRESH, Verdict.FRESH, Verdict.STALE);
+    }
 
-@Test void oneTasksChangedFileEndsTheWaitOfTheOthers() {
-JudgedService service = aService().of(aTask().withAnAgent().holding(aKvSecret().written(seconds(30)).renderedAgain(seconds(5))), aTask().withAnAgent().holding(aKvSecret().written(seconds(30)))).judged();
+    @Test
+    void oneTasksChangedFileEndsTheWaitOfTheOthers() {
+        JudgedService service = aService()
+                .of(
+                        aTask().withAnAgent()
+                                .holding(aKvSecret().written(seconds(30)).renderedAgain(seconds(5))),
+                        aTask().withAnAgent().holding(aKvSecret().written(seconds(30))))
+                .judged();
 
-assertThat(service.tasks()).hasSize(2).allMatch(task -> undecidedUntil(task) == null); }
+        assertThat(service.tasks()).hasSize(2).allMatch(task -> undecidedUntil(task) == null);
+    }
 }

@@ -11,6 +11,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.policy.Settings;
 import io.leasewatch.core.scan.Gap;
@@ -381,5 +382,22 @@ class SweepTest extends InAWorld {
         assertThat(world.watchdog.last.check().gaps())
                 .extracting(Gap::detail)
                 .containsExactly("the control drain is not known");
+    }
+
+    @Test
+    void aServiceWithAReceiptAndNoTagIsJudgedAndNeverActedOn() {
+        var api = start(service("api").reads(DB).with(spec -> spec.labelsItsSecrets = false));
+        api.task(0).revoke();
+
+        watch(ofMinutes(20));
+        assertThat(events(Event.Type.FINDING_OPENED))
+                .extracting(event -> event.subject().reason())
+                .containsExactly(Reason.LEASE_GONE);
+        assertThat(events(Event.Type.AT_RISK)).isEmpty();
+        assertThat(acts()).isEmpty();
+
+        api.tags.put("leasewatch.change-mode", "restart");
+        watch(ofMinutes(2));
+        assertThat(acts()).hasSize(1);
     }
 }
