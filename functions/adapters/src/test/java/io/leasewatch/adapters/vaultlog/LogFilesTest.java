@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leasewatch.core.UserError;
 import io.leasewatch.core.vaultlog.LogReducer;
-import io.leasewatch.core.vaultlog.SampleLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -121,13 +120,15 @@ class LogFilesTest {
 
     @Test
     void linesInUtf16GiveTheSameTasks() throws IOException {
-        files.read(Files.writeString(
-                folder.resolve("audit.log"),
-                "\uFEFF" + String.join("\r\n", SampleLog.lines()),
-                StandardCharsets.UTF_16LE));
+        List<String> lines = Files.readAllLines(Path.of(
+                System.getProperty("leasewatch.root"), "functions/core/src/test/resources/vault-log/audit.jsonl"));
+        var asWritten = new LogReducer("");
+        lines.forEach(asWritten::add);
 
-        assertThat(reducer.whole())
-                .isEqualTo(SampleLog.reduce(SampleLog.lines()).whole());
+        files.read(Files.writeString(
+                folder.resolve("audit.log"), "\uFEFF" + String.join("\r\n", lines), StandardCharsets.UTF_16LE));
+
+        assertThat(reducer.whole()).isEqualTo(asWritten.whole());
     }
 
     @Test
