@@ -27,8 +27,8 @@ path "auth/token/lookup-accessor" {
   capabilities = ["update"]
 }
 
-# Optional: the token_max_ttl of the role that an Agent logs in with. Without it, a token's ceiling shows only once its
-# renewals shrink, and a token that is merely granted less looks as if it were at its ceiling.
+# The TTLs of the role that a task logs in with, since a lease ends with its token. Without them, a token's end is known
+# only from Vault's log or an accessor, and its ceiling only once its renewals shrink.
 # Keep the "+": a "*" would also open an AppRole's role id.
 path "auth/aws/role/+" {
   capabilities = ["read"]

@@ -9,7 +9,7 @@ public enum BlindSpot {
     TOKEN("when the lease's token ends, which ends the lease too"),
     MAX_TTL("when the lease reaches its max_ttl; that shows only once a renewal is short or late"),
     NEXT_ROTATION("when the next rotation comes; the old password fails at that moment"),
-    ISSUER("whether the certificate's issuer has expired or is revoked"),
+    ISSUER("whether the certificate's issuer is revoked, or has expired if no watched file has it"),
     REVOCATION("whether the certificate is revoked"),
     NO_STORE("whether the certificate is revoked; with no_store, Vault learns of that only by its PEM"),
     CERTIFICATE_TOKEN("whether the certificate ends with its token, unless the policy may read its role"),

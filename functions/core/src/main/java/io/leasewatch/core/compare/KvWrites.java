@@ -1,6 +1,7 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.holding.Containers;
+import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
@@ -40,9 +41,13 @@ record KvWrites(Credential.Kv2 held, @Nullable Read read, SecretUnderReview revi
     /** Until when evidence about these versions is worth waiting for. Null if there is some already, or none is on its way. */
     @Nullable
     Instant undecidedUntil(List<Answer.Kv2.Version> versions) {
+        // The log can't show whether the template uses the key that changed. An Agent that is asked to render shows
+        // that in seconds.
+        boolean rendersNow =
+                OrderReport.of(review.task().receiptStatus()).renders() && review.agent() == Containers.Agent.RUNS;
         if (review.holding().drifted()
                 || versions.stream()
-                        .anyMatch(version -> inLog(version) == KvHistory.Data.DIFFERENT
+                        .anyMatch(version -> (!rendersNow && inLog(version) == KvHistory.Data.DIFFERENT)
                                 || review.inputs().siblings().changed(review, held.path(), version))) {
             return null;
         }

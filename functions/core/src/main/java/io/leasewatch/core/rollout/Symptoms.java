@@ -112,7 +112,7 @@ final class Symptoms {
                 .toList();
         long minutes = Times.min(LOSSES_KEPT, Duration.between(trial.taking().at(), now))
                 .toMinutes();
-        long twiceAsManyAsBefore = 2 * trial.before().stops() * minutes / 60;
+        long twiceAsManyAsBefore = 2L * trial.before().stops() * minutes / 60;
         // Tasks that stop together, and only once, more likely shared a cause outside the service.
         if (losses.size() >= STOPS_THAT_HALT + twiceAsManyAsBefore
                 && Set.copyOf(losses).size() > 1) {

@@ -6,11 +6,21 @@ import static io.leasewatch.core.fixture.Fixtures.aTask;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.seconds;
 import static io.leasewatch.core.judge.LoggedService.at;
+import static io.leasewatch.core.judge.LoggedService.withAnAgent;
 import static io.leasewatch.core.judge.LoggedService.withAnInitAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.receipt.Load;
+import io.leasewatch.core.receipt.OrderReport;
+import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.receipt.ReceiptStatus;
+import io.leasewatch.core.receipt.Render;
+import io.leasewatch.core.source.Credential;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** A KV write counts only if it changes something for the task, and a restart waits while evidence of that is on its way. */
@@ -44,6 +54,30 @@ class EqualWritesTest {
 
         service.arriving = false;
         assertThat(undecidedUntil(service.judgedAt(131))).isNull();
+    }
+
+    @Test
+    void anAgentThatRendersOnRequestIsWaitedForThoughTheLogShowsOtherData() {
+        for (boolean onRequest : List.of(true, false)) {
+            LoggedService service = holdingX(withAnAgent()).written(100, "y");
+            var render =
+                    Render.of("d", at(2), List.of(new Credential.Kv2("secret/data/app", false, 1, at(-100))), null);
+            var file = new Receipt.File("/secrets/app", render, new Load("-", render, false, false), List.of());
+            service.tags.put("leasewatch.secret.app.file", file.path());
+            service.receipt = new ReceiptStatus.Filed(
+                    new Receipt(
+                            1,
+                            Duration.ofHours(1),
+                            null,
+                            null,
+                            List.of(file),
+                            null,
+                            new OrderReport(Set.of(), onRequest, Duration.ZERO, List.of())),
+                    at(100),
+                    null);
+
+            assertThat(undecidedUntil(service.judgedAt(101))).isEqualTo(onRequest ? at(460) : null);
+        }
     }
 
     @Test

@@ -47,6 +47,7 @@ final class LoggedService {
     Answer role = new Answer.AuthRole(Duration.ofDays(1), Duration.ofDays(30), false);
     LeaseHabits habits = LeaseHabits.NONE;
     boolean arriving = true;
+    ReceiptStatus receipt = new ReceiptStatus.Missing("it has no hook");
 
     private final List<ContainerDefinition> containers = new ArrayList<>();
     private final Set<String> stopped = new HashSet<>();
@@ -230,7 +231,7 @@ final class LoggedService {
                                 task,
                                 definition,
                                 Labels.parse(definition, tags, List.of(), true),
-                                new ReceiptStatus.Missing("it has no hook"),
+                                receipt,
                                 List.of(),
                                 null)
                         .withLog(LoggedTask.of(task, definition.roleArn(), log)),

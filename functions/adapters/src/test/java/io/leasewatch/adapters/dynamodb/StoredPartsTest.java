@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class StoredSurgeTest {
+class StoredPartsTest {
     @Test
     void theSampleIsReadWholeAndWrittenBackWithItsTimesExact() {
         JsonNode items = SampleTable.sample("surge-2/items.json");
@@ -34,5 +34,21 @@ class StoredSurgeTest {
                         new SurgeState.Undo("the surge was called off by a pause", false),
                         true));
         assertThat(dynamo.written.findValues("claim")).isEqualTo(items.findValues("claim"));
+    }
+
+    @Test
+    void theSampleWithARenewalHabitIsReadAndWrittenBack() {
+        var dynamo = new SampleTable(SampleTable.sample("habits-2/items.json"));
+        var store = new DynamoStore(dynamo.table());
+
+        Store.Stored stored = store.services().get(0);
+        store.save(stored, stored.state());
+
+        assertThat(stored.state().renewMargins()).isEqualTo(Map.of("database/creds/app", 60L));
+        assertThat(dynamo.written
+                        .findPath("renewMargins")
+                        .path("database/creds/app")
+                        .asInt())
+                .isEqualTo(60);
     }
 }
