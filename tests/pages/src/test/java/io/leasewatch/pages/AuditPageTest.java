@@ -85,7 +85,9 @@ class AuditPageTest {
 
         assertThat(browser.isInView("#urgent")).isTrue();
         assertThat(browser.texts("#urgent .need b")).containsExactly("prod/checkout-api", "prod/orders-worker");
-        assertThat(browser.texts("#urgent .need").get(0)).contains("is revoked or has expired", "paused by ada");
+        assertThat(browser.texts("#urgent .need").get(0))
+                .contains("is revoked or has expired", "paused by ada")
+                .containsOnlyOnce("leasewatch resume");
         assertThat(browser.texts("#urgent code"))
                 .hasSize(2)
                 .allMatch(command -> command.matches("leasewatch .* --stack leasewatch --region us-east-1"));

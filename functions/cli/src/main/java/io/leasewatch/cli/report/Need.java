@@ -66,7 +66,7 @@ record Need(
                 .min(Comparator.comparing(finding -> Objects.requireNonNullElse(finding.deadline(), Instant.MAX)))
                 .ifPresent(finding -> sentences.add(finding.detail()));
         sentences.add(NextStep.why(task, now));
-        if (plan.advice() != null) {
+        if (plan.advice() != null && !plan.advice().equals(plan.command())) {
             sentences.add(plan.advice());
         }
         return new Need(
