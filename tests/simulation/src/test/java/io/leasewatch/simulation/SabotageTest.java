@@ -110,6 +110,8 @@ class SabotageTest {
     /** The watchdog is given a tag that the referee does not know of. */
     @ParameterizedTest
     @CsvSource({
+        "restart, stop, capacity floor, 1",
+        "restart, redeploy, capacity floating-image, 6",
         "soak, 0, waves bad-change, 95",
         "max-restarts, 5, max-restarts, 671",
         "lead-time, 45m, no-stale-task needless-page, 45"

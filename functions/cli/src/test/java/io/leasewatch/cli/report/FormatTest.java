@@ -89,6 +89,12 @@ class FormatTest {
     }
 
     @Test
+    void explainSaysWhichKindOfRestartAFreshTaskWouldGet() {
+        assertThat(printed(screen -> new Explanation(Reports.of(fresh("api", "a1")), screen).print(false)))
+                .contains("  Restart   by surge, since CodeDeploy and external controllers take no forced deployment");
+    }
+
+    @Test
     void anEmptyTableSaysHowToWatchSomething() {
         assertThat(printed(Format.TABLE, Reports.of()))
                 .contains("Nothing is watched", "leasewatch.change-mode=restart");

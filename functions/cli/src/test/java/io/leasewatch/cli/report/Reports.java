@@ -264,6 +264,6 @@ public final class Reports {
                 null,
                 null,
                 false,
-                null);
+                new TaskReport.RestartReport("surge", "CodeDeploy and external controllers take no forced deployment"));
     }
 }

@@ -6,6 +6,7 @@ import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.ServicePlan;
 import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.reload.Outcome;
+import io.leasewatch.core.restart.StrandedSurge;
 import io.leasewatch.core.state.Advice;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a service's owner, once, of each thing that they should do in working hours. */
 public final class Notices {
@@ -88,6 +90,18 @@ public final class Notices {
                                 .map(JudgedTask::task)
                                 .findFirst()
                                 .orElse(null));
+        return seen != null ? next : next.withEvent(event(notice, owner, state, stamp));
+    }
+
+    /** Tells of a count that is still raised in a service that no sweep will look at again. Its tags can't be read any more. */
+    public static ServiceState ofUnwatched(ServiceState state, EventStamp stamp) {
+        ServiceState told = StrandedSurge.told(state, "the stack does not watch its cluster any more", stamp);
+        return told.equals(state)
+                ? state
+                : told.withEvent(event(strandedSurge(told).orElseThrow(), null, told, stamp));
+    }
+
+    private static Event event(Notice notice, @Nullable String owner, ServiceState state, EventStamp stamp) {
         var subject = new Event.Subject(
                 notice.secrets().names().stream().findFirst().orElse(null),
                 null,
@@ -98,9 +112,7 @@ public final class Notices {
                 notice.secrets(),
                 RiskCauses.escalation(owner, notice.fix()),
                 false);
-        return seen != null
-                ? next
-                : next.withEvent(stamp.event(Event.Type.NOTICE, state.id(), subject, List.of(), notice.problem()));
+        return stamp.event(Event.Type.NOTICE, state.id(), subject, List.of(), notice.problem());
     }
 
     private static Notice of(Forecast forecast, Instant now) {

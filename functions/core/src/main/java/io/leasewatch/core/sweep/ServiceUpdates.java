@@ -125,10 +125,7 @@ final class ServiceUpdates {
             Store.Stored forgotten = save(
                     stored,
                     Review.forgotten(
-                            outcome == Event.Closure.GONE
-                                    ? stored.state()
-                                    : StrandedSurge.told(
-                                            stored.state(), "the stack does not watch its cluster any more", stamp),
+                            outcome == Event.Closure.GONE ? stored.state() : Notices.ofUnwatched(stored.state(), stamp),
                             outcome,
                             stamp));
             noteRisk(forgotten.state());

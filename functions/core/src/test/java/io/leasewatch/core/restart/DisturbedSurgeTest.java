@@ -391,5 +391,8 @@ class DisturbedSurgeTest extends Surging {
         watch(ofMinutes(7));
 
         assertThat(notices()).hasSize(told).allMatch(text -> text.contains("does not watch") && text.contains(COMMAND));
+        assertThat(events(Event.Type.NOTICE))
+                .hasSize(told)
+                .allMatch(notice -> notice.subject().escalation().fix().endsWith("--desired-count 1"));
     }
 }
