@@ -66,7 +66,7 @@ final class Pages {
                 .map(world.table::stateOf)
                 .anyMatch(other -> other.risk() != null
                         && service.spec.id.equals(other.risk().haltedBy()));
-        return service.deleted() || (service.spec.tasks == 0 && service.tasks().isEmpty())
+        return (service.deleted() || (service.spec.tasks == 0 && service.tasks().isEmpty()))
                 ? !holdsAnother
                 : service.steady()
                         && service.current()

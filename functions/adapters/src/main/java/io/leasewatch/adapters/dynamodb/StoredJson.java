@@ -63,6 +63,7 @@ final class StoredJson {
     })
     private interface Commands {}
 
+    @SuppressWarnings("UnusedMethod") // Jackson reads the annotation.
     private interface Subjects {
         @JsonInclude(JsonInclude.Include.NON_DEFAULT)
         boolean observeMode();

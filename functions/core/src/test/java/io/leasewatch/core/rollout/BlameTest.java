@@ -195,7 +195,7 @@ class BlameTest {
     void aServiceThatWasCrashingIsBlamedOnlyForCrashingTwiceAsOften(int stops, String expected) {
         var state = stateWith(byRestart().comparedWith(new Trial.Baseline(0, false, 12)));
         Instant[] losses =
-                IntStream.range(0, stops).mapToObj(i -> ago(seconds(10 * i))).toArray(Instant[]::new);
+                IntStream.range(0, stops).mapToObj(i -> ago(seconds(10L * i))).toArray(Instant[]::new);
 
         assertThat(symptom(withRoll(state, List.of(), losses), aFreshService().of(sick(aNewTask()))))
                 .isEqualTo(expected);
