@@ -77,6 +77,11 @@ public record Claim(
      */
     public record Probe(String fingerprint, Duration watch) {}
 
+    /** Whether it takes a place in the budget. A surge gives that up once it has lowered the count, with its new tasks healthy. */
+    public boolean disrupts() {
+        return goal.disrupts() && (surge == null || surge.settledAt() == null || surge.undo() != null);
+    }
+
     /** Whether a call may never have gone out, or a surge was never begun or can't be ended. */
     public boolean stalled() {
         return calls.stream().anyMatch(Call::unanswered)

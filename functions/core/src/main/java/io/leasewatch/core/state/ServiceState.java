@@ -103,7 +103,7 @@ public record ServiceState(
 
     /** Returns whether a restart by leasewatch may have taken healthy tasks down. */
     public boolean disrupted() {
-        return failures.unsettled() || (claim != null && claim.goal().disrupts());
+        return failures.unsettled() || (claim != null && claim.disrupts());
     }
 
     public ServiceState withFindings(List<OpenFinding> updated) {

@@ -244,6 +244,9 @@ class SurgeTest extends Surging {
         sweep();
 
         assertThat(heldBy(web)).isEqualTo(rule);
+        pass(ofMinutes(1));
+        sweep();
+        assertThat(acts()).as("once the count is lowered").containsExactly("SURGE api", "SURGE web");
         watch(ofMinutes(10));
         assertThat(web.current()).isTrue();
     }
