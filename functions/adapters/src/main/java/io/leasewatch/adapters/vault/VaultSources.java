@@ -35,6 +35,7 @@ public final class VaultSources implements Sources {
     private final @Nullable Supplier<String> kv1Key;
     private final Clock clock;
     private final Cache<String, String> authRoleIds;
+    private final Cache<Question, Answer> authRoleLimits;
 
     /**
      * @param vault absent if none is configured
@@ -48,6 +49,8 @@ public final class VaultSources implements Sources {
         this.clock = clock;
         // A role that is deleted and made again has a new id under the same name.
         this.authRoleIds = Caches.expiring(Duration.ofHours(1), clock);
+        // Roles seldom change, and each read is two entries in Vault's log.
+        this.authRoleLimits = Caches.expiring(Duration.ofMinutes(15), clock);
     }
 
     @Override
@@ -162,7 +165,7 @@ public final class VaultSources implements Sources {
                 return replicated && answer instanceof Answer.Absent ? new Answer.NotInThisCluster() : answer;
             }
             if (question instanceof Question.OfAuthRole role) {
-                return authRoles.role(role);
+                return limitsOf(role);
             }
             if (question instanceof Question.OfToken token) {
                 return terms.token(token.accessor());
@@ -171,6 +174,17 @@ public final class VaultSources implements Sources {
                 return revocation(certificate);
             }
             return paths.at(((Question.AtPath) question).path());
+        }
+
+        private Answer limitsOf(Question.OfAuthRole role) {
+            Answer answer = authRoleLimits.getIfPresent(role);
+            if (answer == null) {
+                answer = authRoles.role(role);
+                if (answer instanceof Answer.AuthRole) {
+                    authRoleLimits.put(role, answer);
+                }
+            }
+            return answer;
         }
 
         /** Asked without our token, so that a path from a receipt can reach only what is public. */

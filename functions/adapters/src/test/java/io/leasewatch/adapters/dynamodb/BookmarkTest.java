@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Where the next sweep begins is stored in an item of its own, which the first release neither reads nor erases. */
+/** Where the next sweep begins is stored in an item of its own. */
 class BookmarkTest {
     @ParameterizedTest
     @ValueSource(strings = {"bookmark-1", "bookmark-2"})

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** The pulse's leases and the notes of changed receipts, which the first release neither reads nor erases. */
+/** The pulse's leases and the notes of changed receipts. */
 class LeaseWatchTest {
     private final JsonNode items =
             Json.MAPPER.readTree(LeaseWatchTest.class.getResourceAsStream("/lease-watch-1/items.json"));

@@ -206,4 +206,17 @@ class RolesTest {
                         .getSimpleName())
                 .isEqualTo(answer);
     }
+
+    @Test
+    void anAuthRoleIsNotReadAgainInTheNextSweepUnlessThatFailed() {
+        Sources sources = vault.sources();
+        var question = new Question.OfAuthRole("auth/aws/role/app", null);
+        assertThat(sources.open().ask(question)).isInstanceOf(Answer.Unreachable.class);
+
+        vault.holds("auth/aws/role/app", "{'token_period': 60}");
+        assertThat(sources.open().ask(question))
+                .isInstanceOf(Answer.AuthRole.class)
+                .isEqualTo(sources.open().ask(question));
+        assertThat(vault.asked).filteredOn("auth/aws/role/app"::equals).hasSize(2);
+    }
 }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /**
  * The program behind {@code bench backlog}: 300 services lose their leases at once. It prints the seconds of one rollout,
  * the seconds until every service is fresh, and the number of restarts. The benchmark also compiles it against the
- * world of an older build, so it uses only what the first release's world has.
+ * world of the build that it is compared with, so it uses only what both worlds have.
  */
 public final class RevokedFleet {
     private static final Duration STEP = ofSeconds(1);
