@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -290,5 +293,22 @@ class LogReducerTest {
 
         assertThat(WHOLE + " " + logged(A, "app", WHOLE))
                 .doesNotContain(lease.lease().value(), kv.digest(), "hmac");
+    }
+
+    @Test
+    void keepsAReadThatHasNoLeaseVersionOrDate() throws IOException {
+        try (InputStream input = LogReducerTest.class.getResourceAsStream("/vault-log/unleased-read.log")) {
+            VaultLog.Excerpt log = reduce(new String(input.readAllBytes(), StandardCharsets.UTF_8)
+                            .lines()
+                            .toList())
+                    .whole();
+
+            assertThat(log.tasks().values().stream()
+                            .flatMap(task -> task.sessions().stream())
+                            .flatMap(session -> session.paths().values().stream())
+                            .map(Reads::latest))
+                    .anyMatch(
+                            read -> read.path().equals("aws/static-creds/backup") && read.kind() == Read.Kind.UNDATED);
+        }
     }
 }
