@@ -115,7 +115,7 @@ public record LeaseComparison(HeldCredential held, Credential.Lease lease) imple
             expiry = sooner(
                     expiry,
                     span.expiry(review.lead()),
-                    lease.tokenHidden() ? new TokenTerms(held, term, review).leftBehind() : tokenLeftBehind(review));
+                    lease.tokenHidden() ? new TokenTerms(held, term, review).mayLapse() : tokenLeftBehind(review));
             if (expiry.at().isBefore(term.expiresAt())) {
                 check = CredentialCheck.of(
                         check.kind(),
@@ -207,9 +207,9 @@ public record LeaseComparison(HeldCredential held, Credential.Lease lease) imple
                                 && Objects.equals(other.token(), lease.token()));
     }
 
-    private static Expiry sooner(Expiry lease, Expiry token, boolean tokenLeftBehind) {
+    private static Expiry sooner(Expiry lease, Expiry token, boolean tokenMayLapse) {
         List<Expiry> both = List.of(lease, token);
-        Instant tokenEnd = tokenLeftBehind ? token.at() : Objects.requireNonNullElse(token.ceiling(), lease.at());
+        Instant tokenEnd = tokenMayLapse ? token.at() : Objects.requireNonNullElse(token.ceiling(), lease.at());
         return new Expiry(
                 lease.issuedAt(),
                 Times.min(lease.at(), tokenEnd),

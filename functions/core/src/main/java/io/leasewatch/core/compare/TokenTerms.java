@@ -2,6 +2,7 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.holding.HeldCredential;
+import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
@@ -29,7 +30,7 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
             return unknown(
                     held.render() == null
                             ? "Vault's log lacks its login; give older logs, or in a stack run leasewatch backfill"
-                            : "its sources file names no auth role; run leasewatch adopt again on the Agent's configuration, with --follow-token if that names no role");
+                            : "its sources file names no auth role; run leasewatch adopt again on the Agent's configuration. If that names no role, first let the Agent read auth/token/lookup-self, and add --follow-token");
         }
         Answer role = review.answers().to(question);
         if (role instanceof Answer.Unreachable fault && !fault.setUpGap()) {
@@ -53,12 +54,21 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
                         : "Vault has no role " + question.path() + "; run leasewatch adopt again");
     }
 
-    /** Whether the client has since taken another credential under another token, so that it may no longer renew this one. */
-    boolean leftBehind() {
+    /**
+     * Whether a renewal of the token can't be counted on: the client has since taken another credential under another token, or it is
+     * an app that has shown no sign of renewing.
+     */
+    boolean mayLapse() {
         LoggedTask log = review.task().log();
         Token token = log == null || held.read() == null
                 ? null
                 : log.loginOf(held.read()).map(LoggedTask.Login::token).orElse(null);
+        if (token != null
+                && !token.renewed()
+                && review.agent() == Containers.Agent.NONE
+                && review.renewMargin(held.credential().path()) == null) {
+            return true;
+        }
         boolean replaced = held.replacedAt() != null || review.leftBehind(held.credential());
         return replaced && (log == null || token == null || !isLatest(token, log));
     }
@@ -112,8 +122,8 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
         Instant firstEnd = issued.plus(role.ttl());
         Render rendered = review.holding().rendered();
         Containers.Agent agent = review.agent();
-        if (rendered != null && leftBehind()) {
-            if (review.holding().rewrittenAt(held.render()) != null) {
+        if (rendered != null && mayLapse()) {
+            if (!inFirstRender()) {
                 return unknown("the Agent has taken another lease, and nothing shows how old this one's token is");
             }
             // The Agent renews by 75% of each grant, so a quarter was left when it let the token go.
@@ -128,6 +138,12 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
         }
         return unknown(
                 "nothing shows whether its Agent still runs; run leasewatch adopt again on the Agent's configuration");
+    }
+
+    /** The lease stays in the file when only another secret beside it changes. */
+    private boolean inFirstRender() {
+        Load first = review.holding().first();
+        return first == null || first.render().knownOrigins().contains(held.credential());
     }
 
     private Answer.Term unrenewed(Instant issued, Instant end) {

@@ -56,14 +56,18 @@ public record Holding(
         return loaded == null ? since : loaded.at();
     }
 
-    /** When the Agent wrote this content over an earlier one; absent for the first render. */
+    /**
+     * When the Agent wrote this content over an earlier one; absent for the first render. A load is dated by when the app read the
+     * file, so the first content counts only if the file has changed back to it.
+     */
     public @Nullable Instant rewrittenAt(@Nullable Render render) {
-        return render != null
-                        && first != null
-                        && (first.changed() || !first.render().sameContent(render))
-                        && render.at().isAfter(first.render().at())
-                ? render.at()
-                : null;
+        if (render == null
+                || first == null
+                || !render.at().isAfter(first.render().at())) {
+            return null;
+        }
+        boolean changedBack = first.changed() && rendered != null && rendered.sameContent(render);
+        return changedBack || !first.render().sameContent(render) ? render.at() : null;
     }
 
     /** The origins of what the process holds, followed by those of the file as it is now. */

@@ -80,9 +80,13 @@ class ReportedDetailsTest {
                 "",
                 Stream.concat(Stream.of("lease database/creds/app/LEASEID-api-1db1 -"), Stream.of(lines))
                         .toArray(String[]::new));
+        return withADaysLease(reporting(render, render), age, role);
+    }
+
+    private static JudgedTask withADaysLease(TaskFixture task, Duration age, Answer role) {
         ServiceFixture service = aService()
                 .holding(aLease().expiringIn(days(1).minus(age)).issued(age))
-                .of(reporting(render, render).created(age));
+                .of(task.created(age));
         Map<Question, Answer> answers = new HashMap<>(service.answers().answers());
         answers.put(new Question.OfAuthRole("auth/aws/role/app", null), role);
         return Judge.judge(
@@ -123,6 +127,39 @@ class ReportedDetailsTest {
                         .verdict())
                 .as("a periodic token")
                 .isEqualTo(Verdict.FRESH);
+    }
+
+    /** A load has the time at which the app read the file, which is later than that of the render. */
+    @Test
+    void theFirstLeaseWaitsForItsTokensEndHoweverLongTheAppTookToLoadIt() {
+        String held = "lease database/creds/app/LEASEID-api-1db1 -";
+        Render loaded = render('a', ago(minutes(9)), "", held, LOGIN, "agent every 300");
+        Render rendered =
+                render('b', ago(minutes(1)), "", "lease database/creds/app/later -", LOGIN, "agent every 300");
+        Function<Render, JudgedSecret> after = first -> withADaysLease(
+                        aTask().reporting(file -> new Receipt.File(
+                                file.path(),
+                                rendered,
+                                new Load("-", first, true, false),
+                                List.of(new Load("-", loaded, true, false)))),
+                        minutes(10),
+                        HOURS_TOKEN)
+                .secrets()
+                .get(0);
+
+        JudgedSecret firstLease = after.apply(render('a', ago(minutes(10)), "", held, LOGIN, "agent every 300"));
+        JudgedSecret laterLease = after.apply(
+                render('c', ago(minutes(10)), "", "lease database/creds/app/earlier -", LOGIN, "agent every 300"));
+
+        assertThat(firstLease.deferrable()).isTrue();
+        assertThat(firstLease.actBy()).isStrictlyBetween(NOW, in(minutes(50)));
+        assertThat(firstLease.holding().rewrittenAt(loaded))
+                .as("which would pass for a reload by the app itself")
+                .isNull();
+        assertThat(laterLease.holding().rewrittenAt(loaded)).isEqualTo(loaded.at());
+        assertThat(laterLease.deferrable())
+                .as("its token may be much older than it")
+                .isFalse();
     }
 
     @Test
