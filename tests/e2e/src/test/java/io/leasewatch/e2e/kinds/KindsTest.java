@@ -2,6 +2,7 @@ package io.leasewatch.e2e.kinds;
 
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Sandbox;
+import io.leasewatch.sandbox.vault.AuditLog;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,15 +17,18 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class KindsTest {
     private static Watchdog watchdog;
+    private static AuditLog device;
 
     @BeforeAll
     static void deploy() {
         watchdog = Watchdog.deploy(
                 Sandbox.shared(), "kinds", Map.of("Mode", "enforce", "EnableKv1", "true", "EnableExec", "true"));
+        device = Sandbox.shared().vault().countRequests();
     }
 
     @AfterAll
     static void close() {
+        device.close();
         watchdog.close();
     }
 
@@ -81,6 +85,27 @@ class KindsTest {
     class Tokens extends TokenScenarios {
         Tokens() {
             super(KindsTest.watchdog);
+        }
+    }
+
+    @Nested
+    class TokenEnds extends TokenEndScenarios {
+        TokenEnds() {
+            super(KindsTest.watchdog, device.file());
+        }
+    }
+
+    @Nested
+    class KvWrites extends KvWriteScenarios {
+        KvWrites() {
+            super(KindsTest.watchdog, device.file());
+        }
+    }
+
+    @Nested
+    class HeldCertificates extends HeldCertificateScenarios {
+        HeldCertificates() {
+            super(KindsTest.watchdog, device.file());
         }
     }
 

@@ -172,7 +172,7 @@ abstract class ObstacleScenarios extends Scenarios {
                                                             "name",
                                                             AGENT,
                                                             "image",
-                                                            "hashicorp/vault:2.0",
+                                                            "hashicorp/vault:2.0.1",
                                                             "command",
                                                             List.of("agent"))))))
                     .bare());

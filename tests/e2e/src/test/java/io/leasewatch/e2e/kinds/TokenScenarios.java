@@ -35,16 +35,35 @@ abstract class TokenScenarios extends Scenarios {
     }
 
     @Scenario
-    void anAgentWithACacheHidesItsTokenSoAReissuedLeaseDoesNotWait() {
-        Task task = start(aTask().database(sandbox.databaseRole(name, ofHours(8), ofDays(1)))
-                .edit(TokenScenarios::addCache));
+    void aReissuedLeaseWaitsOnlyIfItsTokensEndIsKnown() {
+        String path = sandbox.databaseRole(name, ofHours(8), ofDays(1));
+        String renews =
+                vault.auth().policy(name + "-app", "path \"auth/token/renew-self\" { capabilities = [\"update\"] }");
+        var withoutLookup = vault.auth()
+                .appRole(
+                        name + "-hidden",
+                        Json.object(
+                                "token_policies",
+                                vault.auth().appPolicy() + "," + renews,
+                                "token_no_default_policy",
+                                true));
+        Task cached = start(
+                "cached",
+                aTask().database(path)
+                        .login(vault.auth().agentRole(name, ofHours(1), ofDays(1)))
+                        .edit(TokenScenarios::addCache));
+        Task hidden = start("hidden", aTask().database(path).login(withoutLookup));
         Auditor auditor = auditor();
-        assertThat(auditor.awaitFresh(task).warnings()).anyMatch(warning -> warning.contains("can end it unseen"));
+        assertThat(auditor.awaitFresh(cached).warnings()).noneMatch(warning -> warning.contains("can end it unseen"));
+        assertThat(auditor.awaitFresh(hidden).warnings()).anyMatch(warning -> warning.contains("can end it unseen"));
 
-        task.container(AGENT).restart();
+        cached.container(AGENT).restart();
+        hidden.container(AGENT).restart();
 
-        assertThat(auditor.await(task, "render-drift").plan())
-                .isEqualTo(new TaskReport.PlanReport("redeploy", null, null, null, null, false, null));
+        TaskReport waiting = auditor.await(cached, "render-drift");
+        assertThat(waiting.plan().heldBy()).as(waiting.toString()).isEqualTo("not-due");
+        assertThat(waiting.plan().until()).isBefore(Instant.now().plus(ofHours(1)));
+        assertThat(auditor.await(hidden, "render-drift")).matches(OneTagScenarios::restartsNow);
     }
 
     @Scenario

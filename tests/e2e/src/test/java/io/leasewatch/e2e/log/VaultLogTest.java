@@ -115,8 +115,8 @@ class VaultLogTest {
 
         assertThat(fromFile.exitCode()).as(fromFile.toString()).isZero();
         assertThat(fromFile.stdout())
-                .contains("leasewatch.secret.secret.data.catalog.vault=secret/data/catalog")
-                .contains("leasewatch.secret.pki.issue.catalog.vault=pki/issue/catalog")
+                .contains("tag the service with leasewatch.change-mode=restart")
+                .contains("3 secrets: 3 checked with Vault")
                 .contains("Vault's log covers 1 of 1 task")
                 .doesNotContain("VAULT_PATH");
 
