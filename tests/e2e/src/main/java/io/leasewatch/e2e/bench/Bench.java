@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
@@ -44,9 +43,14 @@ public final class Bench {
                     TunedPeers::measure),
             new Part(
                     "peers",
-                    10,
+                    12,
                     "a KV v2 write to the action, with Nomad and Vault Agent at their defaults",
-                    DefaultPeers::measure));
+                    DefaultPeers::measure),
+            new Part(
+                    "peers-log",
+                    6,
+                    "with peers: equal and real writes, in a stack that gets Vault's log",
+                    LoggedWrites::measure));
 
     private Bench() {}
 
@@ -72,10 +76,11 @@ public final class Bench {
                 other = Build.other(root);
                 continue;
             }
-            Optional<Part> part =
-                    PARTS.stream().filter(each -> each.name().equals(name)).findFirst();
-            part.ifPresent(chosen::add);
-            if (part.isEmpty() && !name.equals("--profile")) {
+            List<Part> named = PARTS.stream()
+                    .filter(each -> each.name().equals(name) || each.name().startsWith(name + "-"))
+                    .toList();
+            chosen.addAll(named);
+            if (named.isEmpty() && !name.equals("--profile")) {
                 err.print("There is no benchmark named " + name + ".\n" + usage());
                 return 2;
             }
@@ -106,7 +111,7 @@ public final class Bench {
     private static String usage() {
         return "Usage: leasewatch bench [--profile] [--against DIR] [PART...]\nWith no part, it runs them all.\n\n"
                 + PARTS.stream()
-                        .map(part -> "  %-7s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
+                        .map(part -> "  %-9s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
                         .collect(Collectors.joining())
                 + "\n  --profile        in cold and sweep, also show where the function spends its time\n"
                 + "  --against DIR    in load, sweep, backlog, bill, react, idle, late and peers, also measure the build in that checkout\n";

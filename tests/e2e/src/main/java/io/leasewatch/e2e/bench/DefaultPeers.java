@@ -57,6 +57,9 @@ final class DefaultPeers {
                 () -> secrets.stream().allMatch(name -> nomad.files(name).size() == 1));
         List<Path> byAgent = new Agents(sandbox).start(secrets, Json.object());
 
+        figures.progress("waiting until each reporter has learned how often to poll");
+        Moments.await(Instant.now().plusSeconds(100));
+
         figures.progress("writing for 270 s, then waiting for the peers");
         List<Write> writes = new ArrayList<>();
         for (Instant moment : Moments.within(Instant.now(), CYCLE, WRITES)) {
@@ -121,7 +124,7 @@ final class DefaultPeers {
         return ours.cluster()
                 .service(
                         secret,
-                        ours.hooked(secret)
+                        (ours.build().isCurrent() ? ours.hooked(secret).takesOrders(ours.stack()) : ours.hooked(secret))
                                 .template("kv2", "/secrets/kv2.env")
                                 .env(AppTask.AGENT, "KV2_PATH", path)
                                 .envFile("/secrets/kv2.env")

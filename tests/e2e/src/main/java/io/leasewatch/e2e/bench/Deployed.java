@@ -8,6 +8,7 @@ import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
 import io.leasewatch.sandbox.ecs.Cluster;
 import io.leasewatch.sandbox.ecs.Service;
+import io.leasewatch.sandbox.ecs.Task;
 import io.leasewatch.sandbox.lambda.Invocation;
 import io.leasewatch.sandbox.stack.Stack;
 import java.time.Duration;
@@ -87,6 +88,12 @@ final class Deployed {
                 () -> Traces.redeployed(stack(), service, changed).isPresent());
         return Samples.between(
                 changed, Traces.redeployed(stack(), service, changed).orElseThrow());
+    }
+
+    void awaitFreshOrStopped(Task task) {
+        watchdog.awaitAudit(
+                task,
+                entry -> !task.isRunning() || entry.path("verdict").asText().equals("fresh"));
     }
 
     /** A task that starts within seconds of a write is stale by inference, so the secrets must be older than that. */

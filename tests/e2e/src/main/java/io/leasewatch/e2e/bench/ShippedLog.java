@@ -1,5 +1,6 @@
 package io.leasewatch.e2e.bench;
 
+import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.logs.Subscription;
@@ -16,6 +17,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Hands Vault's audit log to a stack's log function, each entry once. No log group stores it, which would be slow. */
 final class ShippedLog {
@@ -25,6 +28,8 @@ final class ShippedLog {
     private final Sandbox sandbox;
     private final AuditLog device;
     private final Subscription subscription;
+    private final Map<String, Instant> updatesArrived = new ConcurrentHashMap<>();
+    private volatile Duration delay = Duration.ZERO;
     private long taken;
 
     ShippedLog(Sandbox sandbox, Stack stack) {
@@ -41,17 +46,37 @@ final class ShippedLog {
     }
 
     /** From now on, ships twice a second what was written this long before. */
-    void shipLate(Duration delay) {
+    void shipLate(Duration first) {
+        delayBy(first);
         sandbox.processes().thread("late-shipper", () -> {
             Deque<Map.Entry<Instant, List<String>>> waiting = new ArrayDeque<>();
             while (Wait.pause(Duration.ofMillis(500))) {
                 sandbox.vault().read("sys/mounts");
                 waiting.add(Map.entry(Instant.now().plus(delay), take()));
                 while (!waiting.isEmpty() && waiting.element().getKey().isBefore(Instant.now())) {
-                    subscription.deliver(waiting.remove().getValue());
+                    deliverNotingUpdates(waiting.remove().getValue());
                 }
             }
         });
+    }
+
+    /** Changes how late {@link #shipLate} is. */
+    void delayBy(Duration time) {
+        delay = time;
+    }
+
+    /** When {@link #shipLate} handed over the entry of the path's last update. */
+    Optional<Instant> arrivalOfUpdate(String path) {
+        return Optional.ofNullable(updatesArrived.get(path));
+    }
+
+    private void deliverNotingUpdates(List<String> lines) {
+        Instant now = Instant.now();
+        lines.stream()
+                .map(line -> Json.parse(line).path("request"))
+                .filter(request -> request.path("operation").asText().equals("update"))
+                .forEach(request -> updatesArrived.put(request.path("path").asText(), now));
+        subscription.deliver(lines);
     }
 
     void deliver(List<String> lines, int batch) {
