@@ -159,7 +159,8 @@ class WiringTest {
         assertThat(invoke(new NotifyHandler(application), event.formatted("at-risk"))
                         .required("delivered"))
                 .hasSize(1);
-        assertThat(account.calls).containsExactly("PutItem", "Query", "Publish", "PutItem", "DeleteItem");
+        // After the page, it notes that the topic got it, and that the page's end is to go there.
+        assertThat(account.calls).containsExactly("PutItem", "Query", "Publish", "PutItem", "PutItem", "DeleteItem");
     }
 
     @Test

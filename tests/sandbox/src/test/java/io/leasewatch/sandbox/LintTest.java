@@ -21,6 +21,8 @@ class LintTest {
     void everyShellScriptPassesShellCheck() {
         List<String> scripts = files(Checkout.root().toFile())
                 .filter(LintTest::isShellScript)
+                // The hook's parts share their variables, so they are checked as the script that they are joined into.
+                .filter(file -> !file.toPath().startsWith(Checkout.file("infra/hook/src")))
                 .map(File::toString)
                 .toList();
 
