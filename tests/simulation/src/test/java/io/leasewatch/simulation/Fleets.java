@@ -30,9 +30,14 @@ final class Fleets {
             secrets(spec, dice, wide);
             deployment(spec, dice);
             remedy(spec, dice);
+            VaultUsers.choose(world, spec, dice, wide);
             sabotage.accept(spec);
-            world.time.note(spec.id, describe(spec));
-            services.add(spec.start());
+            world.time.note(spec.id, describe(spec) + VaultUsers.describe(spec));
+            EcsService service = spec.start();
+            if (!spec.namesPaths && !spec.labels.containsKey("change-mode")) {
+                service.tags.put("leasewatch.change-mode", "restart");
+            }
+            services.add(service);
             world.time.pass(dice.seconds(0, wide ? 400 : 900));
         }
         return services;

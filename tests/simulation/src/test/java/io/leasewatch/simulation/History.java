@@ -58,7 +58,7 @@ final class History {
     private void play(Dice dice) {
         Watchdog watchdog = world.watchdog;
         if (seed % 10 == 0) {
-            world.table.stored = StoredCopy::of;
+            world.table.readBack = StoredCopy::of;
         }
         watchdog.settings =
                 new Settings(List.of(), true, dice.between(1, 3), watchdog.settings.routes(), List.of(), null);
@@ -67,6 +67,8 @@ final class History {
         world.skew = () -> dice.seconds(-1, 1);
         world.ecs.runCommandDelay = dice.percent(30) ? dice.seconds(15, 60) : dice.seconds(1, 5);
         Memories.vary(world, dice);
+        VaultUsers.vary(world, dice);
+        LogMishaps.begin(world, dice);
         List<EcsService> services = Fleets.start(world, dice, beforeStart);
         var trouble = new OrdinaryTrouble(world, new Dice(seed + Integer.MAX_VALUE), services);
         trouble.sickenOne();
@@ -80,6 +82,7 @@ final class History {
                     "no-bug",
                     "a sweep met an exception");
             Memories.afterSweep(began, swept);
+            referee.afterSweep(began, swept);
             silence.afterSweep(began, swept);
             Leaks.checkProofs(world, proofTime);
         };
@@ -91,6 +94,8 @@ final class History {
         // With dice of its own, so that a seed with no leak tells the story that it would without this.
         Leaks.storm(world, new Dice(~seed), STORM);
         SurgeMishaps.storm(world, dice, STORM);
+        Writes.storm(world, dice, services, STORM);
+        LogMishaps.endAfter(world, STORM);
         for (int minute = 0; minute < STORM.toMinutes(); minute++) {
             world.time.after(ofMinutes(minute), watchdog::sweep);
             if (watchdog.wakeUps) {

@@ -6,7 +6,6 @@ import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Registry;
-import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
 import java.time.Instant;
@@ -53,7 +52,7 @@ final class Images {
         // If ECR does not answer, a lease that is due goes unchecked, and so does any restart that has waited.
         boolean unanswered = world.caller.faulted.contains("Fleet.image");
         boolean waited = !lastWaiting.getOrDefault(act.service(), Instant.MIN).isBefore(began);
-        boolean unchecked = unanswered && (waited || spec.secrets.contains(Secret.DB));
+        boolean unchecked = unanswered && (waited || spec.readsACredential());
         Registry registry = world.ecs.registry;
         List<EcsTask> replaced = act.task() != null
                 ? List.of(act.task())

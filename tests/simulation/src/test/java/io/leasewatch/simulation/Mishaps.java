@@ -31,6 +31,7 @@ final class Mishaps {
             "Fleet.stoppingTasks",
             "Reader.ask",
             "Receipts.receiptStatuses",
+            "VaultLog.about",
             "Store.contents",
             "Store.save",
             "Restarter",

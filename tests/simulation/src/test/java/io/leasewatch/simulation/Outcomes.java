@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Whether every stale task has become fresh, or is held for a lasting reason and has been alerted on. */
+/** Whether every stale task has become fresh, or is held for a lasting reason and has been alerted on, or has had its evidence lost. */
 final class Outcomes {
     /** The holds that only a person can end. */
     private static final Set<String> LASTING =
@@ -54,7 +54,10 @@ final class Outcomes {
                 String hold = holds.getOrDefault(task.arn, "nothing");
                 boolean excused = lasting(hold, service.spec, world)
                         || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
-                if ((!task.current() || Leaks.covers(world, task)) && !(excused && alerted(world, service))) {
+                boolean unseen = hold.equals("nothing") && new Evidence(world).lacksWhatItHolds(task);
+                if ((!task.current() || Leaks.covers(world, task))
+                        && !unseen
+                        && !(excused && alerted(world, service))) {
                     return Optional.of(task + " is stale, and held by " + hold);
                 }
             }

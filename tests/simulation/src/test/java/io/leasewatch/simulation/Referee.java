@@ -3,6 +3,7 @@ package io.leasewatch.simulation;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Control;
+import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -27,6 +28,8 @@ final class Referee {
     private final Map<EcsTask, Instant> protectedSince = new HashMap<>();
     private final World world;
     private final Staleness staleness;
+    private final Freshness freshness;
+    private final RestartReasons reasons;
     private final Spread waves;
     private final Images images;
     private final Capacity capacity;
@@ -34,14 +37,24 @@ final class Referee {
     Referee(World world) {
         this.world = world;
         this.staleness = new Staleness(world);
+        this.freshness = new Freshness(world, staleness);
+        this.reasons = new RestartReasons(world, staleness);
         this.waves = new Spread(world);
         this.images = new Images(world);
         this.capacity = new Capacity(world, protectedSince);
         world.table.beforeSave = new PageReasons(world, staleness)::beforeSave;
         world.beforeSweep = this::beforeSweep;
-        world.beforeStop = task -> staleness.note(task.service);
+        world.beforeStop = task -> {
+            staleness.note(task.service);
+            reasons.note(task);
+        };
         world.afterScheduling = this::recovered;
         world.beforeAct = act -> check(act, world.caller.start);
+    }
+
+    /** @param swept absent if the sweep failed before it looked */
+    void afterSweep(Instant began, SweepResult swept) {
+        freshness.afterSweep(began, swept);
     }
 
     void afterTheCalm(Instant calmSince) {
@@ -51,6 +64,8 @@ final class Referee {
     private void beforeSweep() {
         images.beforeSweep();
         waves.beforeSweep();
+        freshness.beforeSweep();
+        reasons.beforeSweep();
         for (EcsService service : world.ecs.all()) {
             staleness.note(service);
             recovered(service);
@@ -81,6 +96,7 @@ final class Referee {
         if (!act.action().replacesTasks()) {
             return;
         }
+        reasons.check(act, began);
         checkRestartCanWork(act, began);
 
         capacity.check(act, began);

@@ -55,20 +55,15 @@ class SabotageTest {
         "budget, budget, 95"
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
-        List<SafetyRule> others = SafetyRules.inOrder().stream()
-                .filter(rule -> !rule.name().equals(name))
-                .toList();
-
-        assertThat(firstBreach(seed, world -> world.watchdog.rules = others)).isIn((Object[]) promises.split(" "));
+        assertThat(firstBreach(seed, world -> world.watchdog.rules = rulesWithout(name)))
+                .isIn((Object[]) promises.split(" "));
     }
 
     /** Only a stop may pull a tag that ECR did not vouch for, so every service gets stops. */
     @Test
     void notWaitingForEcrIsCaught() {
         String promise = firstBreachOf(23, history -> {
-            history.world.watchdog.rules = SafetyRules.inOrder().stream()
-                    .filter(rule -> !rule.name().equals("image-unchecked"))
-                    .toList();
+            history.world.watchdog.rules = rulesWithout("image-unchecked");
             history.beforeStart = spec -> {
                 spec.image = Registry.ECR + spec.id.name() + ":prod";
                 spec.versionConsistency = false;
@@ -198,6 +193,56 @@ class SabotageTest {
                 });
 
         assertThat(promise).isEqualTo("silence");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"awaiting-render, 1", "not-due, 5"})
+    void restartingWithoutWaitingIsCaught(String name, long seed) {
+        List<SafetyRule> rules = SafetyRules.inOrder().stream()
+                .map(rule -> rule.name().equals(name) ? onlyForReloads(rule) : rule)
+                .toList();
+
+        assertThat(firstBreach(seed, world -> world.watchdog.rules = rules)).isEqualTo("needless-restart");
+    }
+
+    private static SafetyRule onlyForReloads(SafetyRule rule) {
+        return new SafetyRule() {
+            @Override
+            public String name() {
+                return rule.name();
+            }
+
+            @Override
+            public Optional<Hold> check(Remedy remedy, RuleInput input) {
+                return remedy.replacesTasks() ? Optional.empty() : rule.check(remedy, input);
+            }
+        };
+    }
+
+    /** The product is kept from reading one part of each entry of Vault's log, and the referee does not know. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "token_ttl | fresh-past-act-by | 1",
+                "expiration | fresh-past-act-by | 1",
+                "hmac-sha256 | needless-restart | 1"
+            })
+    void overlookingAPartOfTheLogIsCaught(String part, String promise, long seed) {
+        assertThat(firstBreach(seed, world -> world.log.intake = line -> line.replace(part, "other")))
+                .isEqualTo(promise);
+    }
+
+    @Test
+    void skippingACutEntryIsCaught() {
+        assertThat(firstBreach(1, world -> world.log.intake = line -> line.endsWith("}") ? line : ""))
+                .isIn("fresh-past-act-by", "fresh-after-change");
+    }
+
+    private static List<SafetyRule> rulesWithout(String name) {
+        return SafetyRules.inOrder().stream()
+                .filter(rule -> !rule.name().equals(name))
+                .toList();
     }
 
     private static String firstBreach(long firstSeed, Consumer<World> sabotage) {

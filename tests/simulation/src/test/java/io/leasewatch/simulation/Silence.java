@@ -2,11 +2,14 @@ package io.leasewatch.simulation;
 
 import static java.time.Duration.ofMinutes;
 
+import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.sweep.Metrics;
 import io.leasewatch.core.sweep.SweepResult;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +26,7 @@ final class Silence {
     private static final int MOST_SILENT_SWEEPS = 2;
 
     private final World world;
+    private final Evidence evidence;
     private final Function<SweepResult, Map<String, Long>> metrics;
     private final Map<EcsTask, Integer> silentSweeps = new HashMap<>();
     private boolean atRiskAlarm;
@@ -30,6 +34,7 @@ final class Silence {
 
     Silence(World world, Function<SweepResult, Map<String, Long>> metrics) {
         this.world = world;
+        this.evidence = new Evidence(world);
         this.metrics = metrics;
     }
 
@@ -60,29 +65,38 @@ final class Silence {
         }
     }
 
-    /** A lease is past it once it is dead, or ends within the lead time with nobody to renew it. Its receipt must have come. */
+    /** A lease is past it once it is dead, or ends within the lead time, which is at most half of its life, with nobody to renew it. Its receipt must have come. */
     private boolean pastActBy(EcsTask task, Instant then) {
         return task.running()
                 && world.table.sequenceOf(task) == task.sequence
+                && !evidence.lacksWhatItHolds(task)
                 && task.files.stream().filter(file -> file.secret.minted()).anyMatch(file -> {
                     Instant end = file.loaded.end(world.time.now());
                     // A reload can't go before the Agent has rendered, which it does only near the lease's end.
                     boolean restarts = !task.service.spec.labels.containsKey("change-mode");
-                    boolean willEnd = end.equals(file.loaded.ceiling) ? restarts : !file.loaded.equals(file.rendered);
-                    return end.minus(willEnd ? LEAD.minusSeconds(10) : Duration.ZERO)
+                    boolean certain = task.service.spec.agent == Spec.Agent.RUNS_ONCE
+                            || file.loaded.withItsToken().stream().anyMatch(part -> part.ceiling.equals(end));
+                    boolean willEnd = certain ? restarts : !file.loaded.equals(file.rendered);
+                    Duration lead = Times.min(
+                            LEAD, Duration.between(file.loaded.createdAt, end).dividedBy(2));
+                    return end.minus(willEnd ? lead.minusSeconds(10) : Duration.ZERO)
                             .isBefore(then);
                 });
     }
 
-    /** ECS itself stops the tasks of a deleted service. */
+    /** ECS itself stops the tasks of a deleted service. A stop that was lost is under way all the same once its task has gone. */
     private boolean remedyUnderWay(EcsService service) {
         if (service.deleted()) {
             return true;
         }
         Claim claim = world.table.stateOf(service).claim();
         return claim != null
-                && world.ecs.acts.stream()
-                        .anyMatch(act -> act.service().equals(service)
-                                && !act.at().isBefore(claim.at().minusSeconds(2)));
+                && (world.ecs.acts.stream()
+                                .anyMatch(act -> act.service().equals(service)
+                                        && !act.at().isBefore(claim.at().minusSeconds(2)))
+                        || (claim.action() == Action.STOP
+                                && service.history.stream()
+                                        .anyMatch(task -> task.stopped()
+                                                && claim.goal().targets().contains(task.arn))));
     }
 }

@@ -7,6 +7,7 @@ import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -49,11 +50,14 @@ final class Spread {
     private final Set<List<Object>> downAtTaking = new HashSet<>();
     private final Map<EcsService, List<Instant>> redeploys = new HashMap<>();
 
+    private final Map<EcsService, Instant> firstAttempts = new HashMap<>();
+
     Spread(World world) {
         this.world = world;
     }
 
     void beforeSweep() {
+        world.ecs.all().forEach(this::noteFirstAttempt);
         haltedAtStart.put(
                 world.time.now(),
                 world.table.states.values().stream()
@@ -77,7 +81,7 @@ final class Spread {
     /** A service with a lease may overrule the waves and the cap, as a lease that is due goes first. */
     void check(Act act, Instant began) {
         EcsService service = act.service();
-        boolean mayOverrule = service.spec.secrets.contains(Secret.DB);
+        boolean mayOverrule = service.spec.readsACredential();
         for (Secret secret : service.spec.secrets) {
             if (secret.kind() != Secret.Kind.KV2) {
                 continue;
@@ -86,15 +90,15 @@ final class Spread {
             Map<EcsService, Instant> earlier = takers.computeIfAbsent(value, unused -> new LinkedHashMap<>());
             if (value.createdAt.isBefore(began)
                     && !earlier.containsKey(service)
-                    && !allHold(service, value)
-                    && loads(act, value)) {
+                    && !allHold(service, secret, value)
+                    && loads(act, secret, value)) {
                 checkHalt(act, secret, value, began);
                 if (couldNotKnow(act, secret, value, began)) {
                     unknownTakers
                             .computeIfAbsent(value, unused -> new HashSet<>())
                             .add(service);
                 } else if (!mayOverrule && undisturbed(secret, value)) {
-                    checkWave(act, value, earlier, began);
+                    checkWave(act, secret, value, earlier, began);
                 }
                 earlier.put(service, world.time.now());
                 if (service.failures().findAny().isPresent()
@@ -142,15 +146,14 @@ final class Spread {
     }
 
     /** A task that holds the version already gains nothing. A reload loads what the file has, which may be an earlier one. */
-    private boolean loads(Act act, Value value) {
+    private boolean loads(Act act, Secret secret, Value value) {
         if (act.action() == Action.SURGE) {
             Claim claim = world.table.stateOf(act.service()).claim();
             return claim != null
                     && act.service().history.stream()
-                            .anyMatch(task -> claim.goal().targets().contains(task.arn)
-                                    && task.files.stream().noneMatch(file -> file.loaded.equals(value)));
+                            .anyMatch(task -> claim.goal().targets().contains(task.arn) && !holds(task, secret, value));
         }
-        if (act.task() != null && act.task().files.stream().anyMatch(file -> file.loaded.equals(value))) {
+        if (act.task() != null && holds(act.task(), secret, value)) {
             return false;
         }
         return act.action().replacesTasks()
@@ -159,11 +162,15 @@ final class Spread {
     }
 
     /** A service that its owner has deployed may have the version already, and be restarted for something else. */
-    private static boolean allHold(EcsService service, Value value) {
-        return service.spec.secrets.size() > 1
+    private static boolean allHold(EcsService service, Secret secret, Value value) {
+        return (service.spec.secrets.size() > 1 || value.repeats())
                 && service.tasks().stream()
                         .filter(task -> !task.files.isEmpty())
-                        .allMatch(task -> task.files.stream().anyMatch(file -> file.loaded.equals(value)));
+                        .allMatch(task -> holds(task, secret, value));
+    }
+
+    private static boolean holds(EcsTask task, Secret secret, Value value) {
+        return task.files.stream().anyMatch(file -> file.secret.equals(secret) && file.loaded.sameContent(value));
     }
 
     /** A service that was sick when it took the value, or is stuck behind others, tests nothing: at once if none of its tasks was serving, and else after half an hour. */
@@ -178,15 +185,19 @@ final class Spread {
         return held != null && held.place() != null;
     }
 
-    private void checkWave(Act act, Value value, Map<EcsService, Instant> earlier, Instant began) {
+    private void checkWave(Act act, Secret secret, Value value, Map<EcsService, Instant> earlier, Instant began) {
         // The others can't have been proven before their soak was over.
         int mayBeProven = (int) world.ecs.all().stream()
                 .filter(other -> !other.equals(act.service())
-                        && tookBy(other, value, world.time.now().minus(SOAK).plusSeconds(3)))
+                        && tookBy(
+                                other,
+                                secret,
+                                value,
+                                world.time.now().minus(SOAK).plusSeconds(3)))
                 .count();
         int endOfWave = 2 * Integer.highestOneBit(mayBeProven + 1) - 1;
         List<EcsService> inTurn = earlier.keySet().stream()
-                .filter(taker -> !taker.spec.secrets.contains(Secret.DB)
+                .filter(taker -> !taker.spec.readsACredential()
                         && !unknownTakers.getOrDefault(value, Set.of()).contains(taker)
                         && !noCanary(taker, earlier.get(taker), value))
                 .toList();
@@ -207,12 +218,11 @@ final class Spread {
     }
 
     /** By its stored trial too, since a service whose call was lost may have got the change in some other way. */
-    private boolean tookBy(EcsService service, Value value, Instant time) {
+    private boolean tookBy(EcsService service, Secret secret, Value value, Instant time) {
         Instant acted = takers.get(value).get(service);
         return (acted != null && !acted.isAfter(time))
                 || service.history.stream()
-                        .anyMatch(task -> !task.createdAt.isAfter(time)
-                                && task.files.stream().anyMatch(file -> file.loaded.equals(value)));
+                        .anyMatch(task -> !task.createdAt.isAfter(time) && holds(task, secret, value));
     }
 
     /** Whether a task that got the value from us has been unhealthy from it for the whole of this sweep, with nothing else to explain it. */
@@ -242,12 +252,16 @@ final class Spread {
                         || brokenEarlier(service, value));
     }
 
-    /** Whether we gave the service an earlier version, and one of its tasks has failed since. */
+    /** Whether we set out to give the service an earlier version, and one of its tasks has failed since. */
     private boolean brokenEarlier(EcsService service, Value value) {
+        Instant attempt = noteFirstAttempt(service);
         return value.number > 2
-                && world.ecs.acts.stream()
-                        .anyMatch(act -> act.service().equals(service)
-                                && act.at().isBefore(value.createdAt.plus(ofMinutes(2)))
-                                && service.failures().anyMatch(act.at()::isBefore));
+                && attempt.isBefore(value.createdAt.plus(ofMinutes(2)))
+                && service.failures().anyMatch(attempt::isBefore);
+    }
+
+    /** A call that was lost shows only in its trial, which a later one replaces. */
+    private Instant noteFirstAttempt(EcsService service) {
+        return firstAttempts.merge(service, OrdinaryTrouble.firstAttempt(service, world), Times::min);
     }
 }

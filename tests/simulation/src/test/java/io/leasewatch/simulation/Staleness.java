@@ -43,7 +43,7 @@ final class Staleness {
         if (service.tasks().stream().anyMatch(this::suspect)) {
             lastSuspect.put(service, world.time.now());
             firstSuspect.putIfAbsent(service, world.time.now());
-            if (service.tasks().stream().flatMap(task -> task.files.stream()).anyMatch(this::due)) {
+            if (service.tasks().stream().anyMatch(task -> task.files.stream().anyMatch(file -> due(task, file)))) {
                 lastDue.put(service, world.time.now());
             }
         }
@@ -65,14 +65,11 @@ final class Staleness {
     }
 
     /** Only a receipt shows that a task has let a lease go, so the last load that it noted counts too. */
-    private boolean due(SecretFile file) {
+    private boolean due(EcsTask task, SecretFile file) {
         return file.secret.minted()
-                && Stream.of(file.loaded, file.noted)
-                        .anyMatch(lease -> withinItsLeadTime(
-                                lease,
-                                lease.equals(file.rendered) && !lease.dead(world.time.now())
-                                        ? lease.ceiling
-                                        : lease.end(world.time.now())));
+                && (new Evidence(world).mayEndUnseen(task, file)
+                        || Stream.of(file.loaded, file.noted)
+                                .anyMatch(lease -> lease.dead(world.time.now()) || endsSoon(lease)));
     }
 
     private boolean suspect(EcsTask task) {
@@ -84,17 +81,25 @@ final class Staleness {
 
     private boolean suspect(EcsTask task, SecretFile file) {
         Value held = file.loaded;
-        if (!held.equals(file.rendered) || (file.secret.minted() && withinItsLeadTime(held, held.ceiling))) {
+        if (!held.equals(file.rendered)
+                || (file.secret.minted() ? endsSoon(held) : held.number != world.vault.current(file.secret).number)) {
             return true;
         }
         return !provable(task, file);
+    }
+
+    /** Whether the credential or its token is within the lead time of its ceiling, or of the end of a term that nobody will renew. */
+    boolean endsSoon(Value credential) {
+        return credential.withItsToken().stream()
+                .anyMatch(part ->
+                        withinItsLeadTime(part, part.abandoned() ? part.ownEnd(world.time.now()) : part.ceiling));
     }
 
     /** The lead time is 15 minutes, or what it takes to restart every service in turn, but never over half of a life. */
     private boolean withinItsLeadTime(Value lease, Instant end) {
         Duration queue = Duration.ZERO;
         for (EcsService service : world.ecs.all()) {
-            if (service.spec.secrets.contains(Secret.DB)) {
+            if (service.spec.readsACredential()) {
 
                 Duration timed = world.table.stateOf(service).restarts().rollout();
                 Duration rollout = longest.merge(
@@ -106,14 +111,17 @@ final class Staleness {
                         .multipliedBy(paced ? Math.max(1, service.tasks().size()) : 1));
             }
         }
-        Duration half = Duration.between(lease.createdAt, lease.ceiling).dividedBy(2);
+        Duration half = Duration.between(lease.createdAt, end).dividedBy(2);
         Duration lead = Collections.min(List.of(half, Collections.max(List.of(LEAD, queue))));
         // Without its receipt, a lease is as old as its task.
         return world.time.reached(end.minus(lead).minusSeconds(10).minus(MARGIN));
     }
 
     /** Whether anything in the table, or in ECS, could show that the task holds what it does. */
-    private boolean provable(EcsTask task, SecretFile file) {
+    boolean provable(EcsTask task, SecretFile file) {
+        if (file.secret.kind() == Secret.Kind.INJECTED) {
+            return file.loaded.createdAt.plus(MARGIN).isBefore(task.createdAt);
+        }
         Optional<Delivery> delivery = world.table.deliveries(List.of(task.id)).getOrDefault(task.id, List.of()).stream()
                 .filter(each -> each.secret().equals(file.secret.name()))
                 .findFirst();
@@ -127,6 +135,6 @@ final class Staleness {
         boolean delivered = delivery.map(Delivery::render)
                 .filter(render -> render.digest().equals(file.loaded.digest()))
                 .isPresent();
-        return task.reloads == 0 || (filed == task.sequence && (file.noted.equals(file.loaded) || delivered));
+        return task.reloads == 0 || (filed == task.sequence && (file.noted.sameContent(file.loaded) || delivered));
     }
 }

@@ -43,6 +43,8 @@ public final class EcsTask {
     public final String deployment;
 
     final int zone;
+    private final String name;
+    private final VaultClient client;
     private final World world;
     private final Timeline time;
     private final Duration skew;
@@ -56,12 +58,18 @@ public final class EcsTask {
     private boolean ownFault;
     private boolean ignoredOne;
 
-    EcsTask(World world, EcsService service, String id, String deployment) {
+    EcsTask(World world, EcsService service, String name, String deployment) {
         this.world = world;
         this.time = world.time;
         this.service = service;
-        this.id = id;
-        this.arn = "task/" + id;
+        this.name = name;
+        // Vault's log knows a task only by an id and an account of the real form.
+        boolean logged = world.log.subscribed();
+        this.id = logged
+                ? "%016d%016d".formatted(List.copyOf(world.ecs.all()).indexOf(service), service.history.size() + 1)
+                : name;
+        this.arn = (logged ? "arn:aws:ecs:us-east-1:" + AuditLines.ACCOUNT + ":task/" : "task/") + id;
+        this.client = new VaultClient(world, this);
         this.deployment = deployment;
         this.zone = service.emptiestZone();
         this.digest = world.ecs.registry.resolve(service, deployment);
@@ -85,7 +93,7 @@ public final class EcsTask {
         }
         startedAt = time.now();
         for (Secret secret : spec.secrets) {
-            var file = new SecretFile(secret, read(secret), ownTime());
+            var file = new SecretFile(secret, client.read(secret), ownTime());
             files.add(file);
             replaceNearItsEnd(file);
         }
@@ -101,6 +109,11 @@ public final class EcsTask {
 
     public boolean isProtected() {
         return scaleInProtected || !time.reached(protectedUntil);
+    }
+
+    /** Absent until it has started. */
+    public Instant startedAt() {
+        return startedAt;
     }
 
     public boolean stopped() {
@@ -149,12 +162,12 @@ public final class EcsTask {
         return since;
     }
 
-    /** Whether all that the app holds is alive, and the newest version there is. */
+    /** Whether all that the app holds is alive, and as good as the newest version there is. */
     public boolean current() {
         return files.stream()
                 .allMatch(file -> file.secret.minted()
                         ? !file.loaded.dead(time.now())
-                        : file.loaded.number == world.vault.current(file.secret).number);
+                        : file.loaded.sameContent(world.vault.current(file.secret)));
     }
 
     /** Begins whatever illness its service has had all along. */
@@ -219,24 +232,31 @@ public final class EcsTask {
     public void revoke(Secret secret) {
         files.stream()
                 .filter(file -> file.secret.equals(secret) && secret.minted() && !file.loaded.dead(time.now()))
-                .forEach(file -> file.loaded.revokedAt = time.now());
+                .forEach(file -> {
+                    file.loaded.revokedAt = time.now();
+                    world.log.revocation(file.loaded);
+                });
     }
 
     /** The new Agent reads everything again, and so takes new leases and renews the old ones no more. */
     public void restartAgent() {
+        if (service.spec.agent == Spec.Agent.RUNS_ONCE || (service.spec.agent == null && world.log.subscribed())) {
+            return;
+        }
         time.note(this, "has its Agent restarted");
+        client.forgetToken();
         files.forEach(this::render);
     }
 
     public void render(SecretFile file) {
-        if (!running()) {
+        if (!running() || service.spec.agent == Spec.Agent.RUNS_ONCE || file.secret.kind() == Secret.Kind.INJECTED) {
             return;
         }
         if (world.vault.unreadableSince(file.secret) != null) {
             time.after(ofSeconds(30), () -> render(file));
             return;
         }
-        Value value = read(file.secret);
+        Value value = client.read(file.secret);
         if (!value.equals(file.rendered)) {
             if (file.secret.minted()) {
                 file.rendered.abandonedAt = time.now();
@@ -250,17 +270,15 @@ public final class EcsTask {
 
     private void replaceNearItsEnd(SecretFile file) {
         Value value = file.rendered;
-        if (file.secret.kind() == Secret.Kind.LEASE) {
-            time.after(Duration.between(time.now(), value.ceiling).minus(world.vault.leaseTtl.dividedBy(4)), () -> {
+        boolean lease = file.secret.kind() == Secret.Kind.LEASE;
+        if (lease || (file.secret.minted() && service.spec.agent != null)) {
+            Duration early = lease ? world.vault.leaseTtl.dividedBy(4) : world.vault.certificateLife.dividedBy(10);
+            time.after(Duration.between(time.now(), value.ceiling).minus(early), () -> {
                 if (file.rendered.equals(value)) {
                     render(file);
                 }
             });
         }
-    }
-
-    private Value read(Secret secret) {
-        return service.spec.staleAtBirth && !secret.minted() ? world.vault.first(secret) : world.vault.read(secret);
     }
 
     /** Runs a signal or script. */
@@ -345,7 +363,9 @@ public final class EcsTask {
                     "{\"v\":1,\"seq\":" + ++sequence + ",\"heartbeat\":3600,\"cluster\":\""
                             + service.spec.id.cluster() + "\",\"files\":["
                             + files.stream()
-                                    .map(file -> file.json(service.spec.envFiles))
+                                    .map(file -> file.json(
+                                            service.spec.envFiles,
+                                            value -> world.vault.sourceLines(service.spec, file.secret, value)))
                                     .collect(Collectors.joining(","))
                             + "]" + world.orders.json(this) + "}");
         }
@@ -372,20 +392,28 @@ public final class EcsTask {
                 null,
                 spec.onEc2 ? "host" : null,
                 spec.exec,
-                List.of(new Task.Container(
-                        "app",
-                        running() ? id : null,
-                        containerStopped,
-                        takesCommands,
-                        spec.reportsDigests ? world.ecs.registry.reported(digest) : null,
-                        null)),
+                containers(),
                 spec.balancer == null ? Task.Addresses.NONE : Balancer.addresses(this),
                 stopped() ? new Task.Ending(counted(), ownFault || world.ecs.blamesEveryStop, stoppedAt) : null,
                 spec.id.standalone() ? Map.copyOf(service.tags) : Map.of());
     }
 
+    private List<Task.Container> containers() {
+        Spec spec = service.spec;
+        var app = new Task.Container(
+                "app",
+                running() ? id : null,
+                containerStopped,
+                takesCommands,
+                spec.reportsDigests ? world.ecs.registry.reported(digest) : null,
+                null);
+        return spec.agentContainer && spec.agent == Spec.Agent.RUNS_ONCE
+                ? List.of(app, new Task.Container("vault-agent", null, startedAt != null, false, null, null))
+                : List.of(app);
+    }
+
     @Override
     public String toString() {
-        return id;
+        return name;
     }
 }

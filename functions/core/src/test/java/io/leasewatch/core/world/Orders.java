@@ -102,7 +102,7 @@ public final class Orders implements OrderTable {
         int reloads = task.reloads;
         Outcome outcome = task.command();
         String unopened = task.files.stream()
-                .filter(file -> task.reloads == reloads && !file.loaded.equals(file.rendered))
+                .filter(file -> task.reloads == reloads && !file.loaded.sameContent(file.rendered))
                 .map(file -> file.rendered.digest())
                 .collect(Collectors.joining(" "));
         return switch (outcome.status()) {

@@ -17,6 +17,7 @@ import io.leasewatch.core.state.EventStore;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.sweep.EventPublisher;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.vaultlog.VaultLog;
 import io.leasewatch.core.wake.Waker;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -219,6 +220,7 @@ public final class Run {
                         Receipts.class,
                         EventStore.class,
                         EventPublisher.class,
+                        VaultLog.Arriving.class,
                         Waker.class)
                 .flatMap(port -> Stream.of(port.getMethods()))
                 .collect(Collectors.toMap(

@@ -1,6 +1,9 @@
 package io.leasewatch.core.world;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One secret in one task: what the Agent rendered, what the app loaded, and what the hook noted of that. */
 public final class SecretFile {
@@ -23,9 +26,12 @@ public final class SecretFile {
         note(now);
     }
 
+    /** The Agent leaves a file alone if its content is the same, and writes only its sources. */
     void render(Value value, Instant now) {
+        if (rendered == null || !rendered.sameContent(value)) {
+            renderedAt = now;
+        }
         rendered = value;
-        renderedAt = now;
     }
 
     void note(Instant now) {
@@ -33,15 +39,17 @@ public final class SecretFile {
         notedAt = now;
     }
 
-    String json(boolean env) {
-        return "{\"path\":\"" + secret.file() + "\",\"rendered\":{" + json(rendered, renderedAt) + "},\"first\":{"
-                + json(first, firstAt) + "},\"loads\":[{\"by\":\"app\"," + (env ? "\"env\":true," : "")
-                + json(noted, notedAt) + "}]}";
+    String json(boolean env, Function<Value, List<String>> sources) {
+        return "{\"path\":\"" + secret.file() + "\",\"rendered\":{" + json(rendered, renderedAt, sources)
+                + "},\"first\":{"
+                + json(first, firstAt, sources) + "},\"loads\":[{\"by\":\"app\"," + (env ? "\"env\":true," : "")
+                + json(noted, notedAt, sources) + "}]}";
     }
 
-    private String json(Value value, Instant at) {
-        String line = Vault.sourceLine(secret, value);
+    private String json(Value value, Instant at, Function<Value, List<String>> sources) {
+        String lines =
+                sources.apply(value).stream().map(line -> '"' + line + '"').collect(Collectors.joining(","));
         return "\"digest\":\"" + value.digest() + "\",\"at\":" + at.getEpochSecond() + ",\"changed\":"
-                + !value.equals(rendered) + ",\"sources\":[" + (line.isEmpty() ? "" : '"' + line + '"') + "]";
+                + !value.sameContent(rendered) + ",\"sources\":[" + lines + "]";
     }
 }

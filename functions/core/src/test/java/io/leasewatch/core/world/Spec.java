@@ -42,6 +42,15 @@ public final class Spec {
         ROLLS_BACK
     }
 
+    /** What its Vault Agent does once it has rendered. */
+    public enum Agent {
+        /** It renews, replaces what is near its end, and reads KV v2 again within {@link #AGENT_INTERVAL}. */
+        RUNS,
+        RUNS_ONCE
+    }
+
+    public static final Duration AGENT_INTERVAL = Duration.ofMinutes(5);
+
     public final ServiceId id;
     public final List<Secret> secrets = new ArrayList<>();
     public final Map<String, String> labels = new TreeMap<>();
@@ -86,6 +95,15 @@ public final class Spec {
 
     /** Whether its definition has a Vault Agent's container. Without receipts, the app then reads the Agent's files. */
     public boolean agentContainer;
+
+    /** If absent, a service with receipts has an Agent that renders KV v2 and leases, and no more is said of it. */
+    public Agent agent;
+
+    /** Whether its sources files say what {@link #agent} is. */
+    public boolean namesItsAgent;
+
+    /** Absent if its leases end with no token of their own. */
+    public AuthRole authRole;
 
     /** Whether the hook says that the app's files became its environment. */
     public boolean envFiles;
@@ -136,6 +154,10 @@ public final class Spec {
         return this;
     }
 
+    public boolean readsACredential() {
+        return secrets.stream().anyMatch(Secret::minted);
+    }
+
     public EcsService start() {
         secrets.forEach(world.vault::mount);
         var service = new EcsService(world, this);
@@ -168,8 +190,8 @@ public final class Spec {
                 "reporter", "hook@sha256:0", false, Map.of(), Set.of("LEASEWATCH_QUEUE_URL"), Map.of(), null);
         List<ContainerDefinition> containers = new ArrayList<>(receipts ? List.of(app, reporter) : List.of(app));
         if (agentContainer) {
-            containers.add(
-                    ContainerDefinition.of("vault-agent", "vault@sha256:0", true, Map.of(), Set.of(), Map.of(), null));
+            containers.add(ContainerDefinition.of(
+                    "vault-agent", "vault@sha256:0", agent != Agent.RUNS_ONCE, Map.of(), Set.of(), Map.of(), null));
         }
         return new TaskDefinition(
                 "definition/" + id, role, sharesPids, containers, versionConsistency ? Set.of() : Set.of("app"));

@@ -43,8 +43,8 @@ public final class Table implements Store, Receipts, EventStore {
     public final Set<Event> history = new LinkedHashSet<>();
     public final Map<ServiceId, Stored> states = new TreeMap<>();
     public final List<String> damaged = new ArrayList<>();
-    /** What is read back after a state is written. */
-    public UnaryOperator<ServiceState> stored = state -> state;
+    /** What is read back after the content of an item is written. */
+    public UnaryOperator<Object> readBack = content -> content;
 
     /** Told of each state as it was and as it is to be, just before it is written. */
     public BiConsumer<ServiceState, ServiceState> beforeSave = (before, next) -> {};
@@ -68,6 +68,11 @@ public final class Table implements Store, Receipts, EventStore {
     public ServiceState stateOf(EcsService service) {
         return states.getOrDefault(service.spec.id, Stored.nothing(service.spec.id))
                 .state();
+    }
+
+    @SuppressWarnings("unchecked")
+    <T> T stored(T content) {
+        return content == null ? null : (T) readBack.apply(content);
     }
 
     public long sequenceOf(EcsTask task) {
@@ -105,7 +110,7 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public void mark(Bookmark next) {
-        bookmark = next;
+        bookmark = stored(next);
     }
 
     @Override
@@ -125,7 +130,7 @@ public final class Table implements Store, Receipts, EventStore {
             states.remove(id);
             return Optional.of(Stored.nothing(id));
         }
-        states.put(id, new Stored(stored.apply(next), "r" + saves, null));
+        states.put(id, new Stored(stored(next), "r" + saves, null));
         return Optional.of(new Stored(next, "r" + saves, null));
     }
 
@@ -141,7 +146,7 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public void remember(StackState next) {
-        memory = next;
+        memory = stored(next);
     }
 
     @Override
@@ -151,7 +156,7 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public void keepChangeRecord(ChangeRecord changeRecord) {
-        changeRecords.put(changeRecord.current().name(), changeRecord);
+        changeRecords.put(changeRecord.current().name(), stored(changeRecord));
     }
 
     @Override
@@ -166,7 +171,7 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public void watch(Watch watch) {
-        watches.put(watch.seen().source(), watch);
+        watches.put(watch.seen().source(), stored(watch));
     }
 
     @Override
@@ -183,7 +188,7 @@ public final class Table implements Store, Receipts, EventStore {
     public void watchLeases(LeaseWatch watch) {
         leaseWatchWrites++;
         leaseWatches.compute(
-                watch.service(), (service, before) -> watch.leases().isEmpty() ? null : watch);
+                watch.service(), (service, before) -> watch.leases().isEmpty() ? null : stored(watch));
     }
 
     @Override
@@ -226,17 +231,18 @@ public final class Table implements Store, Receipts, EventStore {
     public void deliver(String taskId, List<Delivery> latest) {
         Stream<Delivery> others = deliveries.getOrDefault(taskId, List.of()).stream()
                 .filter(old -> latest.stream().noneMatch(each -> each.secret().equals(old.secret())));
-        deliveries.put(taskId, Stream.concat(others, latest.stream()).toList());
+        deliveries.put(
+                taskId, Stream.concat(others, latest.stream().map(this::stored)).toList());
     }
 
     @Override
     public void keep(Event event) {
-        history.add(event);
+        history.add(stored(event));
     }
 
     @Override
     public void defer(Event event) {
-        deferred.add(event);
+        deferred.add(stored(event));
     }
 
     @Override
@@ -251,7 +257,7 @@ public final class Table implements Store, Receipts, EventStore {
 
     @Override
     public void keepDay(Day day) {
-        days.put(day.date(), day);
+        days.put(day.date(), stored(day));
     }
 
     @Override

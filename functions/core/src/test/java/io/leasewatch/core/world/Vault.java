@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** The sources. Vault's own clock, which its stamps show, is two hours ahead. */
+/** The sources. */
 public final class Vault implements Sources, Sources.Reader {
     private static final String TOKEN = "accessor";
 
@@ -33,12 +33,15 @@ public final class Vault implements Sources, Sources.Reader {
     /** The cluster that the watchdog reaches. Any but the first knows none of the leases. */
     public String identity = "primary";
 
+    /** How far Vault's own clock, which its stamps show, is ahead. */
+    Duration clockAhead = ofHours(2);
+
     public int questions;
 
     /** Whether the watchdog may list leases. */
     public boolean listable;
 
-    /** Whether receipts name a token for each lease. It is renewed with the lease, and ends with it at the latest. */
+    /** Whether receipts name a token for each lease. Unless its service has an auth role, that is renewed with the lease, and ends with it at the latest. */
     public boolean tokens;
 
     /** The longest life of a token, if that is shorter than its lease's. */
@@ -49,6 +52,7 @@ public final class Vault implements Sources, Sources.Reader {
     public int lists;
 
     private final Timeline time;
+    private final AuditLog log;
     private final Consumer<Secret> written;
     private final Map<String, Secret> secrets = new HashMap<>();
     private final Map<Secret, List<Value>> versions = new HashMap<>();
@@ -58,9 +62,12 @@ public final class Vault implements Sources, Sources.Reader {
     private final Set<Value> forgotten = new HashSet<>();
     private final List<Value> leases = new ArrayList<>();
     private final Set<Value> irrevocable = new HashSet<>();
+    private final Map<String, AuthRole> authRoles = new HashMap<>();
+    private final Map<Value, AuthRole> logins = new HashMap<>();
     private Instant sealedAt;
 
-    Vault(Timeline time, Consumer<Secret> written) {
+    Vault(Timeline time, AuditLog log, Consumer<Secret> written) {
+        this.log = log;
         this.time = time;
         this.written = written;
     }
@@ -85,15 +92,32 @@ public final class Vault implements Sources, Sources.Reader {
         List<Value> all = versions.get(secret);
         all.add(new Value(all.size() + 1, time.now(), bad, null, null));
         time.note(secret, "is written, version " + all.size() + (bad ? ", which is bad" : ""));
+        log.write(secret, current(secret));
+        written.accept(secret);
+    }
+
+    /** Writes a version that gives every file the content that it has: with the same data, or else with a change to a key that no template uses. */
+    public void rewrite(Secret secret, boolean sameData) {
+        Value before = current(secret);
+        var next = new Value(before.number + 1, time.now(), before.bad, null, null);
+        next.content = before.content;
+        next.data = sameData ? before.data : next.data;
+        versions.get(secret).add(next);
+        time.note(
+                secret,
+                "is written, version " + next.number + (sameData ? ", with the same data" : ", in an unused key"));
+        log.write(secret, next);
         written.accept(secret);
     }
 
     public void sync(Secret secret) {
+        time.note(secret, "is synced");
         synced.put(secret.path(), new Value(current(secret).number, time.now(), false, null, null));
     }
 
     public void delete(Secret secret) {
         time.note(secret, "is deleted");
+        log.deletion(secret);
         if (current(secret).deletedAt == null) {
             current(secret).deletedAt = time.now();
         }
@@ -136,9 +160,37 @@ public final class Vault implements Sources, Sources.Reader {
         return sealedAt != null || secret.minted() ? sealedAt : current(secret).deletedAt;
     }
 
+    /** What a new task would get of a stored secret. */
+    public Value newest(Secret secret) {
+        return secret.kind() == Secret.Kind.INJECTED ? synced.get(secret.path()) : current(secret);
+    }
+
+    public List<Value> versionsAfter(Secret secret, Value version) {
+        return versions.get(secret).stream()
+                .filter(each -> each.number > version.number)
+                .toList();
+    }
+
+    Value logIn(AuthRole role) {
+        var token = new Value(minted.size(), time.now(), false, time.now().plus(role.maxTtl()), role.ttl());
+        minted.add(token);
+        logins.put(token, role);
+        authRoles.put(role.name(), role);
+        return token;
+    }
+
+    boolean isToken(Value value) {
+        return logins.containsKey(value);
+    }
+
     Value read(Secret secret) {
+        return read(secret, null);
+    }
+
+    /** @param token absent for a service with no auth role */
+    Value read(Secret secret, Value token) {
         if (!secret.minted()) {
-            return secret.kind() == Secret.Kind.INJECTED ? synced.get(secret.path()) : current(secret);
+            return newest(secret);
         }
         boolean lease = secret.kind() == Secret.Kind.LEASE;
         Instant now = time.now();
@@ -147,7 +199,8 @@ public final class Vault implements Sources, Sources.Reader {
         minted.add(value);
         if (lease) {
             leases.add(value);
-            value.token = tokens ? TOKEN + value.number : null;
+            value.token = token;
+            value.accessor = tokens ? TOKEN + (token == null ? value : token).number : token == null ? null : "-";
         }
         return value;
     }
@@ -157,10 +210,24 @@ public final class Vault implements Sources, Sources.Reader {
     }
 
     /** What a template writes in the sources file. */
-    static String sourceLine(Secret secret, Value value) {
+    List<String> sourceLines(Spec spec, Secret secret, Value value) {
+        if (sourceLine(secret, value).isEmpty()) {
+            return List.of();
+        }
+        List<String> lines = new ArrayList<>(List.of(sourceLine(secret, value)));
+        if (value.token != null && !tokens) {
+            lines.add("login " + spec.authRole.path());
+        }
+        if (spec.namesItsAgent) {
+            lines.add(spec.agent == Spec.Agent.RUNS ? "agent every " + Spec.AGENT_INTERVAL.toSeconds() : "agent once");
+        }
+        return lines;
+    }
+
+    private String sourceLine(Secret secret, Value value) {
         String path = secret.path();
         return switch (secret.kind()) {
-            case LEASE -> "lease " + path + "/" + value.number + (value.token == null ? "" : " " + value.token);
+            case LEASE -> "lease " + path + "/" + value.number + (value.accessor == null ? "" : " " + value.accessor);
             case CERTIFICATE -> "cert %s %08d %d".formatted(path, value.number, value.ceiling.getEpochSecond());
             case KV2 -> "kv2 " + path + " " + value.number + " " + stamp(value);
             case KV1 -> "kv1 " + path;
@@ -168,8 +235,8 @@ public final class Vault implements Sources, Sources.Reader {
         };
     }
 
-    private static Instant stamp(Value value) {
-        return value.createdAt.plus(ofHours(2));
+    private Instant stamp(Value value) {
+        return value.createdAt.plus(clockAhead);
     }
 
     @Override
@@ -198,9 +265,17 @@ public final class Vault implements Sources, Sources.Reader {
         }
         if (question instanceof Question.OfToken token) {
             tokenLookups++;
-            Answer answer =
-                    term(minted.get(Integer.parseInt(token.accessor().value().substring(TOKEN.length()))));
-            return answer instanceof Answer.Term term && tokenMaxTtl != null ? term.limitedTo(tokenMaxTtl) : answer;
+            Value value = minted.get(Integer.parseInt(token.accessor().value().substring(TOKEN.length())));
+            Duration limit = isToken(value) ? logins.get(value).maxTtl() : tokenMaxTtl;
+            Answer answer = term(value);
+            return answer instanceof Answer.Term term && limit != null ? term.limitedTo(limit) : answer;
+        }
+        if (question instanceof Question.OfAuthRole asked) {
+            AuthRole role = authRoles.get(
+                    asked.id() != null
+                            ? asked.id()
+                            : asked.path().substring(asked.path().lastIndexOf('/') + 1));
+            return new Answer.AuthRole(role.ttl(), role.maxTtl(), false);
         }
         if (question instanceof Question.OfLease lease) {
             leaseLookups++;
@@ -211,7 +286,8 @@ public final class Vault implements Sources, Sources.Reader {
             return new Answer.Revocation(
                     minted.get(Integer.parseInt(certificate.serial().replace(":", ""))).revokedAt);
         }
-        return at(secrets.get(((Question.AtPath) question).path()));
+        Secret secret = secrets.get(((Question.AtPath) question).path().replace("secret/data/", "secret/"));
+        return secret == null ? Answer.Absent.ofPath() : at(secret);
     }
 
     @Override
@@ -240,7 +316,7 @@ public final class Vault implements Sources, Sources.Reader {
         Instant now = time.now();
         return !knows(lease)
                 ? Answer.Absent.ofPath()
-                : Answer.Term.of(now, lease.createdAt, lease.renewedAt(now), lease.end(now), true, null, null);
+                : Answer.Term.of(now, lease.createdAt, lease.renewedAt(now), lease.ownEnd(now), true, null, null);
     }
 
     private Answer at(Secret secret) {

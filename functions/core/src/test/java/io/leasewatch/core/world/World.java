@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 /** Everything that the watchdog can see and touch, and the places where a test can interfere. */
 public final class World {
     public final Timeline time = new Timeline();
-    public final Vault vault = new Vault(time, this::written);
+    public final AuditLog log = new AuditLog(this);
+    public final Vault vault = new Vault(time, log, this::written);
     public final Table table = new Table();
     public final Ecs ecs = new Ecs(this);
     public final Orders orders = new Orders(this);
@@ -76,7 +77,7 @@ public final class World {
             for (EcsTask task : service.tasks()) {
                 task.files.stream()
                         .filter(file -> file.secret.equals(secret) && secret.kind() == Secret.Kind.KV2)
-                        .filter(file -> service.spec.receipts)
+                        .filter(file -> service.spec.receipts || service.spec.agent != null)
                         .forEach(file -> time.after(service.spec.agentDelay, () -> task.render(file)));
             }
         }
@@ -85,7 +86,13 @@ public final class World {
     /** The read-only check, as the command line has it. */
     public FleetCheck check() {
         return new FleetCheck(
-                new FleetScanner.Inputs(ecs, table, null, vault, Workers.SERIAL, time.clock(() -> Duration.ZERO)),
+                new FleetScanner.Inputs(
+                        ecs,
+                        table,
+                        log.subscribed() ? log : null,
+                        vault,
+                        Workers.SERIAL,
+                        time.clock(() -> Duration.ZERO)),
                 table,
                 new Planner(SafetyRules.inOrder()));
     }
