@@ -55,6 +55,7 @@ public final class AwaitingRender implements SafetyRule {
         Instant until = Times.earliest(remedy.secrets(), JudgedSecret::undecidedUntil);
         boolean needed = remedy.secrets().stream()
                 .anyMatch(secret -> secret.undecidedUntil() == null
+                        && !secret.awaitsSync()
                         && !secret.staleFindings().stream()
                                 .allMatch(finding -> finding.due().reissued()));
         if (until == null || needed || input.expedited() || Times.reached(until, input.now())) {

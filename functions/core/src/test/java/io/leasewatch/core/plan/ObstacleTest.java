@@ -266,6 +266,25 @@ class ObstacleTest extends InAWorld {
     }
 
     @Test
+    void aCopyThatIsNotYetSyncedDoesNotEndTheWaitOnAnEqualWrite() {
+        var key = Secret.injected("key");
+        var api = start(service("api").reads(key, CONFIG).with(spec -> {
+            spec.agent = Spec.Agent.RUNS;
+            spec.namesItsAgent = true;
+            spec.agentDelay = ofMinutes(4);
+        }));
+        world.vault.rewrite(CONFIG, true);
+        write(key);
+
+        watch(ofMinutes(10));
+        assertThat(acts()).isEmpty();
+
+        world.vault.sync(key);
+        watch(ofMinutes(3));
+        assertThat(api.current()).isTrue();
+    }
+
+    @Test
     void doesNotCallANewTaskFreshWhileItsInjectedCopyIsBehindVault() {
         var key = Secret.injected("key");
         var api = start(service("api").reads(key));
