@@ -4,6 +4,7 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Expiry;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
@@ -158,11 +159,23 @@ public record LeaseComparison(HeldCredential held, Credential.Lease lease) imple
         return terms;
     }
 
-    private LeaseTerm tokenTerm(Answer.Term term, SecretUnderReview review) {
+    private LeaseTerm tokenTerm(Answer.Term answered, SecretUnderReview review) {
+        Answer.Term term = asItWillEnd(answered, review);
         return new LeaseTerm(term, term.usualGrant(), term.maxTtl(), term.maxTtlExact(), tokenMargin(review));
     }
 
-    private LeaseTerm ownTerm(Answer.Term term, SecretUnderReview review) {
+    /** A term can't be renewed if the Agent has exited, nothing else in the task uses Vault, and nothing has renewed it so far. */
+    private Answer.Term asItWillEnd(Answer.Term term, SecretUnderReview review) {
+        return LeaseTerm.onFirstGrant(term)
+                        && review.agent() == Containers.Agent.EXITED
+                        && !review.task().containers().anyUsesVault()
+                        && renewMargin(review) == null
+                ? term.unrenewable()
+                : term;
+    }
+
+    private LeaseTerm ownTerm(Answer.Term answered, SecretUnderReview review) {
+        Answer.Term term = asItWillEnd(answered, review);
         Long seconds = review.inputs().grants().get(lease.path());
         Duration usual = seconds == null ? null : Duration.ofSeconds(seconds);
         if (review.answers().at(lease.path()) instanceof Answer.Role role) {

@@ -51,6 +51,11 @@ public record Containers(Task task, TaskDefinition definition) {
         return running().anyMatch(each -> each.mentionsVault() && !each.agent());
     }
 
+    /** Whether any container that runs may call Vault. */
+    public boolean anyUsesVault() {
+        return running().anyMatch(ContainerDefinition::mentionsVault);
+    }
+
     /** Whether the task has an Agent that has ended, such as one that renders before the app starts. */
     public boolean anAgentExited() {
         return definition.containers().stream()

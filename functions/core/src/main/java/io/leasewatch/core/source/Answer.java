@@ -76,6 +76,10 @@ public sealed interface Answer {
             return new Term(seenAt, issuedAt, startedAt, expiresAt, renewable, usualGrant, least, true);
         }
 
+        public Term unrenewable() {
+            return new Term(seenAt, issuedAt, startedAt, expiresAt, false, usualGrant, maxTtl, maxTtlExact);
+        }
+
         /** Vault goes on listing a lease whose revocation is failing, with an expiry in the past. */
         public boolean alive() {
             return expiresAt.isAfter(seenAt);
