@@ -61,6 +61,12 @@ final class FullRun {
         Service redeployed = service(
                         "redeployed",
                         watchdog.databaseTask("redeployed", credentials)
+                                .takesOrders(watchdog.stack())
+                                .template("kv2", "/secrets/kv2.env")
+                                .env(
+                                        AppTask.AGENT,
+                                        "KV2_PATH",
+                                        vault.engines().putKv2("redeployed", Map.of("KEY", KV2_VALUE)))
                                 .label("leasewatch.when", "changed")
                                 .label("leasewatch.settle", "0")
                                 .register())
