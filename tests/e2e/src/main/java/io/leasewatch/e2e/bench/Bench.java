@@ -48,7 +48,7 @@ public final class Bench {
                     DefaultPeers::measure),
             new Part(
                     "peers-log",
-                    6,
+                    5,
                     "with peers: equal and real writes, in a stack that gets Vault's log",
                     LoggedWrites::measure));
 

@@ -23,8 +23,7 @@ final class LoggedWrites {
     private static final String ROLE = "hooked";
     private static final Duration SETTLE = Duration.ofSeconds(10);
 
-    /** The default budget lets five services restart in a minute. */
-    private static final Duration SPAN = Duration.ofSeconds(220);
+    private static final Duration SPAN = Duration.ofMinutes(2);
 
     /** Sooner than {@code settle}; later; and so late that the pulse does not rely on the log. Each holds for a third of the writes. */
     private static final List<Duration> DELAYS =
@@ -37,6 +36,9 @@ final class LoggedWrites {
     static void measure(Sandbox sandbox, Figures figures) {
         Map<String, String> parameters = new HashMap<>(ShippedLog.PARAMETERS);
         parameters.putAll(Watchdog.ENFORCE);
+        // No restart may wait for a slot. The replacement of a task that is only a record never logs in, so it keeps
+        // its slot.
+        parameters.put("Budget", String.valueOf(WRITES));
         var ours = new Deployed(sandbox, Build.current(), parameters);
         var log = new ShippedLog(sandbox, ours.stack());
         log.shipLate(DELAYS.get(0));
