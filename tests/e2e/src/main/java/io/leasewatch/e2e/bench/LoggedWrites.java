@@ -63,7 +63,7 @@ final class LoggedWrites {
                             .filter(write -> !write.same() && write.delay().equals(delay))
                             .toList(),
                     write -> ours.secondsToRedeploy(write.service(), write.at())
-                            - Math.max(SETTLE.toSeconds(), Samples.between(write.at(), arrival(log, write))));
+                            - Math.max(Samples.seconds(SETTLE), Samples.between(write.at(), arrival(log, write))));
             figures.note(
                     "with the log %d s late, from the later of settle and the entry's arrival to UpdateService: %s",
                     delay.toSeconds(), times);
