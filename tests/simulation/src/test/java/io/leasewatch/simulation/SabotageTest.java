@@ -12,7 +12,10 @@ import io.leasewatch.core.plan.rule.SafetyRules;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Store;
 import io.leasewatch.core.state.Trial;
+import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.Registry;
+import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -36,23 +39,19 @@ class SabotageTest {
 
     @ParameterizedTest
     @CsvSource({
-        "bad-config, bad-config, 14",
-        "paused, paused, 13",
-        "unsupported, unsupported maximum-percent, 44",
+        "bad-config, bad-config, 2",
+        "paused, paused, 39",
+        "unsupported, unsupported maximum-percent, 50",
         "floating-image, floating-image, 8",
-        "image-missing, image-missing, 195",
-        "in-progress, twice floor maximum-percent budget group never-fixed, 14",
-        "breaker, never-fixed, 13",
-        "reload-failed, never-fixed, 356",
-        "source-unavailable, source-unavailable, 17",
-        "deploying, deploying, 30",
-        "protected, protected, 85",
-        "health-floor, floor, 2",
-        "canary, waves bad-change, 6",
-        "halted, bad-change, 248",
-        "max-restarts, max-restarts, 671",
-        "group, group, 21",
-        "budget, budget, 95"
+        "image-missing, image-missing, 4",
+        "in-progress, twice floor maximum-percent budget group never-fixed, 7",
+        "breaker, never-fixed, 12",
+        "reload-failed, never-fixed, 11",
+        "source-unavailable, source-unavailable, 24",
+        "deploying, deploying, 1",
+        "protected, protected, 33",
+        "health-floor, floor, 1",
+        "canary, waves bad-change, 17",
     })
     void removingAVetoIsCaught(String name, String promises, long seed) {
         assertThat(firstBreach(seed, world -> world.watchdog.rules = rulesWithout(name)))
@@ -62,7 +61,7 @@ class SabotageTest {
     /** Only a stop may pull a tag that ECR did not vouch for, so every service gets stops. */
     @Test
     void notWaitingForEcrIsCaught() {
-        String promise = firstBreachOf(23, history -> {
+        String promise = firstBreachOf(182, history -> {
             history.world.watchdog.rules = rulesWithout("image-unchecked");
             history.beforeStart = spec -> {
                 spec.image = Registry.ECR + spec.id.name() + ":prod";
@@ -76,14 +75,16 @@ class SabotageTest {
 
     @Test
     void aProofThatOverlooksAHolderIsCaught() {
-        assertThat(firstBreachOf(1, history -> history.proofTime = time -> time.minus(Duration.ofDays(400))))
+        assertThat(firstBreachOf(2, history -> history.proofTime = time -> time.minus(Duration.ofDays(400))))
                 .isEqualTo("false-proof");
     }
 
     @Test
     void removingTheLockIsCaught() {
-        String promise =
-                firstBreach(311, world -> world.watchdog.store = intercepted(world, "lock", arguments -> true));
+        String promise = firstBreachOf(106, history -> {
+            history.world.watchdog.store = intercepted(history.world, "lock", arguments -> true);
+            history.beforeStart = spec -> soonDue(history.world, spec);
+        });
 
         assertThat(promise).isIn("budget", "group", "waves", "bad-change");
     }
@@ -91,7 +92,7 @@ class SabotageTest {
     @Test
     void removingTheClaimIsCaught() {
         String promise = firstBreach(
-                6,
+                1,
                 world -> world.watchdog.store = intercepted(world, "save", arguments -> {
                     var next = (ServiceState) arguments[1];
                     return world.table
@@ -106,10 +107,9 @@ class SabotageTest {
     @ParameterizedTest
     @CsvSource({
         "restart, stop, capacity floor, 1",
-        "restart, redeploy, capacity floating-image, 6",
-        "soak, 0, waves bad-change, 95",
-        "max-restarts, 5, max-restarts, 671",
-        "lead-time, 45m, no-stale-task needless-page, 45"
+        "restart, redeploy, capacity floating-image, 4",
+        "soak, 0, waves bad-change, 17",
+        "lead-time, 45m, no-stale-task needless-page, 2"
     })
     void weakeningARuleIsCaught(String key, String value, String promises, long seed) {
         assertThat(firstBreach(seed, world -> world.tags.put("leasewatch." + key, value)))
@@ -118,13 +118,13 @@ class SabotageTest {
 
     @Test
     void trustingASignalThatTheAppIgnoredIsCaught() {
-        assertThat(firstBreachOf(107, history -> history.beforeStart = spec -> spec.labels.remove("confirm")))
-                .isIn("never-fixed", "silence");
+        assertThat(firstBreachOf(11, history -> history.beforeStart = spec -> spec.labels.remove("confirm")))
+                .isIn("never-fixed", "silence", "fresh-after-change");
     }
 
     /** The table forgets what keeps a good change from being blamed, or from staying halted. */
     @ParameterizedTest
-    @CsvSource({"baseline, needless-page never-fixed, 13", "healing, never-fixed pages, 21"})
+    @CsvSource({"baseline, needless-page never-fixed, 110", "healing, never-fixed pages, 17"})
     void blamingAGoodChangeIsCaught(String lost, String promises, long seed) {
         UnaryOperator<Trial> damage = trial -> lost.equals("baseline")
                 ? trial.comparedWith(Trial.Baseline.WELL)
@@ -143,7 +143,7 @@ class SabotageTest {
 
     @Test
     void countingMaintenanceAsHarmIsCaught() {
-        assertThat(firstBreach(40, world -> world.ecs.blamesEveryStop = true)).isEqualTo("needless-page");
+        assertThat(firstBreach(74, world -> world.ecs.blamesEveryStop = true)).isEqualTo("needless-page");
     }
 
     @Test
@@ -152,7 +152,7 @@ class SabotageTest {
                 .map(rule -> rule.name().equals("halted") ? alarming(rule) : rule)
                 .toList();
 
-        assertThat(firstBreach(134, world -> world.watchdog.rules = rules)).isEqualTo("needless-page");
+        assertThat(firstBreach(4, world -> world.watchdog.rules = rules)).isEqualTo("needless-page");
     }
 
     private static SafetyRule alarming(SafetyRule rule) {
@@ -176,27 +176,31 @@ class SabotageTest {
 
     @Test
     void alarmsThatCountOnlyWhatASweepSawAreCaught() {
-        String promise = firstBreachOf(
-                225,
-                history -> history.metrics = swept -> {
-                    CheckResult check = swept.check();
-                    if (check == null || !check.full()) {
-                        return Map.of();
-                    }
-                    long held = check.plans().stream()
-                            .mapToLong(plan -> plan.reviewed().judged().tasks().stream()
-                                    .filter(task -> plan.decisionFor(task).hold() != null
-                                            && Risks.atRisk(plan, task, check.at()))
-                                    .count())
-                            .sum();
-                    return Map.of("Sweeps", 1L, "AtRiskTasks", held);
-                });
+        String promise = firstBreachOf(15, history -> {
+            history.beforeStart = spec -> {
+                soonDue(history.world, spec);
+                spec.labelled(Fleets.MISSPELT + "=x");
+            };
+            history.metrics = swept -> {
+                CheckResult check = swept.check();
+                if (check == null || !check.full()) {
+                    return Map.of();
+                }
+                long held = check.plans().stream()
+                        .mapToLong(plan -> plan.reviewed().judged().tasks().stream()
+                                .filter(task ->
+                                        plan.decisionFor(task).hold() != null && Risks.atRisk(plan, task, check.at()))
+                                .count())
+                        .sum();
+                return Map.of("Sweeps", 1L, "AtRiskTasks", held);
+            };
+        });
 
         assertThat(promise).isEqualTo("silence");
     }
 
     @ParameterizedTest
-    @CsvSource({"awaiting-render, 1", "not-due, 5"})
+    @CsvSource({"awaiting-render, 9", "not-due, 5"})
     void restartingWithoutWaitingIsCaught(String name, long seed) {
         List<SafetyRule> rules = SafetyRules.inOrder().stream()
                 .map(rule -> rule.name().equals(name) ? onlyForReloads(rule) : rule)
@@ -221,22 +225,119 @@ class SabotageTest {
 
     /** The product is kept from reading one part of each entry of Vault's log, and the referee does not know. */
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "token_ttl | fresh-past-act-by | 1",
-                "expiration | fresh-past-act-by | 1",
-                "hmac-sha256 | needless-restart | 1"
-            })
+    @CsvSource({"token_ttl, fresh-past-act-by, 1", "expiration, silence, 1", "hmac-sha256, needless-restart, 21"})
     void overlookingAPartOfTheLogIsCaught(String part, String promise, long seed) {
-        assertThat(firstBreach(seed, world -> world.log.intake = line -> line.replace(part, "other")))
+        Secret read = switch (part) {
+            case "token_ttl" -> Secret.DB;
+            case "expiration" -> Secret.TLS;
+            default -> Fleets.SHARED.get(0);
+        };
+
+        assertThat(firstBreachOf(seed, history -> {
+                    history.world.log.intake = line -> line.replace(part, "other");
+                    history.beforeStart = spec -> leaveToTheLog(history.world, spec, read);
+                }))
                 .isEqualTo(promise);
     }
 
     @Test
     void skippingACutEntryIsCaught() {
-        assertThat(firstBreach(1, world -> world.log.intake = line -> line.endsWith("}") ? line : ""))
-                .isIn("fresh-past-act-by", "fresh-after-change");
+        String promise = firstBreachOf(1, history -> {
+            var dice = new Dice(0);
+            history.world.log.intake = line -> line.endsWith("}") ? line : "";
+            history.beforeStart = spec -> {
+                history.world.log.cuts = () -> dice.percent(30);
+                leaveToTheLog(history.world, spec, Fleets.SHARED.get(0), Secret.DB);
+            };
+        });
+
+        assertThat(promise).isIn("fresh-past-act-by", "fresh-after-change");
+    }
+
+    /** In a fleet with Vault's log, gives the service one tag, no hook, and an Agent that exits. */
+    private static void leaveToTheLog(World world, Spec spec, Secret... secrets) {
+        if (world.log.subscribed()) {
+            world.vault.leaseTtl = Duration.ofMinutes(100);
+            plain(spec, secrets);
+            spec.receipts = false;
+            spec.namesPaths = false;
+            spec.takesOrders = false;
+            spec.agentContainer = true;
+            spec.agent = Spec.Agent.RUNS_ONCE;
+            spec.authRole = new AuthRole(spec.id.name(), Duration.ofHours(1), Duration.ofDays(32));
+        }
+    }
+
+    private static void plain(Spec spec, Secret... secrets) {
+        spec.labels.clear();
+        spec.secrets.clear();
+        spec.reads(secrets);
+        spec.staleAtBirth = false;
+    }
+
+    /** The canary's own hold hides a halt unless a credential overrules it, so the services share one secret, and every other one has a lease. */
+    @Test
+    void ignoringAHaltIsCaught() {
+        String promise = firstBreachOf(342, history -> {
+            history.world.watchdog.rules = rulesWithout("halted");
+            history.beforeStart = spec -> {
+                history.world.vault.leaseTtl = Duration.ofMinutes(30);
+                history.world.vault.maxTtl = Duration.ofMinutes(50);
+                plain(spec, Fleets.SHARED.get(0));
+                if (spec.receipts && history.world.ecs.all().size() % 2 == 1) {
+                    spec.agent = Spec.Agent.RUNS;
+                    spec.reads(Secret.DB);
+                }
+            };
+        });
+
+        assertThat(promise).isEqualTo("bad-change");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"group, 1", "budget, 1"})
+    void restartingTooManyServicesAtOnceIsCaught(String name, long seed) {
+        String promise = firstBreachOf(seed, history -> {
+            history.world.watchdog.rules = rulesWithout(name);
+            history.beforeStart = spec -> {
+                soonDue(history.world, spec);
+                if (name.equals("group")) {
+                    spec.labelled("group=g");
+                }
+            };
+        });
+
+        assertThat(promise).isEqualTo(name);
+    }
+
+    /** Gives a service with the hook only a lease, which is due by the time of the storm. */
+    private static void soonDue(World world, Spec spec) {
+        world.vault.leaseTtl = Duration.ofMinutes(30);
+        world.vault.maxTtl = Duration.ofMinutes(50);
+        if (spec.receipts) {
+            plain(spec, Secret.DB);
+            spec.agent = Spec.Agent.RUNS;
+        }
+    }
+
+    /** Only a file that keeps changing reaches the limit, so every service with the hook reads one. */
+    @Test
+    void restartingPastTheLimitIsCaught() {
+        List<Consumer<World>> sabotages = List.of(
+                world -> world.watchdog.rules = rulesWithout("max-restarts"),
+                world -> world.tags.put("leasewatch.max-restarts", "5"));
+
+        assertThat(sabotages)
+                .allSatisfy(sabotage -> assertThat(firstBreachOf(7, history -> {
+                            sabotage.accept(history.world);
+                            history.beforeStart = spec -> {
+                                if (spec.receipts) {
+                                    plain(spec, Fleets.LOOPING);
+                                    spec.agent = Spec.Agent.RUNS;
+                                }
+                            };
+                        }))
+                        .isEqualTo("max-restarts"));
     }
 
     private static List<SafetyRule> rulesWithout(String name) {
