@@ -2,6 +2,7 @@ package io.leasewatch.cli.doctor;
 
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.account.Look;
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.cli.terminal.Terminal;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
@@ -71,10 +72,7 @@ final class TrialAudit {
                     "rights", who + " read " + Text.count(report.coverage().tasks(), "task") + " from ECS"));
         }
         if (report.tasks().stream().noneMatch(TaskReport::optedIn)) {
-            checks.add(
-                    Check.warn(
-                            "sources",
-                            "no task is watched, so no secret was checked; tag a service with leasewatch.secret.NAME.vault=VAULT_PATH"));
+            checks.add(Check.warn("sources", "no task is watched, so no secret was checked; " + OptIn.ADVICE));
             return checks;
         }
         List<String> unreachable = details(report, Reason.SOURCE_UNREACHABLE);

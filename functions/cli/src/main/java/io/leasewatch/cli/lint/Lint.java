@@ -7,6 +7,7 @@ import io.leasewatch.cli.task.Platform;
 import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.task.Unresolved;
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.core.fleet.ContainerKind.Role;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
@@ -70,14 +71,16 @@ public final class Lint {
                 .filter(app -> task.withRole(Role.AGENT).isEmpty())
                 .flatMap(app -> VaultUsers.advice(task, app).stream())
                 .findFirst()
-                .orElse("add them with leasewatch onboard");
+                .orElse("where Vault's log covers it, " + OptIn.TAG
+                        + " is enough, and otherwise run leasewatch onboard");
     }
 
     private static List<Remark> wiring(TaskDocument task, Policy policy, List<Container> agents) {
         List<Remark> remarks = new ArrayList<>();
         if (!policy.optedIn()) {
             remarks.add(Remark.warning(
-                    "no container has a leasewatch label, so leasewatch will not restart or reload this task; %s",
+                    "no container has a leasewatch label, so leasewatch will not restart or reload this task"
+                            + " unless its service has a leasewatch tag; %s",
                     howToStart(task)));
         }
         remarks.addAll(registration(task));

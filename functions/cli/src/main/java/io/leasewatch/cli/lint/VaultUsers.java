@@ -2,12 +2,14 @@ package io.leasewatch.cli.lint;
 
 import io.leasewatch.cli.task.Container;
 import io.leasewatch.cli.task.TaskDocument;
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.core.policy.Key;
 import java.util.Optional;
 
 /** Tasks that the hook can't serve, and what does work for each. */
 public final class VaultUsers {
-    private static final String BY_LABEL = "name its KV secrets and static roles in " + Key.VAULT.label("NAME")
+    private static final String BY_LABEL = "with Vault's log, one service tag is enough (" + OptIn.TAG
+            + "). Without the log, name its KV secrets and static roles in " + Key.VAULT.label("NAME")
             + " labels or service tags, which need no hook";
 
     public static final String WINDOWS = "the hook runs on Linux only, and this task is for Windows; " + BY_LABEL;

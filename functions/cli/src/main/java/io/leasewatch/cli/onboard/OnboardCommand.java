@@ -9,6 +9,7 @@ import io.leasewatch.cli.task.Remark;
 import io.leasewatch.cli.task.TaskDocument;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.UserError;
+import io.leasewatch.core.policy.Key;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -224,6 +225,11 @@ public final class OnboardCommand implements Callable<Integer> {
                     + done.agent().name() + ". " + done.app().name()
                     + " starts once they render. If it has templates for these secrets already, keep those: run"
                     + " leasewatch adopt on its configuration, and give --agent-config in place of --secret.");
+        }
+        String mode = Key.CHANGE_MODE.label("");
+        if (labels.keySet().stream().map(OnboardCommand::label).anyMatch(mode::equals)) {
+            steps.add("If the service has the tag " + mode
+                    + ", remove it once this is deployed: a tag wins over the label.");
         }
         steps.add("Attach " + POLICY_FILE + " to the task role.");
         return steps;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.samskivert.mustache.Mustache;
 import io.leasewatch.cli.resource.Resources;
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Coverage;
 import io.leasewatch.core.audit.Report;
@@ -86,7 +87,7 @@ final class AuditPage {
                         "commonWarnings",
                         common.texts(),
                         "tag",
-                        Groups.TAG)));
+                        OptIn.TAG)));
         Mustache.compiler()
                 .emptyStringIsFalse(true)
                 .compile(resource("audit.html"))

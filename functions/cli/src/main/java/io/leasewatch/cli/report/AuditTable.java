@@ -3,6 +3,7 @@ package io.leasewatch.cli.report;
 import static io.leasewatch.cli.terminal.Style.PLAIN;
 
 import io.leasewatch.cli.terminal.Grid;
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.cli.terminal.Screen;
 import io.leasewatch.cli.terminal.Style;
 import io.leasewatch.cli.terminal.Text;
@@ -65,11 +66,15 @@ final class AuditTable {
             label = "";
         }
         tasks.stream()
-                .flatMap(task -> task.warnings().stream())
+                .flatMap(task -> task.warnings().stream().filter(warning -> !repeatsTheHold(warning, task.plan())))
                 .filter(warning -> !common.texts().contains(warning))
                 .distinct()
                 .limit(3)
                 .forEach(warning -> grid.note("warning: " + warning));
+    }
+
+    private static boolean repeatsTheHold(String warning, TaskReport.PlanReport plan) {
+        return plan.heldBy() != null && plan.why() != null && warning.contains(plan.why());
     }
 
     private void rows(Grid grid, String label, List<TaskReport> alike) {
@@ -153,8 +158,8 @@ final class AuditTable {
         Groups.by(likely, Names.in(report)::of)
                 .forEach((name, tasks) -> grid.row(
                         name, String.valueOf(tasks.size()), Groups.advice(tasks.get(0), Groups.labelsOf(tasks))));
-        if (likely.stream().anyMatch(task -> !Groups.labelsOf(List.of(task)).contains(Groups.TAG))) {
-            grid.note("with Vault's log (--vault-log), or the hook, the one tag " + Groups.TAG + " is enough");
+        if (likely.stream().anyMatch(task -> !Groups.labelsOf(List.of(task)).contains(OptIn.TAG))) {
+            grid.note("with Vault's log (--vault-log), or the hook, the one tag " + OptIn.TAG + " is enough");
         }
         return grid;
     }
@@ -193,7 +198,7 @@ final class AuditTable {
                                         + (coverage.auditedOnly() > 0 ? " not checked" : " not watched")),
                 Style.DIM.of("  (" + where + ")"));
         if (summary.stale() + summary.unknown() + summary.fresh() == 0) {
-            screen.line("Nothing is watched. To watch a service, tag it with " + Groups.TAG);
+            screen.line("Nothing is watched. To start, " + OptIn.ADVICE);
         }
     }
 

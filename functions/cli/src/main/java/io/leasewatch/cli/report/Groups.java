@@ -1,9 +1,9 @@
 package io.leasewatch.cli.report;
 
+import io.leasewatch.cli.terminal.OptIn;
 import io.leasewatch.cli.terminal.Text;
 import io.leasewatch.core.audit.Report;
 import io.leasewatch.core.audit.TaskReport;
-import io.leasewatch.core.policy.Key;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,8 +14,6 @@ import java.util.stream.Collectors;
 
 /** Gathers tasks without changing their order, so that the most urgent still come first. */
 final class Groups {
-    /** The one tag that opts a service in. */
-    static final String TAG = Key.CHANGE_MODE.label("") + "=restart";
 
     private Groups() {}
 
@@ -63,7 +61,7 @@ final class Groups {
                 .distinct()
                 .sorted()
                 .toList();
-        return all.contains(TAG) ? List.of(TAG) : all;
+        return all.contains(OptIn.TAG) ? List.of(OptIn.TAG) : all;
     }
 
     /** A tag needs no deployment, but only a service can have one. */

@@ -41,7 +41,8 @@ public final class BackfillCommand extends AccountCommand {
         DynamoVaultLog stored = connections
                 .vaultLog()
                 .orElseThrow(() -> new UserError(
-                        "backfill needs a stack that was deployed with VaultAuditLogGroup; name it with --stack"));
+                        "backfill needs a stack that was deployed with VaultAuditLogGroup; name it with --stack,"
+                                + " or update yours with that parameter"));
         boolean shared = connections
                 .configuration()
                 .get("LEASEWATCH_VAULT_LOG_TABLE_ARN")

@@ -51,6 +51,12 @@ class ChecksTest {
                 .containsExactly(Check.Status.OK, Check.Status.WARN);
     }
 
+    @Test
+    void advisesTheOneTagWhenNothingIsWatched() {
+        assertThat(TrialAudit.checks(Reports.of(), "you").get(1).detail())
+                .contains("leasewatch.change-mode=restart", "Vault's log");
+    }
+
     @ParameterizedTest
     @CsvSource({"40,OK,40s ago", "3600,WARN,check the audit device", ",WARN,no entry has arrived"})
     void judgesTheAgeOfVaultsLog(Integer secondsAgo, Check.Status status, String detail) {

@@ -23,7 +23,7 @@ class LintTest extends WithTheCommands {
     @CsvSource(delimiter = '|', textBlock = """
             /APP/dockerLabels/leasewatch.chnage-mode="signal" | error: .*did you mean "leasewatch.change-mode"
             /APP/dockerLabels/leasewatch.change-mode="signal" | error: secret db is held in the environment
-            /APP/dockerLabels=null | warning: no container has a leasewatch label
+            /APP/dockerLabels=null | warning: no container has a leasewatch label.* unless its service has a leasewatch tag
             /APP/entrypoints=[] | warning: .*did you mean entryPoint
             /APP/entryPoint="java" | error: containerDefinitions.0..entryPoint must be a list
             /APP/name="leasewatch" | error: .*its own name

@@ -20,6 +20,15 @@ class OnboardTest extends WithTheCommands {
     private static final String DB = "--secret db=database/creds/api";
 
     @Test
+    void saysThatTheTagWhichOptedTheServiceInWouldOverruleItsLabel() throws IOException {
+        var input = example("jvm");
+
+        assertThat(onboard(input, DB + " --label change-mode=noop").err())
+                .contains("If the service has the tag leasewatch.change-mode, remove it");
+        assertThat(onboard(input, DB).err()).doesNotContain("remove it");
+    }
+
+    @Test
     void givesTheDocumentedExample() throws IOException {
         assertThat(onboard(example("jvm"), OPTIONS.get("jvm")).out())
                 .isEqualTo(Files.readString(EXAMPLES.resolve("task-definition.json")));

@@ -55,6 +55,7 @@ class StartableTasksTest extends WithTheCommands {
             windows-on-ec2 | /APP/image="example/site:1" | ADD | Linux only
             agent-runs-the-app | /family="a" | ADD | runs Vault Agent or consul-template itself
             envconsul | /family="a" | ADD | from envconsul
+            envconsul | /family="a" | ADD | one service tag is enough
             azure-key-vault | /APP/environment=[{"name":"SPRING_CONFIG_IMPORT","value":"vault://"}] | ADD | infra/examples/spring
             server-without-command | /family="a" | | no container looks like Vault Agent
             app-beside-vault-server | /family="a" | | no container looks like Vault Agent
@@ -164,7 +165,7 @@ class StartableTasksTest extends WithTheCommands {
         "envconsul,from envconsul",
         "windows-on-ec2,Linux only",
         "shared-volume,which tasks share",
-        "azure-key-vault,add them with leasewatch onboard"
+        "azure-key-vault,otherwise run leasewatch onboard"
     })
     void lintSaysWhatWorksForATaskThatHasNoLabelYet(String sample, String advice) throws IOException {
         Run run = lint(sample(sample));

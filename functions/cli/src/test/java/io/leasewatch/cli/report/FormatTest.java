@@ -97,7 +97,19 @@ class FormatTest {
     @Test
     void anEmptyTableSaysHowToWatchSomething() {
         assertThat(printed(Format.TABLE, Reports.of()))
-                .contains("Nothing is watched", "leasewatch.change-mode=restart");
+                .contains("Nothing is watched", "leasewatch.change-mode=restart", "also needs Vault's log");
+    }
+
+    @Test
+    void theTableDoesNotRepeatAHoldAsAWarning() {
+        TaskReport held = paused("jobs", "j1");
+        String warning = "it won't be restarted: " + held.plan().why() + "; "
+                + held.plan().advice();
+
+        assertThat(printed(Format.TABLE, Reports.of(Reports.warned(held, warning), fresh("web", "w1"))))
+                .containsOnlyOnce("paused by ann");
+        assertThat(printed(Format.TABLE, Reports.of(Reports.warned(held, "another"), fresh("web", "w1"))))
+                .contains("warning: another");
     }
 
     @Test
