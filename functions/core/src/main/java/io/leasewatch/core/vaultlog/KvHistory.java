@@ -62,6 +62,9 @@ public record KvHistory(List<Seen> versions) {
 
     /** The last version that was read stays, however many writes follow: it ties a read's digest to a write's. */
     public KvHistory and(KvHistory other) {
+        if (other.versions.size() == 1 && endsWith(other.versions.get(0))) {
+            return this;
+        }
         Map<Seen, Seen> distinct = new LinkedHashMap<>();
         for (List<Seen> some : List.of(versions, other.versions)) {
             some.forEach(seen -> distinct.merge(seen.identity(), seen, (a, b) -> b.at.isBefore(a.at) ? b : a));
@@ -77,6 +80,12 @@ public record KvHistory(List<Seen> versions) {
         List<Seen> tie = all.stream().filter(seen -> seen.version == lastRead).toList();
         kept.addAll(tie.subList(Math.max(0, tie.size() - 2), tie.size()));
         return new KvHistory(all.stream().filter(kept::contains).toList());
+    }
+
+    /** Nearly every entry is one more read of the newest version. */
+    private boolean endsWith(Seen seen) {
+        Seen last = versions.isEmpty() ? null : versions.get(versions.size() - 1);
+        return last != null && !seen.at.isBefore(last.at) && last.identity().equals(seen.identity());
     }
 
     /** @param read the task's own read of the version that it holds, if the log has that */

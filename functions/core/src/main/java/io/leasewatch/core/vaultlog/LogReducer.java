@@ -112,7 +112,7 @@ public final class LogReducer implements VaultLog {
         if (read != null && here && listener != null) {
             listener.accept(new LoggedRead(entry.displayName, entry.account, taskOf(entry), read));
         }
-        if (read != null) {
+        if (read != null && !entry.account.isEmpty()) {
             Read kept = here ? read : Read.of(Read.Kind.OTHER_NAMESPACE, entry.namespace + path, at, null);
             addSession(entry.account, sessionOf(entry).with(kept.by(Responses.tokenOf(entry))));
         }
@@ -121,7 +121,7 @@ public final class LogReducer implements VaultLog {
     /** Outside the root namespace, a display name starts with the namespace and {@code auth}. */
     private void addLogin(Entry entry, String path, Instant at) {
         String whole = entry.namespace + path.substring(0, path.length() - "/login".length());
-        String mount = whole.replaceFirst("^auth/", "");
+        String mount = whole.startsWith("auth/") ? whole.substring("auth/".length()) : whole;
         if (!entry.vaultRole.isEmpty()) {
             mountOfVaultRole.put(entry.vaultRole, mount);
         }
@@ -138,8 +138,9 @@ public final class LogReducer implements VaultLog {
 
     private void addSession(String account, Session session) {
         String id = session.name().substring(session.name().lastIndexOf('/') + 1);
-        if (!account.isEmpty() && TASK_ID.matcher(id).matches()) {
-            tasks.merge(new TaskKey(account, id), new TaskLog(List.of(session)), TaskLog::and);
+        var key = new TaskKey(account, id);
+        if (!account.isEmpty() && (tasks.containsKey(key) || TASK_ID.matcher(id).matches())) {
+            tasks.merge(key, new TaskLog(List.of(session)), TaskLog::and);
         }
     }
 

@@ -18,6 +18,8 @@ public record Reads(List<Read> distinct) {
     /** An app may take several credentials of one role within this time, and use them all. */
     public static final Duration START_UP = Duration.ofMinutes(5);
 
+    static final Reads NONE = new Reads(List.of());
+
     static final int EARLIEST = 16;
     static final int MOST_NAMES = 25;
     private static final int LATEST = 2;
@@ -27,6 +29,9 @@ public record Reads(List<Read> distinct) {
             Comparator.comparing(Read::at).thenComparing(read -> read.token() == null);
 
     public Reads and(Reads other) {
+        if (has(other)) {
+            return this;
+        }
         Map<Read, Read> byContent = new LinkedHashMap<>();
         for (List<Read> reads : List.of(distinct, other.distinct)) {
             reads.forEach(read -> byContent.merge(read.content(), read, BinaryOperator.minBy(FIRST)));
@@ -39,6 +44,14 @@ public record Reads(List<Read> distinct) {
                                 .mapToObj(all::get))
                         .sorted(FIRST)
                         .toList());
+    }
+
+    /** Whether the others only repeat the latest read, as nearly every poll of an Agent does. */
+    boolean has(Reads other) {
+        return other.distinct.size() == 1
+                && !distinct.isEmpty()
+                && FIRST.compare(latest(), other.latest()) <= 0
+                && latest().content().equals(other.latest().content());
     }
 
     public Read latest() {

@@ -78,20 +78,28 @@ public record Session(
     }
 
     Session and(Session other) {
-        var all = new TreeMap<>(paths);
-        other.paths.forEach((path, reads) -> all.merge(path, reads, Reads::and));
-        while (all.size() > MOST_PATHS + 1) {
-            all.pollLastEntry();
-        }
         return new Session(
                 name,
                 vaultRole,
                 mount != null ? mount : other.mount,
                 earlier(firstLogin, other.firstLogin),
                 earlier(logBegins, other.logBegins),
-                Collections.unmodifiableMap(all),
+                pathsWith(other),
                 tokensWith(other),
                 cut || other.cut);
+    }
+
+    private Map<String, Reads> pathsWith(Session other) {
+        if (other.paths.entrySet().stream()
+                .allMatch(path -> paths.getOrDefault(path.getKey(), Reads.NONE).has(path.getValue()))) {
+            return paths;
+        }
+        var all = new TreeMap<>(paths);
+        other.paths.forEach((path, reads) -> all.merge(path, reads, Reads::and));
+        while (all.size() > MOST_PATHS + 1) {
+            all.pollLastEntry();
+        }
+        return Collections.unmodifiableMap(all);
     }
 
     private Map<String, Token> tokensWith(Session other) {
@@ -100,14 +108,14 @@ public record Session(
         }
         Map<String, Token> all = new TreeMap<>(tokens);
         other.tokens.forEach((id, token) -> all.merge(id, token, Token::and));
+        if (all.size() <= 2 * TOKENS_KEPT) {
+            return Collections.unmodifiableMap(all);
+        }
         List<String> byAge = all.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> entry.getValue().issuedAt()))
                 .map(Map.Entry::getKey)
                 .toList();
-        byAge.stream()
-                .skip(TOKENS_KEPT)
-                .limit(Math.max(0, byAge.size() - 2 * TOKENS_KEPT))
-                .forEach(all::remove);
+        byAge.stream().skip(TOKENS_KEPT).limit(byAge.size() - 2L * TOKENS_KEPT).forEach(all::remove);
         return Collections.unmodifiableMap(all);
     }
 
