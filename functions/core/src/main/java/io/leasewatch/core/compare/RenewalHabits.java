@@ -29,6 +29,10 @@ final class RenewalHabits {
     /** Returns the margin in seconds for each path. Tasks with an Agent show nothing, since its habit is known. */
     static Map<String, Long> learn(Map<String, Long> remembered, ObservedService service, Answers answers) {
         Map<String, Long> margins = new TreeMap<>(remembered);
+        if (margins.isEmpty()
+                && service.tasks().stream().allMatch(task -> task.definition().hasAgent())) {
+            return margins;
+        }
         Set<String> paths = new HashSet<>();
         for (ObservedTask task : service.tasks()) {
             task.held().stream()

@@ -1,16 +1,16 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.holding.ObservedService;
+import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * Learns the TTL that a service's leases usually get at a renewal. Vault gives less as a lease nears its max_ttl, so a
@@ -23,27 +23,32 @@ public final class UsualLeaseTtls {
 
     /** Returns the usual TTL in seconds for each path that issues leases. */
     public static Map<String, Long> learn(Map<String, Long> remembered, ObservedService service, Answers answers) {
-        List<Credential.Lease> leases = service.tasks().stream()
-                .flatMap(task ->
-                        task.held().stream().flatMap(secret -> secret.holding().origins()))
-                .filter(Credential.Lease.class::isInstance)
-                .map(Credential.Lease.class::cast)
-                .toList();
-        Map<String, Long> longest = new TreeMap<>();
+        Set<Credential.Lease> leases = new HashSet<>();
+        for (ObservedTask task : service.tasks()) {
+            task.held()
+                    .forEach(secret -> secret.holding().origins().forEach(origin -> {
+                        if (origin instanceof Credential.Lease lease) {
+                            leases.add(lease);
+                        }
+                    }));
+        }
+        Map<String, Long> longest = new HashMap<>();
+        Set<String> paths = new HashSet<>();
         Set<String> newlyIssued = new HashSet<>();
         for (Credential.Lease lease : leases) {
+            String path = lease.path();
+            paths.add(path);
             if (answers.to(new Question.OfLease(lease.id())) instanceof Answer.Term term && term.alive()) {
-                longest.merge(lease.path(), term.grant().plusMillis(500).toSeconds(), Math::max);
+                longest.merge(path, term.grant().plusMillis(500).toSeconds(), Math::max);
                 if (LeaseTerm.onFirstGrant(term)) {
-                    newlyIssued.add(lease.path());
+                    newlyIssued.add(path);
                 }
             }
         }
         Map<String, Long> grants = new TreeMap<>(remembered);
-        if (!leases.isEmpty()) {
+        if (!paths.isEmpty()) {
             // This is stored, so paths that have gone out of use must not pile up.
-            grants.keySet()
-                    .retainAll(leases.stream().map(Credential.Lease::path).collect(Collectors.toSet()));
+            grants.keySet().retainAll(paths);
         }
         longest.forEach((path, seen) -> {
             long known = remembered.getOrDefault(path, 0L);

@@ -1,5 +1,6 @@
 package io.leasewatch.core.holding;
 
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.policy.Policy;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Receipt;
@@ -10,10 +11,12 @@ import java.util.stream.Stream;
 /** Works out, once, what one task holds. For each secret, the strongest evidence that says anything about it wins. */
 final class Holdings {
     private final TaskEvidence task;
+    private final boolean anyStopped;
     private final List<EvidenceSource> strongestFirst;
 
     Holdings(TaskEvidence task) {
         this.task = task;
+        this.anyStopped = task.task().containers().stream().anyMatch(Task.Container::stopped);
         var files = new ReportedFiles(task.receiptStatus(), task.task().createdAt());
         this.strongestFirst = List.of(
                 new DeliveredRender(files, task.deliveries()),
@@ -49,25 +52,29 @@ final class Holdings {
      * @param logged for a path that only the log names, what it shows
      */
     HeldSecret decide(SecretPolicy secret, Optional<Holding> logged) {
-        Holding holding = logged.or(() -> strongestFirst.stream()
-                        .flatMap(source -> source.about(secret).stream())
-                        .findFirst())
-                .orElseGet(
-                        () -> Holding.withoutFile(Evidence.INFERRED, task.task().createdAt()));
+        Optional<Holding> found = logged;
+        for (EvidenceSource source : strongestFirst) {
+            found = found.or(() -> source.about(secret));
+        }
+        Holding holding = found.orElseGet(
+                () -> Holding.withoutFile(Evidence.INFERRED, task.task().createdAt()));
         return new CredentialList(task).of(secret, holding);
     }
 
     /** Whether the file was loaded only by containers that have ended, and that share no volume with this one. */
     private boolean onlyForAJob(String path, String container) {
-        return task.files().stream()
-                .filter(file -> file.path().equals(path) && !file.loads().isEmpty())
-                .anyMatch(file ->
-                        file.loads().stream().allMatch(load -> task.containers().endedApartFrom(load.by(), container)));
+        return anyStopped
+                && task.files().stream()
+                        .filter(file ->
+                                file.path().equals(path) && !file.loads().isEmpty())
+                        .anyMatch(file -> file.loads().stream()
+                                .allMatch(load -> task.containers().endedApartFrom(load.by(), container)));
     }
 
     /** Whether the secret is a file of a container that has ended, and that shares no volume with the app. */
     private boolean ofAJob(SecretPolicy secret) {
-        return secret.file() != null
+        return anyStopped
+                && secret.file() != null
                 && task.containers()
                         .endedApartFrom(
                                 secret.container(), task.definition().app().name());

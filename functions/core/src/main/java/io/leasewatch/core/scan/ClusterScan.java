@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -115,14 +114,18 @@ final class ClusterScan {
     }
 
     List<ObservedService> services() {
-        Map<ServiceId, List<ObservedTask>> byService = new TreeMap<>();
+        Map<ServiceId, List<ObservedTask>> byService = new HashMap<>();
         expected().forEach(id -> byService.put(id, new ArrayList<>()));
-        tasks.values().stream()
-                .sorted(Comparator.comparing(task -> task.task().arn()))
+        tasks.values()
                 .forEach(task -> byService
                         .computeIfAbsent(task.task().service(), unused -> new ArrayList<>())
                         .add(task));
+        byService
+                .values()
+                .forEach(members ->
+                        members.sort(Comparator.comparing(task -> task.task().arn())));
         return byService.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
                 .map(entry -> assemble(entry.getKey(), entry.getValue()))
                 .toList();
     }

@@ -85,7 +85,7 @@ final class ScanOrder {
         Optional<Bookmark> unfinished = next(lookups::ranOutOfTimeFor);
         // What a quota refused goes first next time too, or the same questions would always be the ones refused.
         Bookmark next = unfinished
-                .or(() -> next(lookups::wasRateLimitedFor))
+                .or(() -> lookups.metAQuota() ? next(lookups::wasRateLimitedFor) : Optional.empty())
                 .map(place -> new Bookmark(place.cluster(), place.page(), place.task(), firstUnread()))
                 .orElse(null);
         return new Observation(

@@ -151,11 +151,13 @@ final class SourceLookups {
 
     /** Whether a quota refused one of the task's questions, and let others like it through. */
     boolean wasRateLimitedFor(ObservedTask task) {
-        return !rateLimited.isEmpty()
-                && raises(
-                        task,
-                        question -> rateLimited.contains(question)
-                                && answering.getOrDefault(LookupGroup.of(question), false));
+        return raises(
+                task,
+                question -> rateLimited.contains(question) && answering.getOrDefault(LookupGroup.of(question), false));
+    }
+
+    boolean metAQuota() {
+        return !rateLimited.isEmpty();
     }
 
     Map<Question, Answer> answers() {
