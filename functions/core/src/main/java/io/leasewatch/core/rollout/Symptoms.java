@@ -139,7 +139,7 @@ final class Symptoms {
     WatchedTasks watched(Collection<Trial> trials, @Nullable Claim lastClaim, Instant now) {
         WatchedTasks last = Objects.requireNonNullElse(state.watched(), WatchedTasks.NONE);
         Service service = judged.service();
-        if (service == null || !judged.observed().complete()) {
+        if (service == null || !(judged.observed().complete() || lacksOnlyDrainingTasks(service))) {
             return last;
         }
         List<Instant> losses = new ArrayList<>(last.losses());
@@ -181,6 +181,16 @@ final class Symptoms {
                 service.primaryId(),
                 judged.desired(),
                 List.copyOf(losses.subList(Math.max(0, losses.size() - 2 * MOST_WATCHED), losses.size())));
+    }
+
+    /** ECS counts a failed task as running until it has drained, so a service whose tasks keep failing may never look complete. */
+    private boolean lacksOnlyDrainingTasks(Service service) {
+        long draining = stopped()
+                .filter(task -> task.ending() != null && task.ending().draining() && !listed(task.id()))
+                .count();
+        return draining > 0
+                && judged.observed().tasks().size() + draining
+                        >= Math.min(service.counts().running(), service.counts().desired());
     }
 
     private boolean listed(String taskId) {
