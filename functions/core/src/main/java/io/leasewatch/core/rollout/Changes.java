@@ -64,6 +64,11 @@ public final class Changes {
         return versions.stream().anyMatch(kv -> !kv.pinned() && kv.stamp().isBefore(written));
     }
 
+    /** A KV v2 version is its number, an @ and its time. Other sources have a time alone. */
+    static boolean isKv2(Change change) {
+        return change.version().contains("@");
+    }
+
     /** When the secret's file changed, if no known source explains that. */
     static Optional<Instant> unexplainedDrift(JudgedSecret secret) {
         Render loaded = secret.holding().loaded();
@@ -86,10 +91,8 @@ public final class Changes {
         if (change.source().equals(UNKNOWN_SOURCE)) {
             return "the files that changed at " + Times.format(Instant.parse(change.version()));
         }
-        // A KV v2 version is its number, an @ and its time. Other sources have a time alone.
-        int at = change.version().indexOf('@');
-        return at < 0
-                ? change.source() + " as of " + change.version()
-                : "version " + change.version().substring(0, at) + " of " + change.source();
+        return isKv2(change)
+                ? "version " + change.version().substring(0, change.version().indexOf('@')) + " of " + change.source()
+                : change.source() + " as of " + change.version();
     }
 }

@@ -5,6 +5,7 @@ import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.state.ServiceState;
 import io.leasewatch.core.state.Trial;
 import io.leasewatch.core.text.Times;
@@ -50,17 +51,19 @@ record Soak(ServiceState state, JudgedService judged) {
      * only when some task has been healthy for longer than the harm took to show.
      */
     private boolean pastItsFailure(Trial trial, Instant now) {
-        Trial.Failure failure = trial.failure();
-        if (failure == null) {
-            return true;
-        }
         Service service = judged.service();
-        Duration onset =
-                Times.min(LONGEST_ONSET, Duration.between(trial.taking().at(), failure.at()));
-        return (service == null || !service.halted())
-                && judged.tasks().stream()
-                        .anyMatch(task -> judged.healthy().contains(task.task().arn())
-                                && Times.reached(task.task().runningSince().plus(onset), now));
+        return trial.failure() == null
+                || ((service == null || !service.halted())
+                        && judged.tasks().stream()
+                                .anyMatch(task ->
+                                        judged.healthy().contains(task.task().arn()) && outlives(task, trial, now)));
+    }
+
+    /** Whether the task has run for longer than the trial's failure took to show. */
+    static boolean outlives(JudgedTask task, Trial trial, Instant now) {
+        Duration onset = Duration.between(
+                trial.taking().at(), Objects.requireNonNull(trial.failure()).at());
+        return Times.reached(task.task().runningSince().plus(Times.min(LONGEST_ONSET, onset)), now);
     }
 
     private boolean freshWith(String source, Trial trial) {

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +39,7 @@ public final class Waves {
 
     public static final String HALTED = "halted";
 
-    public static final Waves NONE = new Waves(Map.of(), Set.of(), List.of(), Instant.EPOCH);
+    public static final Waves NONE = new Waves(Map.of(), Set.of(), Map.of(), Instant.EPOCH);
 
     /** Agents render the same change up to five minutes apart, so files that drift within this time count as one change. */
     static final Duration TOGETHER = Duration.ofMinutes(10);
@@ -80,11 +81,15 @@ public final class Waves {
     private final Map<String, List<Member>> members;
 
     private final Set<ServiceId> doubtful;
-    private final List<JudgedService> sound;
+    private final Map<ServiceId, JudgedService> seen;
     private final Instant now;
 
-    private Waves(Map<String, List<Member>> members, Set<ServiceId> doubtful, List<JudgedService> sound, Instant now) {
-        this.sound = sound;
+    private Waves(
+            Map<String, List<Member>> members,
+            Set<ServiceId> doubtful,
+            Map<ServiceId, JudgedService> seen,
+            Instant now) {
+        this.seen = seen;
         this.members = members;
         this.doubtful = doubtful;
         this.now = now;
@@ -106,27 +111,24 @@ public final class Waves {
         }
         Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
         doubtful.removeAll(well);
-        return new Waves(members, doubtful, List.of(), now);
+        return new Waves(members, doubtful, Map.of(), now);
     }
 
-    /** The same waves, with the services among which a canary can be chosen. */
-    public Waves among(List<JudgedService> seen) {
-        return new Waves(
-                members,
-                doubtful,
-                seen.stream()
-                        .filter(service -> service.steady()
-                                && service.staleAndOptedIn().findAny().isPresent())
-                        .toList(),
-                now);
+    /** The same waves, with the services that this sweep saw. */
+    public Waves among(List<JudgedService> services) {
+        Map<ServiceId, JudgedService> byId = new LinkedHashMap<>();
+        services.forEach(service -> byId.put(service.id(), service));
+        return new Waves(members, doubtful, byId, now);
     }
 
     /** A service that is well and could be the first to try the change, if no service has tried it. */
     public Optional<ServiceId> soundCanary(Change change) {
         return membersOf(change).anyMatch(member -> member.resetAt() == null)
                 ? Optional.empty()
-                : sound.stream()
-                        .filter(service -> lackedBy(service).containsKey(change))
+                : seen.values().stream()
+                        .filter(service -> service.steady()
+                                && service.staleAndOptedIn().findAny().isPresent()
+                                && lackedBy(service).containsKey(change))
                         .map(JudgedService::id)
                         .findFirst();
     }
@@ -224,7 +226,7 @@ public final class Waves {
                                 .toList());
             }
         }
-        return new Waves(more, doubtful, sound, now);
+        return new Waves(more, doubtful, seen, now);
     }
 
     public boolean hasBegun(ServiceId service, Change change) {
@@ -232,7 +234,21 @@ public final class Waves {
     }
 
     public Optional<Halt> halt(Change change) {
-        return firstHalt(change.source(), membersOf(change));
+        return firstHalt(
+                change.source(),
+                ofSource(change)
+                        .filter(member -> member.trial().version().equals(change.version())
+                                || (member.failed()
+                                        && RepeatedHarm.mayCarry(change, member.trial(), seen.get(member.id()), now))));
+    }
+
+    /** The services that a sweep must see before it lets a later version past their halt. */
+    public static Stream<ServiceId> harmed(Collection<ServiceState> states) {
+        return states.stream()
+                .filter(state -> state.trials().values().stream()
+                        .anyMatch(trial -> trial.failure() != null && !trial.detached()))
+                .map(ServiceState::id)
+                .limit(MOST_RECHECKED);
     }
 
     /**

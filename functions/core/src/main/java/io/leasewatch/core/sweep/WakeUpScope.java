@@ -43,6 +43,7 @@ final class WakeUpScope {
                 .filter(state -> !Collections.disjoint(groups, state.restarts().groups()))
                 .forEach(state -> only.add(state.id()));
         only.addAll(Waves.toRecheck(states, now));
+        Waves.harmed(states).forEach(only::add);
         only.removeIf(reachable.negate());
         return Optional.of(Scope.only(only));
     }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -55,6 +56,61 @@ class HaltTest extends InAWorld {
         assertThat(details(Event.Type.ACTION_FAILED))
                 .filteredOn(detail -> detail.startsWith("prod/sa took version 2 of secret/config"))
                 .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"restart=redeploy, false", "restart=redeploy, true", "restart=stop, false", "restart=stop, true"})
+    void aToolThatPushesTheHarmfulValueAgainDoesNotEndTheHalt(String label, boolean exits) {
+        List<EcsService> all = besideAgents(label);
+        world.lateFailures.write(CONFIG, ofSeconds(75), exits);
+        watch(ofMinutes(15));
+        assertThat(heldBy(all.get(3))).isEqualTo("halted");
+
+        for (int push = 0; push < 3; push++) {
+            world.vault.rewrite(CONFIG, true);
+            pass(ofSeconds(11));
+            wake(all.get(1));
+            watch(ofMinutes(15));
+        }
+
+        assertThat(world.ecs.acts).extracting(Act::service).containsOnly(all.get(0));
+        assertThat(heldBy(all.get(3))).isEqualTo("halted");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"restart=redeploy, false", "restart=redeploy, true", "restart=stop, false", "restart=stop, true"})
+    void aGoodVersionAfterSuchAPushReachesEveryService(String label, boolean exits) {
+        List<EcsService> all = besideAgents(label);
+        world.lateFailures.write(CONFIG, ofSeconds(75), exits);
+        watch(ofMinutes(15));
+        world.vault.rewrite(CONFIG, true);
+        watch(ofMinutes(10));
+
+        write(CONFIG);
+        watch(ofMinutes(60));
+
+        assertThat(all).allMatch(EcsService::current);
+    }
+
+    private List<EcsService> besideAgents(String label) {
+        return IntStream.range(0, 4)
+                .mapToObj(i -> start(service("s" + (char) ('a' + i))
+                        .tasks(6)
+                        .reads(CONFIG)
+                        .labelled(label)
+                        .with(spec -> spec.agentContainer = true)))
+                .toList();
+    }
+
+    @Test
+    void tasksThatKeepStoppingHaltItAlsoIfOneIsDrainingAtEachSweep() {
+        List<EcsService> all = besideAgents("restart=stop");
+        world.lateFailures.write(CONFIG, ofSeconds(75), true);
+
+        watch(ofMinutes(10));
+
+        assertThat(plan(all.get(0)).reviewed().judged().observed().complete()).isFalse();
+        assertThat(hold(all.get(3)).why()).endsWith("its tasks keep stopping");
     }
 
     @Test

@@ -49,13 +49,16 @@ public final class LateFailures {
     }
 
     private void tick(Secret secret, Value value, Duration delay, Map<EcsTask, Instant> heldSince) {
-        boolean mayBeHeld = world.vault.current(secret).equals(value);
+        boolean mayBeHeld = world.vault.current(secret).sameContent(value);
         for (EcsService service : world.ecs.all()) {
             for (EcsTask task : service.tasks()) {
                 for (SecretFile file : task.files) {
-                    mayBeHeld |=
-                            !failedAt.containsKey(task) && (file.loaded.equals(value) || file.rendered.equals(value));
-                    if (file.loaded.equals(value)
+                    if (!file.secret.equals(secret)) {
+                        continue;
+                    }
+                    mayBeHeld |= !failedAt.containsKey(task)
+                            && (file.loaded.sameContent(value) || file.rendered.sameContent(value));
+                    if (file.loaded.sameContent(value)
                             && world.time.reached(heldSince
                                     .computeIfAbsent(task, unused -> world.time.now())
                                     .plus(delay))
