@@ -973,6 +973,13 @@ Resources:
                 Condition:
                   ForAllValues:StringLike:
                     dynamodb:LeadingKeys: ["vault-log#*"]
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: !GetAtt Table.Arn
+                Condition:
+                  ForAllValues:StringEquals:
+                    dynamodb:LeadingKeys: [watch]
+              - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt WakeQueue.Arn}
 
   # Alerts
 

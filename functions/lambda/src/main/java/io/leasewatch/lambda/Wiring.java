@@ -27,6 +27,8 @@ import java.util.Optional;
  */
 @Factory
 final class Wiring {
+    static final String WAKE_QUEUE = "LEASEWATCH_WAKE_QUEUE";
+
     @Singleton
     Configuration configuration() {
         return Configuration.from(System.getenv());
@@ -61,7 +63,7 @@ final class Wiring {
 
     @Singleton
     WakeQueue wakeQueue(Connections connections) {
-        return new WakeQueue(connections.queue("LEASEWATCH_WAKE_QUEUE"));
+        return new WakeQueue(connections.queue(WAKE_QUEUE));
     }
 
     @Singleton

@@ -61,6 +61,11 @@ public record LogActivity(
                         .isBefore(since);
     }
 
+    /** @param name a KV v2 secret's path without {@code data/} */
+    public boolean namesAWriteOf(String name) {
+        return written.containsKey(hash(name));
+    }
+
     static String hash(String name) {
         return Integer.toHexString(name.hashCode());
     }

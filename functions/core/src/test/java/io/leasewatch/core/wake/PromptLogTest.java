@@ -11,6 +11,9 @@ import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.VaultLog;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +76,25 @@ class PromptLogTest extends InAWorld {
         assertThat(world.watchdog.pulse()).containsExactly(api.spec.id);
         assertThat(world.vault.questions).isOne();
         assertThat(world.vault.lists).isZero();
+    }
+
+    @Test
+    void theEntryOfAWriteWakesTheSweepForItsReadersWithNoCallToVault() {
+        List<WakeUp.Delayed> sent = new ArrayList<>();
+        var waker = new WriteWaker(world.table, sent::addAll, Clock.fixed(now(), ZoneOffset.UTC));
+
+        assertThat(waker.wakeFor(activity)).isEmpty();
+        log("update", "kv", "secret/data/unwatched");
+        assertThat(waker.wakeFor(activity)).isEmpty();
+        assertThat(sent).isEmpty();
+
+        log("update", "kv", "secret/data/config");
+        assertThat(waker.wakeFor(activity)).containsExactly(api.spec.id);
+        assertThat(sent).singleElement().satisfies(each -> {
+            assertThat(each.wakeUp().services()).containsExactly(api.spec.id);
+            assertThat(each.delay()).isZero();
+        });
+        assertThat(world.vault.questions).isZero();
     }
 
     @Test

@@ -164,16 +164,26 @@ class VaultLogTest {
     }
 
     @Scenario
-    void theLogsFunctionMayOnlyReadAndWriteItsOwnItems() {
+    void theLogsFunctionMayWriteOnlyItsOwnItems() {
         Rights rights = watchdog.stack().function("VaultLogFunction").rights();
         String table = Account.arn("dynamodb", "table/" + watchdog.stack().output("TableName"));
 
         assertThat(rights.granted().stream().map(Grant::action))
-                .containsOnly("dynamodb:BatchGetItem", "dynamodb:PutItem", "logs:CreateLogStream", "logs:PutLogEvents");
-        assertThat(List.of("vault-log#task#1", "receipt#1", "service", "control", "lock"))
+                .containsOnly(
+                        "dynamodb:BatchGetItem",
+                        "dynamodb:PutItem",
+                        "dynamodb:Query",
+                        "sqs:SendMessage",
+                        "logs:CreateLogStream",
+                        "logs:PutLogEvents");
+        assertThat(List.of("vault-log#task#1", "receipt#1", "watch", "service", "control", "lock"))
                 .filteredOn(
                         pk -> rights.allows(Access.of("dynamodb:PutItem", table).with("dynamodb:LeadingKeys", pk)))
                 .containsExactly("vault-log#task#1");
+        assertThat(List.of("receipt#1", "watch", "service", "control"))
+                .filteredOn(
+                        pk -> rights.allows(Access.of("dynamodb:Query", table).with("dynamodb:LeadingKeys", pk)))
+                .containsExactly("watch");
     }
 
     /** Gives the finding that led to the restart. */
