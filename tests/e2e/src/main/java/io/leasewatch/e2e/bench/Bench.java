@@ -25,6 +25,7 @@ public final class Bench {
             new Part("sweep", 3, "the wall time of a sweep of 10,000 tasks", FullSweep::measure),
             new Part("backlog", 1, "300 revoked services at the default budget, on virtual time", Backlog::measure),
             new Part("scale", 11, "time and memory at 1,000, 10,000 and 100,000 tasks", Scale::measure),
+            new Part("sizes", 4, "each command and function, on a small input and a large one", Sizes::measure),
             new Part("places", 1, "one audit of 12 accounts and Regions, beside one", ManyPlaces::measure),
             new Part("bill", 10, "the monthly bill for 100, 1,000 and 10,000 tasks", Bill::measure),
             new Part("log", 6, "1 GB and 10 GB of Vault's audit log, beside jq", LogScale::measure),

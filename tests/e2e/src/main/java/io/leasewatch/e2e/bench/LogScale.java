@@ -1,14 +1,9 @@
 package io.leasewatch.e2e.bench;
 
 import io.leasewatch.e2e.UntouchedServices;
-import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Sandbox;
-import io.leasewatch.sandbox.Wait;
-import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.ecs.Service;
-import io.leasewatch.sandbox.process.Child;
-import io.leasewatch.sandbox.process.Launch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -17,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -32,9 +26,6 @@ final class LogScale {
     private static final long GB = 1_000_000_000L;
     private static final int TASKS = 10_000;
     private static final double LONGEST_PEER_SECONDS = 300;
-
-    /** Seconds, and for a run that read the whole log its CPU time as the shell counts it. */
-    private record Timing(double wall, double cpu, String stderr) {}
 
     private final Sandbox sandbox;
     private final String taskId;
@@ -113,32 +104,11 @@ final class LogScale {
     }
 
     private Timing time(String feed, String command, Path file) {
-        Path errors = sandbox.processes().directory("log").resolve("stderr");
-        String script =
-                "TIMEFORMAT='took %R %U %S'; " + feed + "{ time " + command + " >/dev/null; }; echo \"exit $?\" >&2";
-        Launch launch = sandbox.processes()
-                .launch("log", List.of("bash", "-c", script))
-                .env(sandbox.aws().environment(Caller.user("operator")))
-                .env("JAVA_HOME", System.getProperty("java.home"))
-                .env("LEASEWATCH_JAVA_OPTS", "-Xmx256m")
-                .env(
-                        "CLI",
-                        Checkout.file("functions/cli/target/leasewatch/bin/leasewatch")
-                                .toString())
-                .env("LOG", file.toString());
-        try (Child child = launch.errorsTo(errors).start()) {
-            Wait.gently(command, Duration.ofMinutes(30), () -> !child.isAlive());
+        Timing timing = Timing.of(sandbox, feed, command + " >/dev/null", Map.of("LOG", file.toString()));
+        if (!timing.finished()) {
+            throw new IllegalStateException(command + " failed (for jq: apt install jq): " + timing.stderr());
         }
-        String stderr = Directories.read(errors);
-        Matcher took =
-                Pattern.compile("took (\\S+) (\\S+) (\\S+)\nexit [013]\n").matcher(stderr);
-        if (!took.find()) {
-            throw new IllegalStateException(command + " failed (for jq: apt install jq): " + stderr);
-        }
-        return new Timing(
-                Double.parseDouble(took.group(1)),
-                Double.parseDouble(took.group(2)) + Double.parseDouble(took.group(3)),
-                stderr);
+        return timing;
     }
 
     private void write(Path file) {

@@ -114,11 +114,11 @@ final class RecordedFleet {
     }
 
     int size() {
-        return services.size() * TASKS_A_SERVICE;
+        return services.stream().mapToInt(Service::desired).sum();
     }
 
     void growTo(int tasks) {
-        while (size() < tasks) {
+        for (int size = size(); size < tasks; size += TASKS_A_SERVICE) {
             int index = services.size();
             if (index < MOST_KINDS) {
                 definitions.add(define("app-" + index));
