@@ -1,6 +1,7 @@
 package io.leasewatch.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.adapters.Configuration;
 import io.leasewatch.adapters.vault.VaultClient;
 import io.leasewatch.cli.account.Account;
 import io.leasewatch.cli.terminal.Text;
@@ -28,9 +29,27 @@ record VaultChecks(Account account, Checklist list) {
             return;
         }
         if (list.several("vault", () -> health(vault().health().body())) && list.one("vault login", this::login)) {
+            if (byThePersonsOwnLogin()) {
+                list.add(
+                        Check.skip(
+                                POLICY,
+                                "the token is your own, from vault login; to check leasewatch's policy, set VAULT_TOKEN to a token that has it"));
+                return;
+            }
             list.several(POLICY, () -> policy(new VaultRights(vault()), sources, kv1));
             list.several(LISTS, () -> lists(new VaultRights(vault()).leaseLists()));
         }
+    }
+
+    private boolean byThePersonsOwnLogin() {
+        Configuration given = account.plain().configuration();
+        return method().equals("token")
+                && given.get("VAULT_TOKEN").isEmpty()
+                && given.get("LEASEWATCH_VAULT_CREDENTIAL_ARN").isEmpty();
+    }
+
+    private String method() {
+        return account.plain().configuration().choice("LEASEWATCH_VAULT_AUTH", "token", "aws", "approle");
     }
 
     private VaultClient vault() {
@@ -55,9 +74,8 @@ record VaultChecks(Account account, Checklist list) {
 
     /** A token is not checked until it is used. Any live one may list the mounts that it has rights under. */
     private Check login() {
-        String method = account.plain().configuration().choice("LEASEWATCH_VAULT_AUTH", "token", "aws", "approle");
         return vault().get(VaultRights.MOUNTS).ok()
-                ? Check.ok("vault login", "by " + method)
+                ? Check.ok("vault login", "by " + method())
                 : Check.fail(
                         "vault login", "Vault does not accept the token; get a new one, and check VAULT_NAMESPACE");
     }
