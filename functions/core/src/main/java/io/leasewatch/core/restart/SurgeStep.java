@@ -78,7 +78,7 @@ public record SurgeStep(
                     false,
                     protections);
         }
-        if (progress.deployed()) {
+        if (progress.service().deploying()) {
             // The tasks that are protected stay so until ECS has scaled in, and the next step frees the deployment.
             return new SurgeStep(List.of(), List.of(), true, List.of(), surge.protectedUntil());
         }

@@ -234,6 +234,22 @@ class DisturbedSurgeTest extends Surging {
     }
 
     @Test
+    void keepsTheHealthyTasksWhenItSetsTheCountBackAfterADeployment() {
+        var api = slow(2);
+        begin(api);
+        api.spec.boot = ofSeconds(20);
+        api.deploy();
+        pass(ofMinutes(6));
+        List<EcsTask> deployed = api.tasks();
+        deployed.subList(0, 2).forEach(EcsTask::sicken);
+
+        watch(ofMinutes(3));
+
+        assertLeftAt(api, 2);
+        assertThat(api.tasks()).isEqualTo(deployed.subList(2, 4));
+    }
+
+    @Test
     void neverTouchesAProtectionThatTheAppSet() {
         var api = start(surged().tasks(2));
         List<EcsTask> old = begin(api);
