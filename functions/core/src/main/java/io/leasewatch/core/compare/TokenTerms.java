@@ -22,6 +22,8 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
     /** How long a renewal's entry may be on its way. */
     private static final Duration LOG_DELAY = Duration.ofMinutes(2);
 
+    private static final Duration ANY_MOMENT = Duration.ofMinutes(2);
+
     /** A {@code Term}; or an {@code Unreachable} that says why there is none. Null for a batch token, whose end the lease itself shows. */
     @Nullable
     Answer find() {
@@ -126,8 +128,12 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
             if (!inFirstRender()) {
                 return unknown("the Agent has taken another lease, and nothing shows how old this one's token is");
             }
-            // The Agent renews by 75% of each grant, so a quarter was left when it let the token go.
-            Instant end = Times.max(firstEnd, rendered.at().plus(role.ttl().dividedBy(4)));
+            // The Agent renews by 75% of each grant, so from a quarter to all of one was left when it let go.
+            // A token that outlives the quarter may end at any moment.
+            Instant earliest = Times.max(firstEnd, rendered.at().plus(role.ttl().dividedBy(4)));
+            Instant end = Times.max(
+                    earliest,
+                    Times.min(rendered.at().plus(role.ttl()), lease.seenAt().plus(ANY_MOMENT)));
             return checked(unrenewed(issued, role.maxTtl() == null ? end : Times.min(end, issued.plus(role.maxTtl()))));
         }
         if (agent == Containers.Agent.RUNS || agent == Containers.Agent.EXITED) {

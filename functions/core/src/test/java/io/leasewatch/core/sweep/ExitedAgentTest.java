@@ -5,6 +5,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Spec;
@@ -52,5 +53,27 @@ class ExitedAgentTest extends InAWorld {
         watch(ofMinutes(45));
 
         assertThat(acts()).isEmpty();
+    }
+
+    @Test
+    void aTokenThatWasLetGoStaysDueWhenItOutlivesItsEarliestEnd() {
+        world.vault.tokens = false;
+        world.vault.leaseTtl = ofHours(8);
+        var api = start(service("api")
+                .tasks(1)
+                .reads(DB)
+                .labelled("change-mode=noop")
+                .with(spec -> {
+                    spec.agent = Spec.Agent.RUNS;
+                    spec.namesItsAgent = true;
+                    spec.authRole = new AuthRole("api", ofMinutes(20), ofDays(32));
+                }));
+        pass(ofMinutes(27));
+        api.task(0).restartAgent();
+
+        watch(ofMinutes(12));
+
+        assertThat(atRisk(api)).isTrue();
+        assertThat(events(Event.Type.FINDING_CLOSED)).isEmpty();
     }
 }
