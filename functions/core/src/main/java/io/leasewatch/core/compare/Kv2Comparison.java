@@ -98,7 +98,9 @@ record Kv2Comparison(
         if (lacked.isEmpty()) {
             return check;
         }
-        Instant undecidedUntil = held == null ? null : new KvWrites(held, read, review).undecidedUntil(lacked);
+        Instant undecidedUntil = held == null
+                ? KvWrites.untilTheFirstReceipt(lacked, review)
+                : new KvWrites(held, read, review).undecidedUntil(lacked);
         Finding finding = review.changed(
                 new Change(kv.name(), version.identity()),
                 "%s is at version %d, written at %s".formatted(kv.name(), number, Times.format(version.createdAt())),

@@ -2,6 +2,7 @@ package io.leasewatch.core.compare;
 
 import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.receipt.OrderReport;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.receipt.Render;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
@@ -27,6 +28,8 @@ record KvWrites(Credential.Kv2 held, @Nullable Read read, SecretUnderReview revi
     /** For the Agent to render after it has read, and for the receipt to arrive. */
     private static final Duration RENDER_TIME = Duration.ofMinutes(1);
 
+    private static final Duration FIRST_RECEIPT = Duration.ofMinutes(10);
+
     /** Those of the later versions, oldest first, that follow the last one which is known to change nothing. */
     List<Answer.Kv2.Version> unexplained(List<Answer.Kv2.Version> later) {
         for (int i = later.size(); i > 0; i--) {
@@ -48,7 +51,7 @@ record KvWrites(Credential.Kv2 held, @Nullable Read read, SecretUnderReview revi
         if (review.holding().drifted()
                 || versions.stream()
                         .anyMatch(version -> (!rendersNow && inLog(version) == KvHistory.Data.DIFFERENT)
-                                || review.inputs().siblings().changed(review, held.path(), version))) {
+                                || review.inputs().siblings().changed(review, held, version))) {
             return null;
         }
         Instant first = versions.get(0).createdAt();
@@ -69,6 +72,19 @@ record KvWrites(Credential.Kv2 held, @Nullable Read read, SecretUnderReview revi
         }
         return logging && inLog(versions.get(versions.size() - 1)) == KvHistory.Data.NOT_SEEN
                 ? Times.min(latest, first.plus(LOG_DELAY))
+                : null;
+    }
+
+    /** The same for a task that has not said which version it holds. A young task's first receipt may still be on its way. */
+    static @Nullable Instant untilTheFirstReceipt(List<Answer.Kv2.Version> versions, SecretUnderReview review) {
+        return review.secret().file() != null
+                        && review.task().receiptStatus() instanceof ReceiptStatus.Missing
+                        && review.agent() != Containers.Agent.EXITED
+                ? Times.min(
+                        versions.get(0)
+                                .createdAt()
+                                .plus(review.secret().options().timing().renderTimeout()),
+                        review.task().task().runningSince().plus(FIRST_RECEIPT))
                 : null;
     }
 

@@ -19,9 +19,9 @@ import java.util.Set;
  * a write that left one task's file as it was does the same to the others'.
  *
  * @param alike sets of versions that give one file the same content
- * @param changing the versions with which a file changed
+ * @param changing the steps between versions with which a file changed
  */
-public record SiblingRenders(Map<Template, Set<Set<String>>> alike, Map<Template, Set<String>> changing) {
+public record SiblingRenders(Map<Template, Set<Set<String>>> alike, Map<Template, Set<Step>> changing) {
     public static final SiblingRenders NONE = new SiblingRenders(Map.of(), Map.of());
 
     record Template(String definitionArn, String file, String path) {
@@ -29,6 +29,8 @@ public record SiblingRenders(Map<Template, Set<Set<String>>> alike, Map<Template
             return new Template(task.definition().arn(), String.valueOf(secret.file()), path);
         }
     }
+
+    record Step(String from, String to) {}
 
     static SiblingRenders of(ObservedService service) {
         var all = new SiblingRenders(new HashMap<>(), new HashMap<>());
@@ -46,8 +48,14 @@ public record SiblingRenders(Map<Template, Set<Set<String>>> alike, Map<Template
                     byPath.computeIfAbsent(kv.path(), unused -> new HashSet<>()).add(kv.identity());
                 } else if (held.use() == HeldCredential.Use.RENDERED
                         && !loaded.knownOrigins().contains(kv)) {
-                    changing.computeIfAbsent(Template.of(task, secret.policy(), kv.path()), unused -> new HashSet<>())
-                            .add(kv.identity());
+                    Set<Step> steps = changing.computeIfAbsent(
+                            Template.of(task, secret.policy(), kv.path()), unused -> new HashSet<>());
+                    for (Credential origin : loaded.knownOrigins()) {
+                        if (origin instanceof Credential.Kv2 before
+                                && before.path().equals(kv.path())) {
+                            steps.add(new Step(before.identity(), kv.identity()));
+                        }
+                    }
                 }
             }
         }
@@ -65,8 +73,9 @@ public record SiblingRenders(Map<Template, Set<Set<String>>> alike, Map<Template
                         .anyMatch(mine -> mine.contains(held.identity()) && !Collections.disjoint(mine, theirs)));
     }
 
-    boolean changed(SecretUnderReview review, String path, Answer.Kv2.Version version) {
-        return changing.getOrDefault(Template.of(review.task(), review.secret(), path), Set.of())
-                .contains(version.identity());
+    /** A sibling that began from an older version may have changed for a write that this task already has. */
+    boolean changed(SecretUnderReview review, Credential.Kv2 held, Answer.Kv2.Version later) {
+        return changing.getOrDefault(Template.of(review.task(), review.secret(), held.path()), Set.of())
+                .contains(new Step(held.identity(), later.identity()));
     }
 }
