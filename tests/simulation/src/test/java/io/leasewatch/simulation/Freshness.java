@@ -1,5 +1,7 @@
 package io.leasewatch.simulation;
 
+import io.leasewatch.core.judge.JudgedTask;
+import java.util.Optional;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -64,14 +66,15 @@ final class Freshness {
             return;
         }
         for (Held held : staleAt.get(began)) {
-            boolean calledFresh = swept.check()
+            Optional<JudgedTask> calledFresh = swept.check()
                     .tasks()
-                    .anyMatch(
-                            judged -> judged.task().arn().equals(held.task().arn) && judged.verdict() == Verdict.FRESH);
-            if (calledFresh && held.file().loaded.equals(held.value())) {
+                    .filter(judged -> judged.task().arn().equals(held.task().arn) && judged.verdict() == Verdict.FRESH)
+                    .findFirst();
+            if (calledFresh.isPresent() && held.file().loaded.equals(held.value())) {
                 throw new Breach(
                         held.file().secret.minted() ? "fresh-past-act-by" : "fresh-after-change",
-                        held.task() + " is called fresh with " + held.file().secret + " " + held.value().number);
+                        held.task() + " is called fresh with " + held.file().secret + " " + held.value().number
+                                + ", by " + calledFresh.get().secrets());
             }
         }
     }

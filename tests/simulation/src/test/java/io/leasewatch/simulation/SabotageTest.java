@@ -332,8 +332,7 @@ class SabotageTest {
                             sabotage.accept(history.world);
                             history.beforeStart = spec -> {
                                 if (spec.receipts) {
-                                    plain(spec, Fleets.LOOPING);
-                                    spec.agent = Spec.Agent.RUNS;
+                                    plain(spec, Fleets.LOOPING); spec.agent = Spec.Agent.RUNS; spec.agentContainer = true;
                                 }
                             };
                         }))

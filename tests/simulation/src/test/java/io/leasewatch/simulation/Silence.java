@@ -65,12 +65,15 @@ final class Silence {
         }
     }
 
-    /** A lease is past it once it is dead, or ends within the lead time, which is at most half of its life, with nobody to renew it. Its receipt must have come. */
+    /** A lease is past it once it is dead, or ends within the lead time, which is at most half of its life, with nobody to renew it. Its receipt, or the entry of its revocation, must have come. */
     private boolean pastActBy(EcsTask task, Instant then) {
         return task.running()
                 && world.table.sequenceOf(task) == task.sequence
                 && !evidence.lacksWhatItHolds(task)
                 && task.files.stream().filter(file -> file.secret.minted()).anyMatch(file -> {
+                    if (file.loaded.revokedAt() != null && !evidence.showsRevocationOf(file.loaded)) {
+                        return false;
+                    }
                     Instant end = file.loaded.end(world.time.now());
                     // A reload can't go before the Agent has rendered, which it does only near the lease's end.
                     boolean restarts = !task.service.spec.labels.containsKey("change-mode");

@@ -30,8 +30,10 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
         LoggedTask log = task.log();
         LogPolicy labels = task.policy().log();
         SecretPolicy any = labels == null ? null : labels.anyPath();
-        // If the receipt could not be read, it is not known which of the log's paths it would overrule.
-        if (log == null || labels == null || any == null || task.receiptStatus() instanceof ReceiptStatus.Unread) {
+        // An unread receipt may overrule any of the log's paths. Its files then make the task unknown.
+        boolean unreadFiles = task.receiptStatus() instanceof ReceiptStatus.Unread
+                && labelled.stream().anyMatch(secret -> secret.policy().file() != null);
+        if (log == null || labels == null || any == null || unreadFiles) {
             return found;
         }
         // The receipt shows whether the app has loaded a file with no sources, so the log need only show what is in it
@@ -57,7 +59,11 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
         // An entry that was cut may have been the only read of its path, whatever else the labels name.
         boolean unseen = (log.start() == LogCoverage.CUT_ENTRY && task.files().isEmpty() && found.watched.isEmpty())
                 || (task.policy().optedIn() && labelled.isEmpty() && log.paths().isEmpty());
-        if (unseen) {
+        boolean unmatched = log.unmatched().stream()
+                .map(Reads::latest)
+                .anyMatch(read -> !labels.ignored().contains(LogPolicy.nameOf(read.source()))
+                        && !accountedFor(read, task, labelled));
+        if (unseen || (unmatched && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {
             found.watched.add(holdings.decide(secret(any, NONE_SEEN, List.of()), unseen(task, log.start())));
         }
         return found;

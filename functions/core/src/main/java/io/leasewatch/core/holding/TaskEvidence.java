@@ -39,8 +39,10 @@ public record TaskEvidence(
         boolean latest = labels != null
                 && labels.anyPath() != null
                 && labels.holdLatest().contains(labels.anyPath().name());
-        return new TaskEvidence(
-                task, definition, policy, receiptStatus, deliveries, latest ? logged.forLatestReads() : logged);
+        // An app that calls Vault itself may read a path only when it needs it.
+        boolean onlyAgents = definition.hasAgent() && !containers().appUsesVault();
+        LoggedTask shown = latest ? logged.forLatestReads() : onlyAgents ? logged.forAnAgentSince(task.runningSince()) : logged;
+        return new TaskEvidence(task, definition, policy, receiptStatus, deliveries, shown);
     }
 
     /** The KV v2 paths that its receipt names. */

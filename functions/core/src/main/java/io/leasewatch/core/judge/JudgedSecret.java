@@ -53,7 +53,7 @@ public record JudgedSecret(
         List<JudgedCredential> all = Comparisons.judge(task, held, inputs);
         List<Finding> findings = new ArrayList<>();
         if (task.receiptStatus() instanceof ReceiptStatus.Unread unread
-                && (secret.file() != null || secret.options().command() != null)) {
+                && (secret.file() != null || secret.options().command() != null || holding.coverage() != null)) {
             findings.add(review.unknown(Reason.SOURCE_UNREACHABLE, "its receipt could not be read: " + unread.why()));
             Replacements.find(task, review, all).forEach(findings::add);
             return new JudgedSecret(secret, holding, all, List.of(), List.copyOf(findings), null, Depth.NONE, null);

@@ -7,6 +7,7 @@ import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.judge.TaskHealth;
+import io.leasewatch.core.receipt.ReceiptStatus;
 import io.leasewatch.core.source.Change;
 import io.leasewatch.core.state.Action;
 import io.leasewatch.core.state.Claim;
@@ -269,6 +270,7 @@ public final class Trials {
         Set<String> names = trial.taking().secrets();
         return task.policy().optedIn()
                 && (names.isEmpty()
+                        || task.receiptStatus() instanceof ReceiptStatus.Unread
                         || !task.policy().everyFile().isEmpty()
                         || task.secrets().stream().anyMatch(secret -> names.contains(secret.name())));
     }

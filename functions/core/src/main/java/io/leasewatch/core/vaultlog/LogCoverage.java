@@ -8,6 +8,8 @@ public enum LogCoverage {
     NO_AWS_LOGIN("the log has no AWS IAM login by it; it uses AppRole, a token or no Vault, or its login is missing"),
     LATE_LOGIN(
             "its first login in the log came long after it started, so an earlier one may be lost; if the app holds only what it read last, set leasewatch.holds=latest"),
+    LATE_READ(
+            "its Agent's first read of a path came long after it started, so an earlier one may be lost; replace the task, or if the app holds only what it read last, set leasewatch.holds=latest"),
     CUT_ENTRY("one of its entries was cut short; raise the line limit of the log's shipper, and then replace the task"),
     DATA_EXCLUDED("the audit device leaves out response.data, which shows what it read; use a device that keeps it"),
     WRAPPED_READ("it read a wrapped response, whose content the log ties to no task"),

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start whether the log has the task's start, and so its first reads
  * @param paths the reads of each path, in the order of the paths
+  * @param unmatched the reads under its name that no login shows to be its own
  * @param secrets the history of KV v2 paths
  * @param logins its tokens, by {@link Read#token}
  * @param newest the time of the log's newest entry, if that is known
@@ -27,8 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoggedTask(
         LogCoverage start,
-        List<Reads> paths,
-        Map<String, KvHistory> secrets,
+        List<Reads> paths, List<Reads> unmatched, Map<String, KvHistory> secrets,
         Map<String, Login> logins,
         @Nullable Instant newest,
         boolean arriving) {
@@ -59,7 +59,11 @@ public record LoggedTask(
         } else {
             start = start(task, own, log);
         }
-        return new LoggedTask(start, List.copyOf(paths.values()), log.secrets(), logins, log.ends(), log.arriving());
+        List<Reads> unmatched = all.stream()
+                .filter(session -> roleArn != null && session.mayBeMadeBy(Task.idOf(roleArn), task.id()))
+                .flatMap(session -> session.paths().values().stream())
+                .toList();
+        return new LoggedTask(start, List.copyOf(paths.values()), unmatched, log.secrets(), logins, log.ends(), log.arriving());
     }
 
     private static LogCoverage start(Task task, List<Session> own, VaultLog.Excerpt log) {
@@ -123,11 +127,21 @@ public record LoggedTask(
                 .orElse(KvHistory.NONE);
     }
 
-    /** For an app that holds only what it read last, a first login that is missing hides nothing. */
+    /** For an app that holds only what it read last, a first login or read that is missing hides nothing. */
     public LoggedTask forLatestReads() {
-        return start == LogCoverage.LATE_LOGIN
-                ? new LoggedTask(LogCoverage.COVERED, paths, secrets, logins, newest, arriving)
+        return start == LogCoverage.LATE_LOGIN ? starting(LogCoverage.COVERED) : this;
+    }
+
+    /** An Agent reads each path as it starts, so a first read that comes long after that was not the first. */
+    public LoggedTask forAnAgentSince(Instant started) {
+        Instant late = started.plus(Reads.START_UP);
+        return start == LogCoverage.COVERED && paths.stream().anyMatch(reads -> reads.distinct().get(0).at().isAfter(late))
+                ? starting(LogCoverage.LATE_READ)
                 : this;
+    }
+
+    private LoggedTask starting(LogCoverage coverage) {
+        return new LoggedTask(coverage, paths, unmatched, secrets, logins, newest, arriving);
     }
 
     @Override

@@ -124,6 +124,11 @@ public record Session(
         return mount != null && name.equals(mount.replace('/', '-') + "-" + roleName + "/" + taskId);
     }
 
+    /** Whether only the missing login keeps it from being told apart from another role's. */
+    boolean mayBeMadeBy(String roleName, String taskId) {
+        return mount == null && name.endsWith("-" + roleName + "/" + taskId);
+    }
+
     static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
         return one == null ? other : other == null ? one : Times.min(one, other);
     }

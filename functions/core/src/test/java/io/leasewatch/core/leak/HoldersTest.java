@@ -137,7 +137,7 @@ class HoldersTest {
                         policy,
                         task.receiptStatus(),
                         List.of(),
-                        new LoggedTask(start, List.of(paths), Map.of(), Map.of(), null, false)),
+                        new LoggedTask(start, List.of(paths), List.of(), Map.of(), Map.of(), null, false)),
                 null);
         return find(
                         path,

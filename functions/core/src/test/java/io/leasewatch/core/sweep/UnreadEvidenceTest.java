@@ -1,0 +1,51 @@
+package io.leasewatch.core.sweep;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.world.AuthRole;
+import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.Fault;
+import io.leasewatch.core.world.InAWorld;
+import io.leasewatch.core.world.Secret;
+import org.junit.jupiter.api.Test;
+
+/** A secret that only Vault's log names does not vanish when the table can't be read. */
+class UnreadEvidenceTest extends InAWorld {
+    private EcsService knownOnlyByTheLog(String name, Secret... secrets) {
+        world.log.subscribe();
+        return start(service(name).reads(secrets).labelled("change-mode=signal").with(spec -> {
+            spec.receipts = false;
+            spec.namesPaths = false;
+            spec.authRole = new AuthRole(name, ofMinutes(60), ofMinutes(6000));
+        }));
+    }
+
+    @Test
+    void itsTaskIsUnknownAndNotFreshByItsOtherSecrets() {
+        var api = knownOnlyByTheLog("api", CONFIG, Secret.injected("key"));
+        write(CONFIG);
+        fail("Receipts.deliveries", Fault.ERROR);
+
+        sweep();
+
+        assertThat(plan(api).reviewed().judged().tasks())
+                .extracting(JudgedTask::verdict)
+                .containsOnly(Verdict.UNKNOWN);
+    }
+
+    @Test
+    void itsServiceStaysTheCanary() {
+        var api = knownOnlyByTheLog("api", CONFIG);
+        write(CONFIG);
+        sweep();
+        assertThat(state(api).trials()).hasSize(1);
+        fail("Receipts.deliveries", Fault.ERROR);
+
+        sweep();
+
+        assertThat(state(api).trials()).hasSize(1);
+    }
+}
