@@ -77,6 +77,7 @@ class HookLoadedTest extends InATask {
     @Test
     void aChangeThatCameAndWentBeforeTheCommitIsLatched() throws Exception {
         var ticket = hook("loaded", "--begin").out().strip();
+        settled("cert");
         render("cert", "brief", "kv1 kv/brief");
         reported("cert", file -> sources(file.at("/rendered")).contains("kv1 kv/brief"));
         render("cert", "new", "kv1 kv/new");
