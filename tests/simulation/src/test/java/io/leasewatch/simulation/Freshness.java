@@ -1,11 +1,10 @@
 package io.leasewatch.simulation;
 
-import io.leasewatch.core.judge.JudgedTask;
-import java.util.Optional;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.sweep.SweepResult;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.world.EcsService;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Checks that no task is called fresh while it holds a credential past its act-by time, or content that has changed. A sweep answers for what

@@ -332,7 +332,9 @@ class SabotageTest {
                             sabotage.accept(history.world);
                             history.beforeStart = spec -> {
                                 if (spec.receipts) {
-                                    plain(spec, Fleets.LOOPING); spec.agent = Spec.Agent.RUNS; spec.agentContainer = true;
+                                    plain(spec, Fleets.LOOPING);
+                                    spec.agent = Spec.Agent.RUNS;
+                                    spec.agentContainer = true;
                                 }
                             };
                         }))

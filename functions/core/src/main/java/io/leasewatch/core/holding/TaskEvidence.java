@@ -41,7 +41,8 @@ public record TaskEvidence(
                 && labels.holdLatest().contains(labels.anyPath().name());
         // An app that calls Vault itself may read a path only when it needs it.
         boolean onlyAgents = definition.hasAgent() && !containers().appUsesVault();
-        LoggedTask shown = latest ? logged.forLatestReads() : onlyAgents ? logged.forAnAgentSince(task.runningSince()) : logged;
+        LoggedTask shown =
+                latest ? logged.forLatestReads() : onlyAgents ? logged.forAnAgentSince(task.runningSince()) : logged;
         return new TaskEvidence(task, definition, policy, receiptStatus, deliveries, shown);
     }
 

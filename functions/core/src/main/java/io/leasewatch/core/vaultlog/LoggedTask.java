@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start whether the log has the task's start, and so its first reads
  * @param paths the reads of each path, in the order of the paths
-  * @param unmatched the reads under its name that no login shows to be its own
+ * @param unmatched the reads under its name that no login shows to be its own
  * @param secrets the history of KV v2 paths
  * @param logins its tokens, by {@link Read#token}
  * @param newest the time of the log's newest entry, if that is known
@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoggedTask(
         LogCoverage start,
-        List<Reads> paths, List<Reads> unmatched, Map<String, KvHistory> secrets,
+        List<Reads> paths,
+        List<Reads> unmatched,
+        Map<String, KvHistory> secrets,
         Map<String, Login> logins,
         @Nullable Instant newest,
         boolean arriving) {
@@ -63,7 +65,8 @@ public record LoggedTask(
                 .filter(session -> roleArn != null && session.mayBeMadeBy(Task.idOf(roleArn), task.id()))
                 .flatMap(session -> session.paths().values().stream())
                 .toList();
-        return new LoggedTask(start, List.copyOf(paths.values()), unmatched, log.secrets(), logins, log.ends(), log.arriving());
+        return new LoggedTask(
+                start, List.copyOf(paths.values()), unmatched, log.secrets(), logins, log.ends(), log.arriving());
     }
 
     private static LogCoverage start(Task task, List<Session> own, VaultLog.Excerpt log) {
@@ -135,7 +138,9 @@ public record LoggedTask(
     /** An Agent reads each path as it starts, so a first read that comes long after that was not the first. */
     public LoggedTask forAnAgentSince(Instant started) {
         Instant late = started.plus(Reads.START_UP);
-        return start == LogCoverage.COVERED && paths.stream().anyMatch(reads -> reads.distinct().get(0).at().isAfter(late))
+        return start == LogCoverage.COVERED
+                        && paths.stream()
+                                .anyMatch(reads -> reads.distinct().get(0).at().isAfter(late))
                 ? starting(LogCoverage.LATE_READ)
                 : this;
     }

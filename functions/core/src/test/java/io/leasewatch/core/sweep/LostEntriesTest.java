@@ -1,6 +1,5 @@
 package io.leasewatch.core.sweep;
 
-import io.leasewatch.core.world.InAWorld;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
 import java.util.List;
@@ -21,13 +21,14 @@ class LostEntriesTest extends InAWorld {
     private EcsService withItsFirstReadLost(Secret secret, boolean namesPaths) {
         world.log.subscribe();
         world.log.intake = line -> line.contains("\"read\"") ? "{}" : line;
-        var api = start(service("api").reads(secret).labelled("change-mode=noop").with(spec -> {
-            spec.receipts = false;
-            spec.namesPaths = namesPaths;
-            spec.agentContainer = true;
-            spec.agent = Spec.Agent.RUNS;
-            spec.authRole = new AuthRole("api", ofMinutes(60), ofMinutes(6000));
-        }));
+        var api =
+                start(service("api").reads(secret).labelled("change-mode=noop").with(spec -> {
+                    spec.receipts = false;
+                    spec.namesPaths = namesPaths;
+                    spec.agentContainer = true;
+                    spec.agent = Spec.Agent.RUNS;
+                    spec.authRole = new AuthRole("api", ofMinutes(60), ofMinutes(6000));
+                }));
         world.time.pass(ofMinutes(10));
         world.log.intake = line -> line;
         return api;
@@ -36,7 +37,9 @@ class LostEntriesTest extends InAWorld {
     private List<Verdict> verdicts(EcsService service) {
         world.time.pass(ofSeconds(400));
         sweep();
-        return plan(service).reviewed().judged().tasks().stream().map(JudgedTask::verdict).toList();
+        return plan(service).reviewed().judged().tasks().stream()
+                .map(JudgedTask::verdict)
+                .toList();
     }
 
     @ParameterizedTest
