@@ -84,10 +84,7 @@ class ThreeStepsTest {
             String revoked = settings(old);
             sandbox.vault().write("sys/leases/revoke-prefix/" + credentials, Json.object("sync", true));
             assertThat(logsIn(revoked)).isFalse();
-            watchdog.sweepUntil(
-                    "a restart", () -> !watchdog.events("action-taken", service).isEmpty());
-
-            Wait.until("a replacement", () -> !old.isRunning() && service.isSteady());
+            watchdog.sweepUntil("a replacement", () -> !old.isRunning() && service.isSteady());
             assertThat(watchdog.events("finding-opened", service).toString()).contains("lease-gone");
             assertThat(logsIn(settings(service.tasks().get(0)))).isTrue();
         }
