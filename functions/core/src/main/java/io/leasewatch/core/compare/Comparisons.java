@@ -1,6 +1,7 @@
 package io.leasewatch.core.compare;
 
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.holding.HeldSecret;
 import io.leasewatch.core.holding.ObservedTask;
@@ -141,6 +142,10 @@ public final class Comparisons {
     }
 
     private static Instant takenAt(HeldCredential held, Provenance provenance, SecretUnderReview review) {
+        if (review.holding().evidence() == Evidence.DELIVERED) {
+            // An app that ignored the reload still has what it started with.
+            return review.task().task().createdAt();
+        }
         Instant since = held.read() != null
                 ? held.read().at()
                 : Objects.requireNonNullElse(review.rereadAt(), review.holding().since());

@@ -1,5 +1,6 @@
 package io.leasewatch.core.leak;
 
+import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.policy.SecretPolicy;
 import io.leasewatch.core.receipt.Receipt;
@@ -52,6 +53,14 @@ final class BlindSpots {
                         ? "it seems to use Vault, and Vault's log does not cover it: "
                                 + log.coverage().why()
                         : "it seems to use Vault, and no receipt, label or log says what it took");
+    }
+
+    static Optional<String> unconfirmedReload(List<TaskCredential> covered) {
+        return covered.stream()
+                        .anyMatch(entry -> entry.secret() != null
+                                && entry.secret().holding().evidence() == Evidence.DELIVERED)
+                ? Optional.of("it was told to reload, and nothing confirms that it did")
+                : Optional.empty();
     }
 
     /** Even a task that started after the leak may be pinned to the old version, which only such evidence would show. */
@@ -125,6 +134,8 @@ final class BlindSpots {
         LoggedTask log = task.log();
         return task.mentionsVault()
                 || task.definition().hasReporter()
-                || (log != null && log.start() == LogCoverage.COVERED);
+                || (log != null
+                        && (log.start() == LogCoverage.COVERED
+                                || !log.unmatched().isEmpty()));
     }
 }

@@ -164,7 +164,7 @@ public final class Holders {
         }
         Optional<String> doubt = before == null ? Optional.empty() : takenSince(covered, before);
         if (!query.path().arn() && task.task().createdAt().isBefore(blindUntil)) {
-            doubt = doubt.or(() -> BlindSpots.of(task));
+            doubt = doubt.or(() -> BlindSpots.unconfirmedReload(covered)).or(() -> BlindSpots.of(task));
             knownByLabelsAlone += doubt.isEmpty() && BlindSpots.knownByLabelsAlone(task) ? 1 : 0;
         }
         if (!query.path().arn()) {

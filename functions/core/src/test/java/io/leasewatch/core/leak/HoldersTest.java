@@ -297,7 +297,8 @@ class HoldersTest {
 
         assertThat(proof("secret/app", aService().holding(rendered.get()))).isOne();
         assertThat(proof("secret/app", aService().holding(rendered.get().signalled(minutes(8)))))
-                .isZero();
+                .as("a signal that nobody confirmed")
+                .isOne();
     }
 
     @Test

@@ -17,6 +17,7 @@ import io.leasewatch.core.world.Act;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
+import io.leasewatch.core.world.Spec;
 import java.lang.reflect.Proxy;
 import java.time.Instant;
 import java.util.List;
@@ -261,5 +262,37 @@ class ReplaceTest extends InAWorld {
                         now().plusSeconds(60));
 
         assertThat(report.holders()).extracting(HoldersReport.Holder::owner).containsOnly("payments");
+    }
+
+    @Test
+    void aReloadThatNobodyConfirmedProvesNothingAndItsTaskIsReplaced() {
+        EcsService api = start(signalled(1).reads(CONFIG).with(spec -> {
+            spec.receipts = false;
+            spec.reaction = Spec.Reaction.IGNORES;
+        }));
+        write(CONFIG);
+        Instant at = now().minusSeconds(11);
+        watch(ofMinutes(10));
+        assertThat(holders(CONFIG.path(), at).proof()).isOne();
+
+        request(CONFIG.path(), at, false);
+        watch(ofMinutes(10));
+
+        assertThat(api.current()).isTrue();
+        assertThat(holders(CONFIG.path(), at).proof()).isZero();
+    }
+
+    @Test
+    void aTaskThatStartedBeforeTheNewValueStaysInDoubtAfterSuchAReload() {
+        Instant at = now();
+        pass(ofMinutes(1));
+        start(signalled(1).reads(CONFIG).with(spec -> {
+            spec.receipts = false;
+            spec.reaction = Spec.Reaction.IGNORES;
+        }));
+        write(CONFIG);
+        watch(ofMinutes(10));
+
+        assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
     }
 }
