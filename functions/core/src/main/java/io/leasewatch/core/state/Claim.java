@@ -77,9 +77,15 @@ public record Claim(
      */
     public record Probe(String fingerprint, Duration watch) {}
 
-    /** Whether it takes a place in the budget. A surge gives that up once it has lowered the count, with its new tasks healthy. */
+    /** Whether it takes a place in the budget. A surge gives that up once it has lowered the count, with its new tasks healthy,
+     * unless it may need another round.
+     */
     public boolean disrupts() {
-        return goal.disrupts() && (surge == null || surge.settledAt() == null || surge.undo() != null);
+        return goal.disrupts()
+                && (surge == null
+                        || surge.settledAt() == null
+                        || surge.undo() != null
+                        || surge.to() < 2 * surge.from());
     }
 
     /** Whether a call may never have gone out, or a surge was never begun or can't be ended. */

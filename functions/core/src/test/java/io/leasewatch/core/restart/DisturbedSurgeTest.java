@@ -411,4 +411,17 @@ class DisturbedSurgeTest extends Surging {
                 .hasSize(told)
                 .allMatch(notice -> notice.subject().escalation().fix().endsWith("--desired-count 1"));
     }
+
+    @Test
+    void keepsItsPlaceInTheBudgetBetweenItsRounds() {
+        budget(1);
+        var api = start(surged().tasks(3).with(spec -> spec.maximumPercent = 150));
+        start(service("web").reads(OTHER));
+        begin(api);
+        write(OTHER);
+
+        watch(ofMinutes(20));
+
+        assertThat(acts()).containsExactly("SURGE api", "SURGE api", "SURGE api", "REDEPLOY web");
+    }
 }
