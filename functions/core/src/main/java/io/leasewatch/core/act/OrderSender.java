@@ -29,7 +29,7 @@ record OrderSender(OrderTable orders, Receipts receipts, Fleet fleet) implements
     @Override
     public Outcome send(Call.Reload reload, Duration timeLimit) {
         Instant expires = reload.deliveries().get(0).at().plus(OrderRules.LIFE).truncatedTo(ChronoUnit.SECONDS);
-        Outcome pending = Outcome.pending(Long.toString(expires.getEpochSecond()));
+        String ticket = Long.toString(expires.getEpochSecond());
         try {
             return orders.order(
                             taskId(reload),
@@ -37,10 +37,10 @@ record OrderSender(OrderTable orders, Receipts receipts, Fleet fleet) implements
                             expires,
                             reload.command().timeout())
                     .map(Outcome::neverStarted)
-                    .orElse(pending);
+                    .orElse(Outcome.pending(ticket));
         } catch (Unavailable e) {
             // The write may have landed, so only the receipt can tell.
-            return pending;
+            return Outcome.perhapsPending(ticket);
         }
     }
 

@@ -33,6 +33,11 @@ public record Outcome(
         return new Outcome(Status.PENDING, "sent", null, null, ticket);
     }
 
+    /** The command may not have been sent. If it was, its result can still be collected. */
+    public static Outcome perhapsPending(String ticket) {
+        return new Outcome(Status.UNKNOWN, "may have been sent", null, null, ticket);
+    }
+
     public static Outcome neverStarted(String why) {
         return new Outcome(Status.NEVER_STARTED, "never started: " + why, null, null, null);
     }

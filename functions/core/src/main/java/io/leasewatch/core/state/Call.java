@@ -37,6 +37,11 @@ public record Call(
         return outcome == null || is(Outcome.Status.UNKNOWN);
     }
 
+    /** Whether its result may still arrive. */
+    public boolean awaited() {
+        return outcome != null && outcome.ticket() != null;
+    }
+
     public boolean is(Outcome.Status status) {
         return outcome != null && outcome.status() == status;
     }

@@ -36,7 +36,8 @@ public final class Outcomes {
             // A restart whose reply was lost gets its event later, when a look shows whether it happened.
             boolean news = switch (status) {
                 case DELIVERED, FAILED, TIMED_OUT -> true;
-                case UNKNOWN -> !claim.action().replacesTasks();
+                case UNKNOWN ->
+                    !claim.action().replacesTasks() && entry.getKey().ticket() == null;
                 case PENDING, NEVER_STARTED -> false;
             };
             if (news) {

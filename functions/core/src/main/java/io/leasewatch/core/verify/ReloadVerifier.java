@@ -142,7 +142,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
                     && !(Times.reached(claim.answerBy(), now)
                             && task(call).filter(JudgedTask::stale).isEmpty());
         }
-        if (call.is(Outcome.Status.PENDING)) {
+        if (call.awaited()) {
             return !Times.reached(claim.verifyBy(), now);
         }
         if (call.is(Outcome.Status.NEVER_STARTED)) {
@@ -211,7 +211,7 @@ record ReloadVerifier(JudgedService judged, Claim claim, EventStamp stamp) {
         boolean failed = unconfirmed.isPresent() || call.is(Outcome.Status.FAILED) || call.is(Outcome.Status.TIMED_OUT);
         int unknowns =
                 (before == null ? 0 : before.unknowns()) + (failed || call.is(Outcome.Status.NEVER_STARTED) ? 0 : 1);
-        String what = call.outcome() == null || call.is(Outcome.Status.PENDING)
+        String what = call.outcome() == null || call.awaited()
                 ? "may have run: no result came"
                 : unconfirmed
                         .map(time -> "was delivered, and the app noted no load within " + Times.format(time))

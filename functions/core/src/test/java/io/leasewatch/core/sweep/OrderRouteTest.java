@@ -169,4 +169,15 @@ class OrderRouteTest extends InAWorld {
 
         assertThat(world.orders.requests).isEmpty();
     }
+
+    @Test
+    void anOrderThatMayNotHaveBeenWrittenIsNoRemedyUnderWay() {
+        EcsService api = start(ordered(1));
+        fail("OrderTable.order", Fault.THROTTLED);
+        write(CONFIG);
+
+        watch(ofMinutes(2));
+
+        assertThat(state(api).claim().stalled()).isTrue();
+    }
 }
