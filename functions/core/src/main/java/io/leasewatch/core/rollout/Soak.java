@@ -2,6 +2,7 @@ package io.leasewatch.core.rollout;
 
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.fleet.Service;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.judge.JudgedService;
@@ -80,14 +81,19 @@ record Soak(ServiceState state, JudgedService judged) {
                                 : known(secret));
     }
 
-    /** No evidence is no proof. A lease or certificate that shares the file and can't be judged is another matter. */
+    /** No evidence is no proof. A lease or certificate that shares the file and can't be judged is another matter. So is a gap
+     * in Vault's log, which lasts as long as the task, and hides nothing that its start and its health don't show.
+     */
     private static boolean known(JudgedSecret secret) {
         List<Finding> ofOthers = secret.checks().stream()
                 .filter(reading -> reading.kind() == CredentialCheck.Kind.LEASE
                         || reading.kind() == CredentialCheck.Kind.CERTIFICATE)
                 .flatMap(reading -> reading.findings().stream())
                 .toList();
-        return secret.findings().stream().allMatch(finding -> finding.stale() || ofOthers.contains(finding));
+        return secret.findings().stream()
+                .allMatch(finding -> finding.stale()
+                        || ofOthers.contains(finding)
+                        || (secret.holding().coverage() != null && finding.reason() == Reason.NO_EVIDENCE));
     }
 
     private Stream<JudgedSecret> carriers(Trial trial) {

@@ -271,6 +271,11 @@ public final class Trials {
         return task.policy().optedIn()
                 && (names.isEmpty()
                         || task.receiptStatus() instanceof ReceiptStatus.Unread
+                        // Vault's log may not show yet what a new task has read.
+                        || (task.log() != null
+                                && task.task()
+                                        .definitionArn()
+                                        .equals(trial.taking().definitionArn()))
                         || !task.policy().everyFile().isEmpty()
                         || task.secrets().stream().anyMatch(secret -> names.contains(secret.name())));
     }

@@ -337,6 +337,7 @@ public final class Waves {
                 .filter(member -> !change.source().equals(Changes.UNKNOWN_SOURCE)
                         && member.trying()
                         && member.restarting()
+                        && !provesNothing(member, false)
                         && !member.id().equals(service))
                 .map(Member::id)
                 .findFirst();

@@ -15,6 +15,7 @@ import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
+import io.leasewatch.core.world.Spec;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -331,5 +332,21 @@ class OrdinaryWeekTest extends InAWorld {
 
         assertThat(api.task(0).files.get(0).rendered.number).isEqualTo(3);
         assertThat(api.task(0).files.get(0).loaded.number).isEqualTo(halted ? 1 : 3);
+    }
+
+    @Test
+    void aCrashingServiceWhoseDeploymentHaltedDoesNotKeepALaterVersionFromTheFleet() {
+        List<EcsService> all = fleet(2);
+        all.get(0).spec.circuitBreaker = Spec.CircuitBreaker.HALTS;
+        makeSick(all.get(0), "crashes");
+        world.vault.writeBad(CONFIG);
+        pass(ofSeconds(11));
+        wake(all.get(0));
+        watch(ofMinutes(10));
+        write(CONFIG);
+
+        watch(ofMinutes(40));
+
+        assertThat(all.get(1).current()).isTrue();
     }
 }

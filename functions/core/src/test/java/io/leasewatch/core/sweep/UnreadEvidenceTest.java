@@ -48,4 +48,32 @@ class UnreadEvidenceTest extends InAWorld {
 
         assertThat(state(api).trials()).hasSize(1);
     }
+
+    @Test
+    void aCanaryWhoseNewTasksAreNotYetInTheLogStaysTheCanary() {
+        var api = knownOnlyByTheLog("api", CONFIG);
+        write(CONFIG);
+        sweep();
+        world.log.intake = line -> "{}";
+        api.deploy();
+        pass(ofMinutes(1));
+
+        sweep();
+
+        assertThat(state(api).trials()).hasSize(1);
+    }
+
+    @Test
+    void aCanaryWhoseEntriesAreCutStillProvesAChange() {
+        var api = knownOnlyByTheLog("api", CONFIG);
+        var other = knownOnlyByTheLog("web", CONFIG);
+        world.log.cuts = () -> true;
+        api.task(0).reload();
+        world.log.cuts = () -> false;
+        write(CONFIG);
+
+        watch(ofMinutes(15));
+
+        assertThat(other.current()).isTrue();
+    }
 }
