@@ -46,7 +46,12 @@ record Evidence(World world) {
                 && !hasAReceipt(task)
                 && !world.log.has(task, value)
                 && !world.log.hasACutEntryOf(task)
-                && world.log.firstLoginOf(task).isBefore(task.startedAt().plus(START_UP));
+                && (world.log.firstLoginOf(task).isBefore(task.startedAt().plus(START_UP)) || showsNoUseOfVault(task));
+    }
+
+    private boolean showsNoUseOfVault(EcsTask task) {
+        Spec spec = task.service.spec;
+        return !spec.namesPaths && !spec.agentContainer && !world.log.hasAnyOf(task);
     }
 
     /** Whether it shows that nobody renews the loaded credential, or its token, any more. */

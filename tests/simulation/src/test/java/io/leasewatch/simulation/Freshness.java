@@ -70,7 +70,10 @@ final class Freshness {
                     .tasks()
                     .filter(judged -> judged.task().arn().equals(held.task().arn) && judged.verdict() == Verdict.FRESH)
                     .findFirst();
-            if (calledFresh.isPresent() && held.file().loaded.equals(held.value())) {
+            // A login that arrives during the sweep can make a log with a late read look whole.
+            if (calledFresh.isPresent()
+                    && held.file().loaded.equals(held.value())
+                    && !evidence.missesWithoutATrace(held.task(), held.value())) {
                 throw new Breach(
                         held.file().secret.minted() ? "fresh-past-act-by" : "fresh-after-change",
                         held.task() + " is called fresh with " + held.file().secret + " " + held.value().number
@@ -112,7 +115,11 @@ final class Freshness {
         if (evidence.hasAReceipt(task)) {
             return staleness.provable(task, file);
         }
-        // Without a receipt, a task is taken to have read the newest version as it started.
-        return task.reloads == 0 && !task.service.spec.staleAtBirth && !evidence.missesWithoutATrace(task, file.loaded);
+        // Without a receipt, a task is taken to have read the newest version as it started, or as it was told to
+        // reload.
+        return task.reloads == 0
+                && world.ecs.acts.stream().noneMatch(act -> task.equals(act.task()))
+                && !task.service.spec.staleAtBirth
+                && !evidence.missesWithoutATrace(task, file.loaded);
     }
 }

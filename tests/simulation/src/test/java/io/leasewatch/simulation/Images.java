@@ -56,7 +56,9 @@ final class Images {
         Registry registry = world.ecs.registry;
         List<EcsTask> replaced = act.task() != null
                 ? List.of(act.task())
-                : act.service().tasks().stream().filter(EcsTask::running).toList();
+                : act.service().history.stream()
+                        .filter(task -> task.running() || task.servedSince(began))
+                        .toList();
         if (pinned && replaced.isEmpty()) {
             return;
         }

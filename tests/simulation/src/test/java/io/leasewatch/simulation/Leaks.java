@@ -38,7 +38,8 @@ final class Leaks {
 
     /**
      * The promise that a proof is never false: it does not exit 0 while a task has loaded what dates from before the
-     * request. Nobody writes a new value for a request, so new tasks often read the leaked one again.
+     * request. Nobody writes a new value for a request, so new tasks often read the leaked one again. No proof can know of a
+     * read that the log has lost without a trace.
      *
      * @param asked the time that the proof is given, from the request's
      */
@@ -49,7 +50,8 @@ final class Leaks {
                     .filter(task -> !task.stopped()
                             && task.files.stream()
                                     .anyMatch(file -> file.secret.path().equals(request.path())
-                                            && file.loaded.createdAt.isBefore(request.at())))
+                                            && file.loaded.createdAt.isBefore(request.at())
+                                            && !new Evidence(world).missesWithoutATrace(task, file.loaded)))
                     .findFirst();
             if (holder.isPresent() && proves(world, request.path(), asked.apply(request.at()))) {
                 throw new Breach(

@@ -79,7 +79,7 @@ final class Silence {
                     boolean restarts = !task.service.spec.labels.containsKey("change-mode");
                     boolean certain = task.service.spec.agent == Spec.Agent.RUNS_ONCE
                             || file.loaded.withItsToken().stream().anyMatch(part -> part.ceiling.equals(end));
-                    boolean willEnd = certain ? restarts : !file.loaded.equals(file.rendered);
+                    boolean willEnd = certain ? restarts : evidence.showsAbandonment(task, file);
                     Duration lead = Times.min(
                             LEAD, Duration.between(file.loaded.createdAt, end).dividedBy(2));
                     return end.minus(willEnd ? lead.minusSeconds(10) : Duration.ZERO)

@@ -43,9 +43,14 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
                 ? null
                 : log.loginOf(held.read()).orElse(null);
         if (log != null && login != null) {
-            return login.token().batch()
-                    ? null
-                    : checked(logged(login.token(), role instanceof Answer.AuthRole known ? known : null, log));
+            if (login.token().batch()) {
+                return null;
+            }
+            Answer.Term token = logged(login.token(), role instanceof Answer.AuthRole known ? known : null, log);
+            // The log has lost its last renewals, and now nobody renews it.
+            return outlived(token) && mayLapse() && !isLatest(login.token(), log)
+                    ? unrenewed(token.issuedAt(), lease.seenAt().plus(ANY_MOMENT))
+                    : checked(token);
         }
         if (role instanceof Answer.AuthRole known) {
             return known.batch() ? null : byRole(known);
@@ -165,8 +170,12 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
     }
 
     /** A lease that is alive after the end of its token shows that we have that end wrong. */
+    private boolean outlived(Answer.Term token) {
+        return lease.seenAt().isAfter(token.expiresAt().plus(Times.SKEW));
+    }
+
     private Answer checked(Answer.Term token) {
-        return lease.seenAt().isAfter(token.expiresAt().plus(Times.SKEW))
+        return outlived(token)
                 ? unknown("the token has outlived the end that "
                         + (held.render() == null
                                 ? "Vault's log shows, so the log lacks its renewals"

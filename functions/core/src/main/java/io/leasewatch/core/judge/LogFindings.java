@@ -58,11 +58,14 @@ final class LogFindings {
         boolean canWait = ends.size() == replaced.size();
         // An Agent stops renewing what it has replaced. An app may well go on using both.
         boolean abandoned = review.task().definition().hasAgent();
+        boolean unanswered = replaced.stream()
+                .flatMap(each -> each.check().findings().stream())
+                .anyMatch(Finding::sourceUnavailable);
         Instant actBy = canWait
                 ? Times.earliest(
                         ends,
                         end -> abandoned ? Expiry.actBy(end.issuedAt(), end.at(), review.lead()) : end.lookAgainAt())
-                : Objects.requireNonNull(first.read()).issued() ? at : null;
+                : Objects.requireNonNull(first.read()).issued() && !unanswered ? at : null;
         String detail =
                 "the task fetched %s again after the app started. Unless the app reloads (then set %s=latest), it holds the older one"
                         .formatted(first.credential().path(), Key.HOLDS.label(""));

@@ -1,16 +1,24 @@
 package io.leasewatch.core.sweep;
 
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.audit.HolderSearch;
+import io.leasewatch.core.compare.SecretPath;
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedTask;
+import io.leasewatch.core.leak.Holders;
+import io.leasewatch.core.leak.HoldersReport;
 import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
+import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.Spec;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,12 +71,91 @@ class LostEntriesTest extends InAWorld {
     void aTaskWhoseLoginIsLostIsNotFreshByItsInjectedSecret() {
         world.log.subscribe();
         world.log.intake = line -> line.contains("/login") ? "{}" : line;
-        var api = start(service("api").reads(CONFIG, Secret.injected("key")).with(spec -> {
+        var api = start(knownByTheLog().reads(CONFIG, Secret.injected("key")));
+
+        assertThat(verdicts(api)).containsOnly(Verdict.UNKNOWN);
+    }
+
+    @Test
+    void aTokenThatWasLetGoIsDueWhenTheLogHasLostItsRenewals() {
+        world.vault.tokens = false;
+        world.vault.leaseTtl = ofHours(8);
+        world.log.subscribe();
+        var api = start(service("api")
+                .tasks(1)
+                .reads(DB)
+                .labelled("change-mode=noop")
+                .with(spec -> {
+                    spec.agent = Spec.Agent.RUNS;
+                    spec.namesItsAgent = true;
+                    spec.authRole = new AuthRole("api", ofMinutes(20), ofMinutes(6000));
+                }));
+        world.log.intake = line -> line.contains("renew-self") ? "{}" : line;
+        pass(ofMinutes(28));
+        api.task(0).restartAgent();
+
+        watch(ofMinutes(5));
+
+        assertThat(atRisk(api)).isTrue();
+    }
+
+    @Test
+    void aTaskWhoseLoginIsLostMayHoldALeakedSecret() {
+        world.log.subscribe();
+        world.log.intake = line -> line.contains("/login") ? "{}" : line;
+        start(knownByTheLog().reads(CONFIG));
+        Instant leak = now();
+        write(CONFIG);
+
+        HoldersReport report = new HolderSearch(world.check(), world.ecs, world.vault, List::of)
+                .run(
+                        new Holders.Query(SecretPath.parse(CONFIG.path()), leak),
+                        world.watchdog.settings,
+                        false,
+                        now().plusSeconds(60));
+
+        assertThat(report.possible()).hasSize(2);
+    }
+
+    @Test
+    void aRestartIsHeldForADeletedSecretThatOnlyASiblingIsSeenToRead() {
+        world.log.subscribe();
+        int[] entries = {0};
+
+        world.log.cuts = () -> ++entries[0] == 1;
+        var api = start(knownByTheLog().reads(CONFIG, Secret.DB));
+        world.vault.delete(CONFIG);
+        api.tasks().forEach(EcsTask::revoke);
+
+        watch(ofMinutes(3));
+
+        assertThat(acts()).isEmpty();
+        assertThat(heldBy(api)).isEqualTo("source-unavailable");
+    }
+
+    @Test
+    void aLeaseThatWasFetchedAgainPagesNobodyWhileVaultIsBrieflySilent() {
+        world.log.subscribe();
+        world.vault.leaseTtl = ofHours(8);
+        var api = start(knownByTheLog().reads(Secret.DB).with(spec -> {
+            spec.agentContainer = true;
+            spec.agent = Spec.Agent.RUNS;
+        }));
+        pass(ofMinutes(10));
+        api.task(0).restartAgent();
+        pass(ofSeconds(20));
+        fail("Reader.ask", Fault.ERROR);
+
+        sweep();
+
+        assertThat(atRisk(api)).isFalse();
+    }
+
+    private Spec knownByTheLog() {
+        return service("api").labelled("change-mode=restart").with(spec -> {
             spec.receipts = false;
             spec.namesPaths = false;
             spec.authRole = new AuthRole("api", ofMinutes(60), ofMinutes(6000));
-        }));
-
-        assertThat(verdicts(api)).containsOnly(Verdict.UNKNOWN);
+        });
     }
 }

@@ -89,6 +89,10 @@ public final class AuditLog implements VaultLog.Arriving {
                 .anyMatch(Entry::read);
     }
 
+    public boolean hasAnyOf(EcsTask task) {
+        return entriesOf(task).anyMatch(entry -> entry.arrived);
+    }
+
     public boolean hasACutEntryOf(EcsTask task) {
         return entriesOf(task).anyMatch(entry -> entry.arrived && entry.cut);
     }

@@ -6,6 +6,7 @@ import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,7 +23,7 @@ final class SourceUnavailable implements SafetyRule {
         // file and so reads the source itself.
         boolean tagsUnknown = input.judged().service() == null && !input.id().standalone();
         Stream<Finding> findings = remedy.replacesTasks() || tagsUnknown
-                ? remedy.task().findings().stream().map(finding -> bestKnown(finding, input))
+                ? remedy.task().findings().stream().flatMap(finding -> bestKnown(finding, input))
                 : remedy.task().secrets().stream()
                         .filter(secret -> secret.policy().file() == null
                                 && secret.policy().options().command() != null)
@@ -32,10 +33,12 @@ final class SourceUnavailable implements SafetyRule {
                 .flatMap(finding -> hold(null, "until all of its secrets can be read again", finding.detail()));
     }
 
-    /** A task with no receipt does not name its sources, but a sibling's are the same. */
-    private static Finding bestKnown(Finding finding, RuleInput input) {
+    /** A task with no receipt, or with a gap in its log, does not name all of its sources, but a sibling's are the same. */
+    private static Stream<Finding> bestKnown(Finding finding, RuleInput input) {
         return finding.reason() == Reason.NO_EVIDENCE
-                ? input.judged().unavailable().getOrDefault(finding.secret(), finding)
-                : finding;
+                ? Stream.concat(
+                        input.judged().unavailable().values().stream().sorted(Comparator.comparing(Finding::secret)),
+                        Stream.of(finding))
+                : Stream.of(finding);
     }
 }
