@@ -1,5 +1,6 @@
 package io.leasewatch.core.compare;
 
+import io.leasewatch.core.vaultlog.Reads;
 import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.receipt.Load;
@@ -48,7 +49,7 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
             }
             Answer.Term token = logged(login.token(), role instanceof Answer.AuthRole known ? known : null, log);
             // The log has lost its last renewals, and now nobody renews it.
-            return outlived(token) && mayLapse() && !isLatest(login.token(), log)
+            return outlived(token) && mayLapse() && !inUse(login.token(), log)
                     ? unrenewed(token.issuedAt(), lease.seenAt().plus(ANY_MOMENT))
                     : checked(token);
         }
@@ -77,7 +78,7 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
             return true;
         }
         boolean replaced = held.replacedAt() != null || review.leftBehind(held.credential());
-        return replaced && (log == null || token == null || !isLatest(token, log));
+        return replaced && (log == null || token == null || !inUse(token, log));
     }
 
     private Answer.Term logged(Token token, Answer.@Nullable AuthRole role, LoggedTask log) {
@@ -89,7 +90,7 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
         Duration ttl = Duration.ofSeconds(Math.max(token.ttl(), token.grant()));
         Containers containers = review.task().containers();
         Containers.Agent agent = review.agent();
-        boolean latest = isLatest(token, log);
+        boolean latest = inUse(token, log);
         boolean first = log.logins().values().stream()
                 .noneMatch(other -> other.token().issuedAt().isBefore(token.issuedAt()));
         boolean renewsLate = review.renewMargin(held.credential().path()) != null;
@@ -183,10 +184,15 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
                 : token;
     }
 
-    private static boolean isLatest(Token token, LoggedTask log) {
-        return log.logins().values().stream()
-                .noneMatch(other -> other.token().issuedAt().isAfter(token.issuedAt()));
-    }
+    /** A receipt can show a new lease before the log shows whether the Agent logged in again for it, and the log may never do so. */
+private boolean inUse(Token token, LoggedTask log) {
+ boolean latest = log.logins().values().stream().noneMatch(other -> other.token().issuedAt().isAfter(token.issuedAt()));
+ Render rendered = review.holding().rendered();
+ if (!latest || rendered == null || !review.leftBehind(held.credential())) { return latest; }
+ Instant since = rendered.at().minus(Times.SKEW);
+ return token.grantedAt().isAfter(rendered.at().plus(Times.SKEW))
+   || log.paths().stream().map(Reads::latest).anyMatch(read -> read.at().isAfter(since) && log.loginOf(read).filter(login -> login.token().equals(token)).isPresent());
+}
 
     private static Answer unknown(String why) {
         return new Answer.Unreachable(why, true, false);

@@ -168,7 +168,7 @@ public final class Holders {
             knownByLabelsAlone += doubt.isEmpty() && BlindSpots.knownByLabelsAlone(task) ? 1 : 0;
         }
         if (!query.path().arn()) {
-            doubt = doubt.or(() -> BlindSpots.unread(task));
+            doubt = doubt.or(() -> BlindSpots.unread(task, !covered.isEmpty()));
         }
         ServiceId id = service.id();
         doubt.ifPresent(why -> possible.add(new HoldersReport.Possible(

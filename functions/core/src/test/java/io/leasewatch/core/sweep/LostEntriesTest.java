@@ -158,4 +158,25 @@ class LostEntriesTest extends InAWorld {
             spec.authRole = new AuthRole("api", ofMinutes(60), ofMinutes(6000));
         });
     }
+
+
+@Test
+void aTokenIsNotCountedOnOnceTheReceiptShowsANewLeaseThatTheLogLacks() {
+ world.vault.tokens = false;
+ world.vault.leaseTtl = ofHours(8);
+ world.log.subscribe();
+ var api = start(service("api").tasks(1).reads(DB).with(spec -> {
+   spec.agent = Spec.Agent.RUNS;
+   spec.namesItsAgent = true;
+   spec.authRole = new AuthRole("api", ofMinutes(20), ofMinutes(6000));
+ }));
+ pass(ofMinutes(20));
+ world.log.delays = List::of;
+ EcsTask task = api.task(0);
+ task.restartAgent();
+
+ watch(ofMinutes(10));
+
+ assertThat(task.stopped()).isTrue();
+}
 }

@@ -1,5 +1,7 @@
 package io.leasewatch.core.sweep;
 
+import static java.time.Duration.ofSeconds;
+import io.leasewatch.core.world.EcsTask;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,4 +78,18 @@ class UnreadEvidenceTest extends InAWorld {
 
         assertThat(other.current()).isTrue();
     }
+
+
+@Test
+void aCanaryWhoseOnlyTaskIsStartingStaysTheCanary() {
+ var api = knownOnlyByTheLog("api", CONFIG);
+ write(CONFIG);
+ sweep();
+ api.tasks().forEach(EcsTask::loseHost);
+ pass(ofSeconds(25));
+
+ sweep();
+
+ assertThat(state(api).trials()).hasSize(1);
+}
 }

@@ -27,8 +27,7 @@ final class Budget implements SafetyRule {
         Set<ServiceId> disrupted = input.otherServices().disrupted();
         if (!input.disrupts(remedy)
                 || input.expedited()
-                || disrupted.contains(input.id())
-                || disrupted.size() < input.orders().settings().budget()) {
+                || hasAPlace(input) || disrupted.size() < input.orders().settings().budget()) {
             return Optional.empty();
         }
         List<ServiceId> some = disrupted.stream().limit(5).toList();
@@ -37,4 +36,11 @@ final class Budget implements SafetyRule {
                 "until one of the " + disrupted.size() + " restarting services is done, among them " + some,
                 "raise the Budget parameter, or " + Advice.expedite(input.id()));
     }
+
+
+/** A rescue takes no place, and yet leaves its service among the disrupted if it fails. */
+private static boolean hasAPlace(RuleInput input) {
+ return input.otherServices().disrupted().contains(input.id())
+  && input.otherServices().states().stream().filter(other -> !other.id().equals(input.id()) && other.claim() != null && other.disrupted()).count() < input.orders().settings().budget();
+}
 }
