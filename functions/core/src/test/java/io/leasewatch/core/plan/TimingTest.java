@@ -273,4 +273,15 @@ class TimingTest extends InAWorld {
             return services.stream().flatMap(each -> each.tasks().stream()).allMatch(EcsTask::current);
         });
     }
+
+
+@Test
+void aWriteSettlesOnceAndNotAgainWhenItIsRendered() {
+ start(service("api").reads(CONFIG).with(spec -> spec.agentDelay = ofSeconds(8)));
+ write(CONFIG);
+
+ sweep();
+
+ assertThat(acts()).containsExactly("REDEPLOY api");
+}
 }

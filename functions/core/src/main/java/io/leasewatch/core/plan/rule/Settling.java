@@ -1,5 +1,7 @@
 package io.leasewatch.core.plan.rule;
 
+import java.util.stream.Stream;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.judge.JudgedSecret;
@@ -42,14 +44,20 @@ final class Settling implements SafetyRule {
         Instant since = input.heldSince(this);
         return remedy.task().secrets().stream()
                 .flatMap(secret ->
-                        secret.findings().stream().flatMap(finding -> quietAt(secret, finding, since).stream()))
+                        changes(secret).flatMap(finding -> quietAt(secret, finding, since).stream()))
                 .max(Comparator.naturalOrder())
                 .filter(input.now()::isBefore)
                 .flatMap(quiet ->
                         hold(quiet, "the change is very new, and more may follow", Advice.expedite(input.id())));
     }
 
-    private static Optional<Instant> quietAt(JudgedSecret secret, Finding finding, Instant since) {
+    /** The render that follows a write is no second change. */
+private static Stream<Finding> changes(JudgedSecret secret) {
+ boolean written = secret.findings().stream().anyMatch(finding -> finding.reason() == Reason.SOURCE_CHANGED);
+ return secret.findings().stream().filter(finding -> !written || finding.reason() != Reason.RENDER_DRIFT);
+}
+
+private static Optional<Instant> quietAt(JudgedSecret secret, Finding finding, Instant since) {
         Duration chosen = secret.policy().options().timing().settle();
         // Judged by times alone, a replacement that started within the clocks' skew would look stale too.
         boolean byTimes = finding.evidence() != Evidence.CONFIRMED && finding.change() != null;
