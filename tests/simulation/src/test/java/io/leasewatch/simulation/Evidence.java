@@ -2,6 +2,7 @@ package io.leasewatch.simulation;
 
 import static java.time.Duration.ofMinutes;
 
+import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Secret;
 import io.leasewatch.core.world.SecretFile;
@@ -38,6 +39,23 @@ record Evidence(World world) {
                         || task.files.stream()
                                 .anyMatch(file -> file.secret.kind() != Secret.Kind.INJECTED
                                         && !world.log.has(task, file.loaded)));
+    }
+
+    boolean hides(EcsTask task) {
+        return lacksWhatItHolds(task)
+                || task.files.stream()
+                        .anyMatch(file ->
+                                file.secret.kind() != Secret.Kind.INJECTED && missesWithoutATrace(task, file.loaded));
+    }
+
+    /** Whether nothing that has arrived from its running tasks says that the service reads this secret. */
+    boolean omits(EcsService service, Secret secret) {
+        return !service.spec.receipts
+                && !service.spec.namesPaths
+                && secret.kind() != Secret.Kind.INJECTED
+                && service.tasks().stream()
+                        .noneMatch(task -> task.files.stream()
+                                .anyMatch(file -> file.secret.equals(secret) && world.log.has(task, file.loaded)));
     }
 
     /** Whether the task's read of this value is missing from a log that looks whole. */

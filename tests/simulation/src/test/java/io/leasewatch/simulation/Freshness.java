@@ -70,16 +70,25 @@ final class Freshness {
                     .tasks()
                     .filter(judged -> judged.task().arn().equals(held.task().arn) && judged.verdict() == Verdict.FRESH)
                     .findFirst();
-            // A login that arrives during the sweep can make a log with a late read look whole.
+            // A command or a login during the sweep can take away what there was to know.
             if (calledFresh.isPresent()
                     && held.file().loaded.equals(held.value())
-                    && !evidence.missesWithoutATrace(held.task(), held.value())) {
+                    && canBeKnown(held.task(), held.file())
+                    && !leftToTheLog(held.value())) {
                 throw new Breach(
                         held.file().secret.minted() ? "fresh-past-act-by" : "fresh-after-change",
                         held.task() + " is called fresh with " + held.file().secret + " " + held.value().number
                                 + ", by " + calledFresh.get().secrets());
             }
         }
+    }
+
+    /** A sweep whose list of leases has failed is like one that may not list. */
+    private boolean leftToTheLog(Value credential) {
+        return credential.revokedAt() != null
+                && world.caller.faulted.contains("Reader.leasesFrom")
+                && world.log.subscribed()
+                && !world.log.showsRevocationOf(credential);
     }
 
     private boolean pastActBy(EcsTask task, SecretFile file) {

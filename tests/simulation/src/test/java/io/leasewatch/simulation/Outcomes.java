@@ -54,7 +54,7 @@ final class Outcomes {
                 String hold = holds.getOrDefault(task.arn, "nothing");
                 boolean excused = lasting(hold, service.spec, world)
                         || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
-                boolean unseen = hold.equals("nothing") && new Evidence(world).lacksWhatItHolds(task);
+                boolean unseen = hold.equals("nothing") && new Evidence(world).hides(task);
                 if ((!task.current() || Leaks.covers(world, task))
                         && !unseen
                         && !(excused && alerted(world, service))) {
@@ -83,6 +83,10 @@ final class Outcomes {
         Instant acted = OrdinaryTrouble.firstAttempt(service, world);
         List<Instant> failures =
                 service.failures().filter(acted::isBefore).sorted().toList();
+        if (service.tasks().stream().anyMatch(task -> !task.serving() && new Evidence(world).hides(task))) {
+            // Its credential is dead, and no evidence can clear the change of that.
+            return true;
+        }
         return !failures.isEmpty()
                 && !OrdinaryTrouble.failsOnlyByItself(service, world)
                 && (service.spec.tasks == 0

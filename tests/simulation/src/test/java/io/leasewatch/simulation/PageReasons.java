@@ -62,8 +62,11 @@ final class PageReasons {
         Instant from = service.spec.tasks == 0 ? acted : Times.max(acted, lastEnd.getOrDefault(service.spec.id, acted));
         return !OrdinaryTrouble.failsOnlyByItself(service, world)
                 && (service.failures().anyMatch(from.minusSeconds(3)::isBefore)
- // Nobody can see that a task is sick while it starts.
- || service.tasks().stream().anyMatch(task -> !task.failures.isEmpty() && acted.isBefore(world.time.now()) && !task.readyBy(from)));
+                        // Nobody can see that a task is sick while it starts.
+                        || service.tasks().stream()
+                                .anyMatch(task -> !task.failures.isEmpty()
+                                        && acted.isBefore(world.time.now())
+                                        && !task.readyBy(from)));
     }
 
     private boolean atItsLimit(EcsService service) {

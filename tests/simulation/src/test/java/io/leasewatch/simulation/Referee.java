@@ -136,7 +136,9 @@ final class Referee {
     private void checkRestartCanWork(Act act, Instant began) {
         Spec spec = act.service().spec;
         require(
-                spec.secrets.stream().noneMatch(secret -> before(world.vault.unreadableSince(secret), began)),
+                spec.secrets.stream()
+                        .noneMatch(secret -> before(world.vault.unreadableSince(secret), began)
+                                && !new Evidence(world).omits(act.service(), secret)),
                 "source-unavailable",
                 act + " while no new task can start");
         require(!before(act.service().deployingSince(), began), "deploying", act + " during a deployment");
@@ -180,12 +182,22 @@ final class Referee {
         List<EcsService> others = world.ecs.all().stream()
                 .filter(other -> disrupted.containsKey(other) && !other.equals(service) && !wasReset(world, other))
                 .toList();
-        require(others.size() < world.watchdog.settings.budget(), "budget", act + " while " + others + " are down");
+        // Services that were all given up on must not wait for each other for good.
+        long ahead = others.stream()
+                .filter(other -> !(givenUp(service) && givenUp(other)))
+                .count();
+        require(ahead < world.watchdog.settings.budget(), "budget", act + " while " + others + " are down");
         require(
                 !grouped(service) || others.stream().noneMatch(Referee::grouped),
                 "group",
                 act + " while one of " + others + ", in its group, is down");
         disrupted.merge(service, established, Math::max);
+    }
+
+    private boolean givenUp(EcsService service) {
+        Claim claim = world.table.stateOf(service).claim();
+        return world.table.stateOf(service).failures().unsettled()
+                || (claim != null && world.time.reached(claim.verifyBy().minusSeconds(2)));
     }
 
     private static boolean grouped(EcsService service) {

@@ -127,7 +127,9 @@ final class Staleness {
                 .findFirst();
         long filed = world.table.sequenceOf(task);
         if (filed == 0) {
-if (task.reloads > 0 && world.log.subscribed() && !world.log.has(task, file.loaded)) { return false; }
+            if (task.reloads > 0 && world.log.subscribed() && !world.log.has(task, file.loaded)) {
+                return false;
+            }
             Instant read = task.service.spec.receipts
                     ? task.createdAt
                     : delivery.map(Delivery::at).orElse(task.createdAt);

@@ -111,8 +111,11 @@ public final class Review {
 
     private static Set<String> groups(ServiceState state, JudgedService judged) {
         Set<String> groups = new TreeSet<>(Options.groups(judged.options()));
-        // A service whose tasks are all down, or were not all seen, is still in its groups.
-        if (!judged.observed().complete() || judged.observed().tasks().isEmpty()) {
+        // A service whose tasks are all down or starting, or were not all seen, is still in its groups.
+        if (!judged.observed().complete()
+                || judged.observed().tasks().stream()
+                        .allMatch(task ->
+                                task.policy().optedIn() && task.secrets().isEmpty())) {
             groups.addAll(state.restarts().groups());
         }
         return groups;

@@ -1,6 +1,5 @@
 package io.leasewatch.core.compare;
 
-import io.leasewatch.core.vaultlog.Reads;
 import io.leasewatch.core.holding.Containers;
 import io.leasewatch.core.holding.HeldCredential;
 import io.leasewatch.core.receipt.Load;
@@ -9,6 +8,7 @@ import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
 import io.leasewatch.core.vaultlog.LoggedTask;
+import io.leasewatch.core.vaultlog.Reads;
 import io.leasewatch.core.vaultlog.Token;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,7 +49,11 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
             }
             Answer.Term token = logged(login.token(), role instanceof Answer.AuthRole known ? known : null, log);
             // The log has lost its last renewals, and now nobody renews it.
-            return outlived(token) && mayLapse() && !inUse(login.token(), log)
+            return outlived(token)
+                            && !inUse(login.token(), log)
+                            && (mayLapse()
+                                    || (review.agent() == Containers.Agent.RUNS
+                                            && !review.task().containers().appUsesVault()))
                     ? unrenewed(token.issuedAt(), lease.seenAt().plus(ANY_MOMENT))
                     : checked(token);
         }
@@ -185,14 +189,22 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
     }
 
     /** A receipt can show a new lease before the log shows whether the Agent logged in again for it, and the log may never do so. */
-private boolean inUse(Token token, LoggedTask log) {
- boolean latest = log.logins().values().stream().noneMatch(other -> other.token().issuedAt().isAfter(token.issuedAt()));
- Render rendered = review.holding().rendered();
- if (!latest || rendered == null || !review.leftBehind(held.credential())) { return latest; }
- Instant since = rendered.at().minus(Times.SKEW);
- return token.grantedAt().isAfter(rendered.at().plus(Times.SKEW))
-   || log.paths().stream().map(Reads::latest).anyMatch(read -> read.at().isAfter(since) && log.loginOf(read).filter(login -> login.token().equals(token)).isPresent());
-}
+    private boolean inUse(Token token, LoggedTask log) {
+        boolean latest = log.logins().values().stream()
+                .noneMatch(other -> other.token().issuedAt().isAfter(token.issuedAt()));
+        Render rendered = review.holding().rendered();
+        if (!latest || rendered == null || !review.leftBehind(held.credential())) {
+            return latest;
+        }
+        Instant since = rendered.at().minus(Times.SKEW);
+        return token.grantedAt().isAfter(rendered.at().plus(Times.SKEW))
+                || log.paths().stream()
+                        .map(Reads::latest)
+                        .anyMatch(read -> read.at().isAfter(since)
+                                && log.loginOf(read)
+                                        .filter(login -> login.token().equals(token))
+                                        .isPresent());
+    }
 
     private static Answer unknown(String why) {
         return new Answer.Unreachable(why, true, false);

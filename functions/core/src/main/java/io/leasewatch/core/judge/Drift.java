@@ -1,5 +1,6 @@
 package io.leasewatch.core.judge;
 
+import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.compare.JudgedCredential;
 import io.leasewatch.core.compare.SecretUnderReview;
 import io.leasewatch.core.finding.Due;
@@ -39,7 +40,11 @@ final class Drift {
             String how = rendered.sameContent(loaded)
                     ? " changed, and changed back, since it was loaded"
                     : " was rendered again after it was loaded";
-            var due = new Due(null, null, changedAt, null, false, null);
+            boolean mayEndUnseen = credentials.stream()
+                    .anyMatch(each -> rendered.origins() != null
+                            && replaced(each.held().credential(), rendered.origins())
+                            && each.check().unchecked().contains(BlindSpot.TOKEN));
+            var due = new Due(null, mayEndUnseen ? changedAt : null, changedAt, null, false, null);
             return Optional.of(review.stale(Reason.RENDER_DRIFT, file + how, due));
         }
         // The Agent stops renewing a lease once it has replaced it, so the lease ends at its current expiry.

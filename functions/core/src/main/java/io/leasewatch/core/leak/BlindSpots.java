@@ -65,9 +65,12 @@ final class BlindSpots {
 
     /** Even a task that started after the leak may be pinned to the old version, which only such evidence would show. */
     static Optional<String> unread(ObservedTask task, boolean readsThePath) {
-if (readsThePath && task.receiptStatus() instanceof ReceiptStatus.Missing && task.definition().hasReporter() && task.task().running()) {
- return Optional.of("its receipt has not arrived, and may show an old version");
-}
+        if (readsThePath
+                && task.receiptStatus() instanceof ReceiptStatus.Missing
+                && task.definition().hasReporter()
+                && task.task().running()) {
+            return Optional.of("its receipt has not arrived, and may show an old version");
+        }
         LoggedTask log = task.log();
         boolean unread = task.receiptStatus() instanceof ReceiptStatus.Unread
                 || (log != null && log.start() == LogCoverage.UNREADABLE);

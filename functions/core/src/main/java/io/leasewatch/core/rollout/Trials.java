@@ -272,7 +272,8 @@ public final class Trials {
                 && (names.isEmpty()
                         || task.receiptStatus() instanceof ReceiptStatus.Unread
                         // Vault's log may not show yet what a new task has read.
-|| ((task.log() != null || !task.task().running()) && task.task()
+                        || ((task.log() != null || !task.task().running())
+                                && task.task()
                                         .definitionArn()
                                         .equals(trial.taking().definitionArn()))
                         || !task.policy().everyFile().isEmpty()

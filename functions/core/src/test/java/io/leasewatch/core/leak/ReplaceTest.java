@@ -296,15 +296,14 @@ class ReplaceTest extends InAWorld {
         assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
     }
 
+    @Test
+    void aTaskWhoseReceiptIsStillToComeMayHoldTheOldVersion() {
+        start(service("gone").tasks(0).reads(CONFIG));
+        Instant at = now();
+        write(CONFIG);
+        world.watchdog.receiptDelays = List::of;
+        start(service("api").reads(CONFIG).with(spec -> spec.staleAtBirth = true));
 
-@Test
-void aTaskWhoseReceiptIsStillToComeMayHoldTheOldVersion() {
-start(service("gone").tasks(0).reads(CONFIG));
-Instant at = now();
- write(CONFIG);
- world.watchdog.receiptDelays = List::of;
- start(service("api").reads(CONFIG).with(spec -> spec.staleAtBirth = true));
-
- assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
-}
+        assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
+    }
 }

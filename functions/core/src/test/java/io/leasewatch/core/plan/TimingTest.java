@@ -274,14 +274,13 @@ class TimingTest extends InAWorld {
         });
     }
 
+    @Test
+    void aWriteSettlesOnceAndNotAgainWhenItIsRendered() {
+        start(service("api").reads(CONFIG).with(spec -> spec.agentDelay = ofSeconds(8)));
+        write(CONFIG);
 
-@Test
-void aWriteSettlesOnceAndNotAgainWhenItIsRendered() {
- start(service("api").reads(CONFIG).with(spec -> spec.agentDelay = ofSeconds(8)));
- write(CONFIG);
+        sweep();
 
- sweep();
-
- assertThat(acts()).containsExactly("REDEPLOY api");
-}
+        assertThat(acts()).containsExactly("REDEPLOY api");
+    }
 }

@@ -350,26 +350,25 @@ class OrdinaryWeekTest extends InAWorld {
         assertThat(all.get(1).current()).isTrue();
     }
 
+    @Test
+    void aRescueThatFailedGivesNoPlaceInAFullBudget() {
+        budget(1);
+        var rescued = start(service("api").tasks(3).reads(DB).labelled("rollout-timeout=5m"));
+        var web = start(service("web").reads(CONFIG));
+        rescued.spec.boot = ofMinutes(7);
+        web.spec.boot = ofMinutes(20);
+        rescued.tasks().forEach(EcsTask::revoke);
+        pass(ofMinutes(2));
+        sweep();
+        write(CONFIG);
+        sweep();
+        assertThat(acts()).containsExactly("REDEPLOY api", "REDEPLOY web");
+        pass(ofMinutes(8));
+        rescued.task(0).revoke();
+        pass(ofMinutes(2));
 
-@Test
-void aRescueThatFailedGivesNoPlaceInAFullBudget() {
- budget(1);
- var rescued = start(service("api").tasks(3).reads(DB).labelled("rollout-timeout=5m"));
- var web = start(service("web").reads(CONFIG));
- rescued.spec.boot = ofMinutes(7);
- web.spec.boot = ofMinutes(20);
- rescued.tasks().forEach(EcsTask::revoke);
-pass(ofMinutes(2));
- sweep();
- write(CONFIG);
- sweep();
- assertThat(acts()).containsExactly("REDEPLOY api", "REDEPLOY web");
- pass(ofMinutes(8));
-rescued.task(0).revoke();
-pass(ofMinutes(2));
+        sweep();
 
- sweep();
-
- assertThat(heldBy(rescued)).isEqualTo("budget");
-}
+        assertThat(heldBy(rescued)).isEqualTo("budget");
+    }
 }

@@ -76,4 +76,29 @@ class ExitedAgentTest extends InAWorld {
         assertThat(atRisk(api)).isTrue();
         assertThat(events(Event.Type.FINDING_CLOSED)).isEmpty();
     }
+
+    @Test
+    void aLeaseThatWasLetGoIsDueAtOnceIfItsTokenCanEndUnseen() {
+        world.vault.tokens = false;
+        world.vault.leaseTtl = ofHours(8);
+        var api = start(service("api")
+                .tasks(1)
+                .reads(DB)
+                .labelled("change-mode=noop")
+                .with(spec -> {
+                    spec.agent = Spec.Agent.RUNS;
+                    spec.namesItsAgent = true;
+                    spec.confirms = true;
+                    spec.authRole = new AuthRole("api", ofMinutes(20), ofDays(32));
+                }));
+        pass(ofMinutes(10));
+        api.task(0).restartAgent();
+        api.task(0).reload();
+        pass(ofMinutes(2));
+        api.task(0).restartAgent();
+
+        watch(ofMinutes(2));
+
+        assertThat(atRisk(api)).isTrue();
+    }
 }

@@ -107,14 +107,7 @@ class LostEntriesTest extends InAWorld {
         Instant leak = now();
         write(CONFIG);
 
-        HoldersReport report = new HolderSearch(world.check(), world.ecs, world.vault, List::of)
-                .run(
-                        new Holders.Query(SecretPath.parse(CONFIG.path()), leak),
-                        world.watchdog.settings,
-                        false,
-                        now().plusSeconds(60));
-
-        assertThat(report.possible()).hasSize(2);
+        assertThat(holders(leak).possible()).hasSize(2);
     }
 
     @Test
@@ -159,24 +152,74 @@ class LostEntriesTest extends InAWorld {
         });
     }
 
+    @Test
+    void aTokenIsNotCountedOnOnceTheReceiptShowsANewLeaseThatTheLogLacks() {
+        world.vault.tokens = false;
+        world.vault.leaseTtl = ofHours(8);
+        world.log.subscribe();
+        var api = start(service("api").tasks(1).reads(DB).with(spec -> {
+            spec.agent = Spec.Agent.RUNS;
+            spec.namesItsAgent = true;
+            spec.authRole = new AuthRole("api", ofMinutes(20), ofMinutes(6000));
+        }));
+        pass(ofMinutes(20));
+        world.log.delays = List::of;
+        EcsTask task = api.task(0);
+        task.restartAgent();
 
-@Test
-void aTokenIsNotCountedOnOnceTheReceiptShowsANewLeaseThatTheLogLacks() {
- world.vault.tokens = false;
- world.vault.leaseTtl = ofHours(8);
- world.log.subscribe();
- var api = start(service("api").tasks(1).reads(DB).with(spec -> {
-   spec.agent = Spec.Agent.RUNS;
-   spec.namesItsAgent = true;
-   spec.authRole = new AuthRole("api", ofMinutes(20), ofMinutes(6000));
- }));
- pass(ofMinutes(20));
- world.log.delays = List::of;
- EcsTask task = api.task(0);
- task.restartAgent();
+        watch(ofMinutes(10));
 
- watch(ofMinutes(10));
+        assertThat(task.stopped()).isTrue();
+    }
 
- assertThat(task.stopped()).isTrue();
-}
+    @Test
+    void aVersionThatOnlyTheLogShowsIsNotDatedByItsReadWhileVaultIsSealed() {
+        world.log.subscribe();
+        Instant leak = now();
+        pass(ofMinutes(1));
+        start(knownByTheLog().reads(CONFIG));
+        world.vault.seal();
+
+        assertThat(holders(leak).possible()).hasSize(2);
+    }
+
+    @Test
+    void aServiceStaysInItsGroupWhileItsOnlyTaskIsStarting() {
+        world.log.subscribe();
+        var api = start(knownByTheLog().tasks(1).reads(CONFIG).labelled("group=kafka"));
+        sweep();
+        api.task(0).loseHost();
+        pass(ofSeconds(25));
+
+        sweep();
+
+        assertThat(state(api).restarts().groups()).containsExactly("kafka");
+    }
+
+    @Test
+    void anAgentsEarlierTokenIsDueWhenTheLogLacksItsRenewalsAndTheNewRead() {
+        world.log.subscribe();
+        world.vault.leaseTtl = ofHours(8);
+        var api = start(knownByTheLog().tasks(1).reads(DB).with(spec -> {
+            spec.agentContainer = true;
+            spec.agent = Spec.Agent.RUNS;
+        }));
+        world.log.intake = line -> line.contains("/login") ? line : "{}";
+        pass(ofMinutes(70));
+        api.task(0).restartAgent();
+        pass(ofSeconds(20));
+
+        sweep();
+
+        assertThat(acts()).containsExactly("REDEPLOY api");
+    }
+
+    private HoldersReport holders(Instant before) {
+        return new HolderSearch(world.check(), world.ecs, world.vault, List::of)
+                .run(
+                        new Holders.Query(SecretPath.parse(CONFIG.path()), before),
+                        world.watchdog.settings,
+                        false,
+                        now().plusSeconds(60));
+    }
 }

@@ -1,14 +1,14 @@
 package io.leasewatch.core.sweep;
 
-import static java.time.Duration.ofSeconds;
-import io.leasewatch.core.world.EcsTask;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.EcsService;
+import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Secret;
@@ -79,17 +79,16 @@ class UnreadEvidenceTest extends InAWorld {
         assertThat(other.current()).isTrue();
     }
 
+    @Test
+    void aCanaryWhoseOnlyTaskIsStartingStaysTheCanary() {
+        var api = knownOnlyByTheLog("api", CONFIG);
+        write(CONFIG);
+        sweep();
+        api.tasks().forEach(EcsTask::loseHost);
+        pass(ofSeconds(25));
 
-@Test
-void aCanaryWhoseOnlyTaskIsStartingStaysTheCanary() {
- var api = knownOnlyByTheLog("api", CONFIG);
- write(CONFIG);
- sweep();
- api.tasks().forEach(EcsTask::loseHost);
- pass(ofSeconds(25));
+        sweep();
 
- sweep();
-
- assertThat(state(api).trials()).hasSize(1);
-}
+        assertThat(state(api).trials()).hasSize(1);
+    }
 }

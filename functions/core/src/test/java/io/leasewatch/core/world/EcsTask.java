@@ -89,6 +89,7 @@ public final class EcsTask {
         }
         if (!world.ecs.registry.has(digest)) {
             crash("can't pull its image");
+            ownFault = false;
             return;
         }
         startedAt = time.now();

@@ -27,7 +27,8 @@ final class Budget implements SafetyRule {
         Set<ServiceId> disrupted = input.otherServices().disrupted();
         if (!input.disrupts(remedy)
                 || input.expedited()
-                || hasAPlace(input) || disrupted.size() < input.orders().settings().budget()) {
+                || hasAPlace(input)
+                || disrupted.size() < input.orders().settings().budget()) {
             return Optional.empty();
         }
         List<ServiceId> some = disrupted.stream().limit(5).toList();
@@ -37,10 +38,13 @@ final class Budget implements SafetyRule {
                 "raise the Budget parameter, or " + Advice.expedite(input.id()));
     }
 
-
-/** A rescue takes no place, and yet leaves its service among the disrupted if it fails. */
-private static boolean hasAPlace(RuleInput input) {
- return input.otherServices().disrupted().contains(input.id())
-  && input.otherServices().states().stream().filter(other -> !other.id().equals(input.id()) && other.claim() != null && other.disrupted()).count() < input.orders().settings().budget();
-}
+    /** A rescue takes no place, and yet leaves its service among the disrupted if it fails. */
+    private static boolean hasAPlace(RuleInput input) {
+        return input.otherServices().disrupted().contains(input.id())
+                && input.otherServices().states().stream()
+                                .filter(other ->
+                                        !other.id().equals(input.id()) && other.claim() != null && other.disrupted())
+                                .count()
+                        < input.orders().settings().budget();
+    }
 }

@@ -1,8 +1,7 @@
 package io.leasewatch.core.plan.rule;
 
-import java.util.stream.Stream;
-import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.judge.JudgedSecret;
 import io.leasewatch.core.plan.Hold;
@@ -15,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Holds a remedy while the change is very new, so that changes close together get one. It can't do so for ever. */
 final class Settling implements SafetyRule {
@@ -43,8 +43,7 @@ final class Settling implements SafetyRule {
         }
         Instant since = input.heldSince(this);
         return remedy.task().secrets().stream()
-                .flatMap(secret ->
-                        changes(secret).flatMap(finding -> quietAt(secret, finding, since).stream()))
+                .flatMap(secret -> changes(secret).flatMap(finding -> quietAt(secret, finding, since).stream()))
                 .max(Comparator.naturalOrder())
                 .filter(input.now()::isBefore)
                 .flatMap(quiet ->
@@ -52,12 +51,12 @@ final class Settling implements SafetyRule {
     }
 
     /** The render that follows a write is no second change. */
-private static Stream<Finding> changes(JudgedSecret secret) {
- boolean written = secret.findings().stream().anyMatch(finding -> finding.reason() == Reason.SOURCE_CHANGED);
- return secret.findings().stream().filter(finding -> !written || finding.reason() != Reason.RENDER_DRIFT);
-}
+    private static Stream<Finding> changes(JudgedSecret secret) {
+        boolean written = secret.findings().stream().anyMatch(finding -> finding.reason() == Reason.SOURCE_CHANGED);
+        return secret.findings().stream().filter(finding -> !written || finding.reason() != Reason.RENDER_DRIFT);
+    }
 
-private static Optional<Instant> quietAt(JudgedSecret secret, Finding finding, Instant since) {
+    private static Optional<Instant> quietAt(JudgedSecret secret, Finding finding, Instant since) {
         Duration chosen = secret.policy().options().timing().settle();
         // Judged by times alone, a replacement that started within the clocks' skew would look stale too.
         boolean byTimes = finding.evidence() != Evidence.CONFIRMED && finding.change() != null;
