@@ -23,6 +23,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the log has of a task can show that it has lost the task's login or its first read. */
 class LostEntriesTest extends InAWorld {
@@ -110,13 +111,18 @@ class LostEntriesTest extends InAWorld {
         assertThat(holders(leak).possible()).hasSize(2);
     }
 
-    @Test
-    void aRestartIsHeldForADeletedSecretThatOnlyASiblingIsSeenToRead() {
+    @ParameterizedTest
+    @ValueSource(strings = {"cut", "lost"})
+    void aRestartIsHeldForADeletedSecretThatOnlyASiblingIsSeenToRead(String how) {
         world.log.subscribe();
-        int[] entries = {0};
-
-        world.log.cuts = () -> ++entries[0] == 1;
-        var api = start(knownByTheLog().reads(CONFIG, Secret.DB));
+        int[] reads = {0};
+        if (how.equals("cut")) {
+            world.log.cuts = () -> ++reads[0] == 1;
+        } else {
+            world.log.intake = line -> line.contains("secret/data") && ++reads[0] == 1 ? "{}" : line;
+        }
+        var api =
+                start(knownByTheLog().reads(CONFIG, Secret.DB).with(spec -> spec.agentContainer = how.equals("lost")));
         world.vault.delete(CONFIG);
         api.tasks().forEach(EcsTask::revoke);
 

@@ -2,6 +2,7 @@ package io.leasewatch.core.plan.rule;
 
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.plan.Hold;
 import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
@@ -23,7 +24,7 @@ final class SourceUnavailable implements SafetyRule {
         // file and so reads the source itself.
         boolean tagsUnknown = input.judged().service() == null && !input.id().standalone();
         Stream<Finding> findings = remedy.replacesTasks() || tagsUnknown
-                ? remedy.task().findings().stream().flatMap(finding -> bestKnown(finding, input))
+                ? Stream.concat(remedy.task().findings().stream(), ofSiblings(remedy.task(), input))
                 : remedy.task().secrets().stream()
                         .filter(secret -> secret.policy().file() == null
                                 && secret.policy().options().command() != null)
@@ -33,12 +34,15 @@ final class SourceUnavailable implements SafetyRule {
                 .flatMap(finding -> hold(null, "until all of its secrets can be read again", finding.detail()));
     }
 
-    /** A task with no receipt, or with a gap in its log, does not name all of its sources, but a sibling's are the same. */
-    private static Stream<Finding> bestKnown(Finding finding, RuleInput input) {
-        return finding.reason() == Reason.NO_EVIDENCE
-                ? Stream.concat(
-                        input.judged().unavailable().values().stream().sorted(Comparator.comparing(Finding::secret)),
-                        Stream.of(finding))
-                : Stream.of(finding);
+    /** A task with no receipt, or with a gap in its log, does not name all of its sources. A sibling's are the same, as all Agents' are. */
+    private static Stream<Finding> ofSiblings(JudgedTask task, RuleInput input) {
+        boolean inDoubt = task.findings().stream().anyMatch(finding -> finding.reason() == Reason.NO_EVIDENCE);
+        return input.judged().unavailable().values().stream()
+                .filter(finding -> inDoubt
+                        || (task.observed().definition().hasAgent()
+                                && task.secrets().stream()
+                                        .noneMatch(
+                                                secret -> secret.policy().name().equals(finding.secret()))))
+                .sorted(Comparator.comparing(Finding::secret));
     }
 }
