@@ -27,7 +27,6 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which services have taken each change, across the fleet, and so whether another may. A change goes to one service, then
@@ -44,9 +43,6 @@ public final class Waves {
     /** Agents render the same change up to five minutes apart, so files that drift within this time count as one change. */
     static final Duration TOGETHER = Duration.ofMinutes(10);
 
-    /** After the canary, a service that can neither prove a change nor fail with it holds up its wave for this long. */
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(30);
-
     /** How many of the latest services to prove a change are looked at again, by every sweep, before it goes further. */
     private static final int MOST_RECHECKED = 8;
 
@@ -54,28 +50,6 @@ public final class Waves {
 
     /** A change that has stopped spreading, because of what it did to this service. */
     public record Halt(ServiceId service, String why) {}
-
-    /**
-     * A service that took a change.
-     *
-     * @param restarting whether a remedy of ours is under way in it, or was given up on while it was not steady
-     * @param inLine whether its next remedy waits for other services
-     * @param resetAt when an operator dismissed its failure
-     */
-    private record Member(
-            ServiceId id,
-            Trial trial,
-            boolean restarting,
-            boolean inLine,
-            @Nullable Instant resetAt) {
-        boolean failed() {
-            return trial.failure() != null && resetAt == null;
-        }
-
-        boolean trying() {
-            return trial.failure() == null && trial.provenAt() == null;
-        }
-    }
 
     /** By source. */
     private final Map<String, List<Member>> members;
@@ -99,15 +73,9 @@ public final class Waves {
     public static Waves of(List<ServiceState> states, Set<ServiceId> well, List<Control> controls, Instant now) {
         Map<String, List<Member>> members = new HashMap<>();
         for (ServiceState state : states) {
-            boolean restarting = state.claim() != null || state.failures().unsettled();
             state.trials()
                     .forEach((source, trial) -> members.computeIfAbsent(source, unused -> new ArrayList<>())
-                            .add(new Member(
-                                    state.id(),
-                                    trial,
-                                    restarting,
-                                    state.held() != null && state.held().place() != null,
-                                    resetAt(state.id(), trial, controls))));
+                            .add(Member.of(state, trial, controls)));
         }
         Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
         doubtful.removeAll(well);
@@ -131,16 +99,6 @@ public final class Waves {
                                 && lackedBy(service).containsKey(change))
                         .map(JudgedService::id)
                         .findFirst();
-    }
-
-    private static @Nullable Instant resetAt(ServiceId service, Trial trial, List<Control> controls) {
-        Trial.Failure failure = trial.failure();
-        return failure == null
-                ? null
-                : Control.inForce(controls, Control.Kind.RESET, service, Instant.MIN)
-                        .map(Control::at)
-                        .filter(failure.at()::isBefore)
-                        .orElse(null);
     }
 
     /** The services that a sweep must see before it starts another wave. They may have failed since their soak. */
@@ -295,7 +253,7 @@ public final class Waves {
                 .flatMap(member -> Stream.ofNullable(member.resetAt()))
                 .reduce(Instant.MIN, Times::max);
         List<Member> counted = membersOf(change)
-                .filter(member -> !provesNothing(member, steady))
+                .filter(member -> !member.provesNothing(steady, now))
                 .filter(member -> member.trial().failure() == null
                         && (member.trying() || member.trial().taking().at().isAfter(start)))
                 .toList();
@@ -304,7 +262,7 @@ public final class Waves {
         }
         int proven = (int) counted.stream().filter(member -> !member.trying()).count();
         List<Member> trying = counted.stream()
-                .filter(member -> member.trying() && !(proven > 0 && stuck(member)))
+                .filter(member -> member.trying() && !(proven > 0 && member.stuck(now)))
                 .toList();
         // Waves of 1, 2, 4 and so on end when 1, 3, 7 and so on services have the change.
         int endOfWave = 2 * Integer.highestOneBit(proven + 1) - 1;
@@ -313,31 +271,12 @@ public final class Waves {
                 : counted.stream().map(Member::id).filter(doubtful::contains).findFirst();
     }
 
-    /**
-     * A service that was sick before it took the change, or that waits halfway for a sick one of its group, may never prove it, so it holds others up only for a while. One that was down does
-     * not hold up a service that is well, which is the better canary.
-     */
-    private boolean provesNothing(Member member, boolean askerIsWell) {
-        Trial trial = member.trial();
-        return member.trying()
-                && (!trial.before().well() || (member.inLine() && !member.restarting()))
-                && trial.soakingSince() == null
-                && ((askerIsWell && trial.before().down())
-                        || Times.reached(trial.taking().at().plus(LONGEST_WAIT), now));
-    }
-
-    private boolean stuck(Member member) {
-        return !member.restarting()
-                && member.trial().soakingSince() == null
-                && Times.reached(member.trial().taking().at().plus(LONGEST_WAIT), now);
-    }
-
     private Optional<ServiceId> busyWithAnotherVersion(Change change, ServiceId service) {
         return ofSource(change)
                 .filter(member -> !change.source().equals(Changes.UNKNOWN_SOURCE)
                         && member.trying()
                         && member.restarting()
-                        && !provesNothing(member, false)
+                        && !member.provesNothing(false, now)
                         && !member.id().equals(service))
                 .map(Member::id)
                 .findFirst();
