@@ -79,15 +79,18 @@ final class SizedFleet {
                 "audit function",
                 "AuditFunction",
                 () -> stack.function("AuditFunction").invoke("{}"));
-        List<Object> records = largest().tasks().stream()
-                .limit(Math.max(1, fleet.size() / 30))
-                .map(this::message)
-                .toList();
+        List<Object> records =
+                largest().tasks().stream().limit(reporting()).map(this::message).toList();
         String batch = Json.object("Records", records).toString();
         invoke(
                 "receive function",
                 "ReceiveFunction",
                 () -> stack.function("ReceiveFunction").invoke(batch));
+    }
+
+    /** How many tasks send a receipt that shows the new version. */
+    private int reporting() {
+        return Math.max(1, fleet.size() / 30);
     }
 
     private Object message(Task task) {
@@ -102,7 +105,7 @@ final class SizedFleet {
     /** With the table alone, a command does its own audit, and so all of the work is in its CPU time. */
     private void commands() {
         String local = " --table " + stack.output("TableName");
-        time("audit" + local, largest().desired() + " stale");
+        time("audit" + local, (largest().desired() - reporting()) + " stale");
         time("audit --format html" + local, "service-0");
         time("explain service-0" + local, "service-0");
         time("holders " + PATH + local, "service-0");
@@ -114,7 +117,7 @@ final class SizedFleet {
         time("pause service-0 --for 1h", "service-0");
         time("controls", "service-0");
         time("resume service-0", "service-0");
-        time("expedite service-0 --for 1h", "service-0");
+        time("expedite service-0 --for 1h --reason test", "service-0");
         time("reset service-0", "service-0");
     }
 
