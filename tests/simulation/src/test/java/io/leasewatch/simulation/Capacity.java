@@ -90,8 +90,9 @@ final class Capacity {
         if (!changedSince(service, began) && service.deployingSince() == null) {
             // A task that has only just come up may not have been seen to.
             servingBeforeLowering = service.tasks().stream()
-                    .filter(task ->
-                            task.serving() && task.readyBy(began.minusSeconds(45)) && runsTheOldCode(task, claim))
+                    .filter(task -> task.wellSince(began)
+                            && task.readyBy(began.minusSeconds(45))
+                            && runsTheOldCode(task, claim))
                     .count();
         }
     }

@@ -47,7 +47,7 @@ final class Outcomes {
         boolean anyChronic = world.ecs.all().stream().anyMatch(OrdinaryTrouble::chronic);
         for (EcsService service : world.ecs.all()) {
             Claim claim = world.table.stateOf(service).claim();
-            if (claim != null && claim.surge() != null) {
+            if (claim != null && claim.surge() != null && !betweenRoutineSurges(claim, world, calmSince)) {
                 return Optional.of(service + " has a surge that does not end");
             }
             for (EcsTask task : service.tasks()) {
@@ -63,6 +63,13 @@ final class Outcomes {
             }
         }
         return Optional.empty();
+    }
+
+    /** A slow service with a short credential begins its next surge as the last one ends. */
+    private static boolean betweenRoutineSurges(Claim claim, World world, Instant calmSince) {
+        return claim.at().isAfter(calmSince.plus(ofMinutes(120)))
+                && claim.surge().settledAt() != null
+                && claim.surge().protectedUntil().stream().allMatch(world.time::reached);
     }
 
     private static boolean lasting(String hold, Spec spec, World world) {

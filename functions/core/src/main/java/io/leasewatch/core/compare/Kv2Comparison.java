@@ -41,8 +41,8 @@ record Kv2Comparison(
     private Provenance provenance(SecretUnderReview review) {
         Answer answer = review.answers().at(path);
         int number = held != null ? held.version() : pinned;
-        // The log has the time of the read, and not that of the write.
-        Instant stamp = held == null || read != null ? null : held.stamp();
+        // The log has the time of the read, and a receipt's is on the clock of a Vault that may not have answered.
+        Instant stamp = held == null || read != null || answer instanceof Answer.Unreachable ? null : held.stamp();
         if (!(answer instanceof Answer.Kv2 kv)) {
             return new Provenance(
                     pinned > 0 ? Provenance.Currency.PINNED : Provenance.Currency.without(answer), stamp, null, number);

@@ -4,6 +4,7 @@ import io.leasewatch.core.finding.Due;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.text.Times;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +21,11 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
         Answer answer = review.answers().at(path);
         if (!(answer instanceof Answer.Rotation rotation)) {
             return review.unanswered(CredentialCheck.Kind.STATIC_ROLE, path, holds, answer)
-                    .with(Provenance.of(Provenance.Currency.UNKNOWN, held))
+                    .with(Provenance.of(Provenance.Currency.UNKNOWN, null))
                     .with(BlindSpot.NEXT_ROTATION);
         }
         Instant at = rotation.rotatedAt();
+        Instant heldSince = held == null ? null : at.plus(Duration.between(rotation.stamp(), held));
         String state = "rotated at " + Times.format(rotation.stamp());
         CredentialCheck check = CredentialCheck.of(CredentialCheck.Kind.STATIC_ROLE, rotation.name(), state, holds)
                 .with(BlindSpot.NEXT_ROTATION);
@@ -33,7 +35,7 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
             return check.with(
                     copyIsOlder
                             ? Provenance.of(Provenance.Currency.SUPERSEDED, null)
-                            : Provenance.of(Provenance.Currency.CURRENT, Objects.requireNonNullElse(held, at)));
+                            : Provenance.of(Provenance.Currency.CURRENT, Objects.requireNonNullElse(heldSince, at)));
         }
         // Wait until the clock skew has passed. A replacement that started sooner would be inferred stale as well.
         Due due = held == null
@@ -41,6 +43,6 @@ record StaticRoleComparison(String path, @Nullable Instant held) implements Comp
                 : Due.dead(Times.min(at, review.now()));
         Finding finding = review.changed(rotation.polled().orElseThrow(), rotation.name() + " was " + state, due);
         return check.with(held == null ? review.inferred(finding) : finding)
-                .with(Provenance.of(Provenance.Currency.SUPERSEDED, held));
+                .with(Provenance.of(Provenance.Currency.SUPERSEDED, heldSince));
     }
 }

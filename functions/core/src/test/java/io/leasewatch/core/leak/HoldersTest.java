@@ -26,6 +26,7 @@ import io.leasewatch.core.compare.SiblingRenders;
 import io.leasewatch.core.fixture.Kv2Fixture;
 import io.leasewatch.core.fixture.SecretFixture;
 import io.leasewatch.core.fixture.ServiceFixture;
+import io.leasewatch.core.fixture.StaticRoleFixture;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
@@ -536,5 +537,15 @@ class HoldersTest {
                 .extracting(Possible::why)
                 .asString()
                 .contains("kv/app");
+    }
+
+    @Test
+    void aVaultWhoseClockIsAheadMakesNoOldPasswordLookNew() {
+        Supplier<StaticRoleFixture> role = () -> aStaticRole().vaultAheadBy(hours(24));
+
+        assertThat(proof("database", startedSince(role.get()))).isOne();
+        assertThat(proof("database", startedSince(role.get().rotated(minutes(10)))))
+                .isOne();
+        assertThat(proof("database", startedSince(role.get().unreachable()))).isEqualTo(3);
     }
 }

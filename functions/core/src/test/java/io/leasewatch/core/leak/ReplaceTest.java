@@ -306,4 +306,17 @@ class ReplaceTest extends InAWorld {
 
         assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
     }
+
+    @Test
+    void aSealedVaultWhoseClockIsAheadMakesNoOldVersionLookNew() {
+        world.vault.clockAhead = ofHours(2);
+        start(service("gone").tasks(0).reads(CONFIG));
+        write(CONFIG);
+        Instant at = now();
+        pass(ofMinutes(1));
+        start(service("api").reads(CONFIG));
+        world.vault.seal();
+
+        assertThat(holders(CONFIG.path(), at).proof()).isEqualTo(3);
+    }
 }

@@ -34,7 +34,7 @@ public final class Vault implements Sources, Sources.Reader {
     public String identity = "primary";
 
     /** How far Vault's own clock, which its stamps show, is ahead. */
-    Duration clockAhead = ofHours(2);
+    public Duration clockAhead = ofHours(2);
 
     public int questions;
 
