@@ -87,6 +87,13 @@ record Evidence(World world) {
                 && !world.log.hasAllOf(task);
     }
 
+    /** With neither an accessor nor the log, a token is known only to be no newer than its lease. */
+    boolean datesTheToken(EcsTask task, Value lease) {
+        return (world.vault.tokens && hasAReceipt(task))
+                || world.log.hasAllOf(task)
+                || !lease.token().createdAt.plusSeconds(60).isBefore(lease.createdAt);
+    }
+
     /** A watchdog that may not list leases leaves revocations to the log, and to its rotation. */
     boolean showsRevocationOf(Value credential) {
         Instant revokedAt = credential.revokedAt();

@@ -95,14 +95,17 @@ final class Freshness {
         Value credential = file.loaded;
         Instant now = world.time.now();
         return evidence.showsRevocationOf(credential)
-                || credential.withItsToken().stream().anyMatch(part -> {
-                    boolean unrenewed =
-                            part.abandoned() && part.revokedAt() == null && evidence.showsAbandonment(task, file);
-                    Instant end = unrenewed ? part.ownEnd(now) : part.ceiling;
-                    Duration lead = Times.min(
-                            LEAD, Duration.between(part.createdAt, end).dividedBy(2));
-                    return now.isAfter(end.minus(lead).plus(MARGIN));
-                });
+                || credential.withItsToken().stream()
+                        .filter(part -> part.equals(credential) || evidence.datesTheToken(task, credential))
+                        .anyMatch(part -> {
+                            boolean unrenewed = part.abandoned()
+                                    && part.revokedAt() == null
+                                    && evidence.showsAbandonment(task, file);
+                            Instant end = unrenewed ? part.ownEnd(now) : part.ceiling;
+                            Duration lead = Times.min(
+                                    LEAD, Duration.between(part.createdAt, end).dividedBy(2));
+                            return now.isAfter(end.minus(lead).plus(MARGIN));
+                        });
     }
 
     /** A file with no source is known to have changed only by its receipt. */

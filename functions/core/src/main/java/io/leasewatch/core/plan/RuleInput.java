@@ -49,7 +49,7 @@ public record RuleInput(
 
     /** The changes that come with the remedy. */
     public Set<Change> takenWith(Remedy remedy) {
-        return remedy.deploys()
+        return remedy.replacesTasks()
                 ? lacked
                 : otherServices.waves().changesIn(id(), remedy.loads()).keySet();
     }

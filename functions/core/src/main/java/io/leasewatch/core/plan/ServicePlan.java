@@ -36,7 +36,7 @@ public record ServicePlan(
 
     /** A redeploy brings in what any of the stale tasks lacks. */
     static Map<Change, Set<String>> changesOf(ReviewedService reviewed, List<Remedy> approved, Waves waves) {
-        Map<Change, Set<String>> taken = approved.stream().anyMatch(Remedy::deploys)
+        Map<Change, Set<String>> taken = approved.stream().anyMatch(Remedy::replacesTasks)
                 ? waves.lackedBy(reviewed.judged())
                 : waves.changesIn(
                         reviewed.id(),

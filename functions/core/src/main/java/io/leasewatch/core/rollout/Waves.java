@@ -75,7 +75,7 @@ public final class Waves {
         for (ServiceState state : states) {
             state.trials()
                     .forEach((source, trial) -> members.computeIfAbsent(source, unused -> new ArrayList<>())
-                            .add(Member.of(state, trial, controls)));
+                            .add(Member.of(state, source, trial, controls)));
         }
         Set<ServiceId> doubtful = new HashSet<>(toRecheck(states, now));
         doubtful.removeAll(well);
@@ -180,7 +180,7 @@ public final class Waves {
                 var trial = Trial.begun(change.version(), new Trial.Taking(now, Set.of(), null, false));
                 more.put(
                         change.source(),
-                        Stream.concat(ofSource(change), Stream.of(new Member(service, trial, true, false, null)))
+                        Stream.concat(ofSource(change), Stream.of(new Member(service, trial, true, false, false, null)))
                                 .toList());
             }
         }

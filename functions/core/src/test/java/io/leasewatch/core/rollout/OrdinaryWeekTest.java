@@ -11,6 +11,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.text.Words;
+import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
@@ -370,5 +371,28 @@ class OrdinaryWeekTest extends InAWorld {
         sweep();
 
         assertThat(heldBy(rescued)).isEqualTo("budget");
+    }
+
+    @Test
+    void aCanaryThatIsAlwaysRestartingForItsLeasesHandsOverItsPlace() {
+        var busy = start(service("api")
+                .tasks(4)
+                .reads(CONFIG, DB)
+                .labelled("restart=stop")
+                .with(spec -> {
+                    spec.agent = Spec.Agent.RUNS_ONCE;
+                    spec.namesItsAgent = true;
+                    spec.authRole = new AuthRole("api", ofMinutes(60), ofMinutes(6000));
+                }));
+        var other = start(service("web").reads(CONFIG));
+        busy.spec.boot = ofMinutes(8);
+        write(CONFIG);
+        wake(busy);
+        watch(ofMinutes(30));
+        assertThat(heldBy(other)).isEqualTo("canary");
+
+        watch(ofMinutes(90));
+
+        assertThat(other.current()).isTrue();
     }
 }

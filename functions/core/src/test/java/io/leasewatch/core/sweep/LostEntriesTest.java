@@ -228,4 +228,19 @@ class LostEntriesTest extends InAWorld {
                         false,
                         now().plusSeconds(60));
     }
+
+    @Test
+    void aStoppedTasksReplacementTriesWhatOnlyItsSiblingIsSeenToLack() {
+        world.log.subscribe();
+        int[] reads = {0};
+        world.log.intake = line -> line.contains("secret/data/config") && ++reads[0] == 1 ? "{}" : line;
+        var api = start(knownByTheLog().reads(CONFIG, DB).labelled("restart=stop"));
+        api.task(0).revoke();
+        write(CONFIG);
+
+        sweep();
+
+        assertThat(acts()).containsExactly("STOP api-1");
+        assertThat(state(api).trials()).containsOnlyKeys(CONFIG.path());
+    }
 }
