@@ -53,6 +53,7 @@ final class Outcomes {
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
                 boolean excused = lasting(hold, service.spec, world)
+                        || (hold.equals("budget") && alwaysRestarting(world, calmSince))
                         || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
                 boolean unseen = hold.equals("nothing") && new Evidence(world).hides(task);
                 if ((!task.current() || Leaks.covers(world, task))
@@ -70,6 +71,18 @@ final class Outcomes {
         return claim.at().isAfter(calmSince.plus(ofMinutes(120)))
                 && claim.surge().settledAt() != null
                 && claim.surge().protectedUntil().stream().allMatch(world.time::reached);
+    }
+
+    /** Credentials that are due go first, and may be enough to fill a small budget for good. */
+    private static boolean alwaysRestarting(World world, Instant calmSince) {
+        Instant now = world.time.now();
+        return now.isAfter(calmSince.plus(ofMinutes(300)))
+                && world.ecs.acts.stream()
+                                .filter(act -> act.action().replacesTasks()
+                                        && act.service().spec.readsACredential()
+                                        && act.at().isAfter(now.minus(ofMinutes(60))))
+                                .count()
+                        >= 2;
     }
 
     private static boolean lasting(String hold, Spec spec, World world) {

@@ -142,6 +142,8 @@ final class BlindSpots {
                 || task.definition().hasReporter()
                 || (log != null
                         && (log.start() == LogCoverage.COVERED
+                                || log.start() == LogCoverage.CUT_ENTRY
+                                || !log.logins().isEmpty()
                                 || !log.unmatched().isEmpty()));
     }
 }

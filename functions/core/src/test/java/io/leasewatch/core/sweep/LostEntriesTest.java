@@ -243,4 +243,15 @@ class LostEntriesTest extends InAWorld {
         assertThat(acts()).containsExactly("STOP api-1");
         assertThat(state(api).trials()).containsOnlyKeys(CONFIG.path());
     }
+
+    @Test
+    void aTaskWhoseOnlyReadWasCutMayHoldALeakedSecret() {
+        world.log.subscribe();
+        world.log.cuts = () -> true;
+        start(knownByTheLog().reads(CONFIG));
+        Instant leak = now();
+        write(CONFIG);
+
+        assertThat(holders(leak).possible()).hasSize(2);
+    }
 }
