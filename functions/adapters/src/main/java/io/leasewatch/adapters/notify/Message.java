@@ -148,7 +148,7 @@ public record Message(String account, String region, EventDetail detail) {
                     lines,
                     notice()
                             ? "Not fixed by leasewatch"
-                            : detail.heldBy() == null || detail.observeMode() ? "Not restarted" : "Held",
+                            : detail.observeMode() ? "Not restarted" : detail.heldBy() == null ? "Why" : "Held",
                     detail.hold());
             addAdvice(lines, detail.advice(), detail.fix());
             add(lines, "Runbook", detail.runbook());

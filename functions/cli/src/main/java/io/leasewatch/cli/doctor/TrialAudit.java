@@ -72,7 +72,7 @@ final class TrialAudit {
                     "rights", who + " read " + Text.count(report.coverage().tasks(), "task") + " from ECS"));
         }
         if (report.tasks().stream().noneMatch(TaskReport::optedIn)) {
-            checks.add(Check.warn("sources", "no task is watched, so no secret was checked; " + OptIn.ADVICE));
+            checks.add(Check.warn("sources", "no task is watched, so nothing would be restarted; " + OptIn.ADVICE));
             return checks;
         }
         List<String> unreachable = details(report, Reason.SOURCE_UNREACHABLE);

@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what a person can do about a stale task that leasewatch is not fixing. The runbook has an entry for each case. */
 public final class Fixes {
+    static final String OBSERVE_MODE = "observe-mode";
+
+    /** A lease ends with its token, which nobody renews once the Agent has exited. */
+    static final String LONGER_LIFE =
+            "give it a longer life, and its token too by the auth role's token_ttl and token_max_ttl";
+
     private static final String BY_HAND = "restart it yourself";
 
     private Fixes() {}
@@ -28,7 +34,7 @@ public final class Fixes {
     public static Fix of(ServicePlan plan, JudgedTask task, Hold hold) {
         ServiceId id = plan.reviewed().id();
         if (hold.kind() == SafetyRule.Kind.OBSERVING) {
-            return byHand(plan, task, hold.why(), "", "observe-mode");
+            return byHand(plan, task, hold.why(), "", OBSERVE_MODE);
         }
         String command = switch (hold.by()) {
             case "paused" ->
@@ -61,8 +67,7 @@ public final class Fixes {
         if (overCap && action.replacesTasks()) {
             return new Fix(
                     "it is restarted more often than leasewatch.max-restarts allows",
-                    "find out what keeps ending or changing " + finding.secret()
-                            + "; give it a longer life, or reload it by signal",
+                    "find out what keeps ending or changing " + finding.secret() + "; " + LONGER_LIFE,
                     null,
                     "max-restarts");
         }

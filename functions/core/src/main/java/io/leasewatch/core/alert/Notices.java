@@ -111,7 +111,7 @@ public final class Notices {
                 null,
                 notice.secrets(),
                 RiskCauses.escalation(owner, notice.fix()),
-                false);
+                notice.fix().runbook().equals(Fixes.OBSERVE_MODE));
         return stamp.event(Event.Type.NOTICE, state.id(), subject, List.of(), notice.problem());
     }
 
@@ -165,8 +165,9 @@ public final class Notices {
                         null,
                         new Fix(
                                 "a restart works only until the next time",
-                                "give it a longer life; or tag the service " + Key.CHANGE_MODE.label("")
-                                        + "=signal if the app can reload it, or =noop if the app reloads it by itself"
+                                Fixes.LONGER_LIFE
+                                        + "; or, beside an Agent that keeps running, run leasewatch onboard --label change-mode=signal if the app can reload it, or tag the service "
+                                        + Key.CHANGE_MODE.label("") + "=noop if the app reloads it by itself"
                                         + (secret.startsWith("/") ? "" : "; " + Advice.ignoreIfUsedOnce(secret)),
                                 null,
                                 "restarted-often")));

@@ -29,6 +29,7 @@ import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,8 @@ public final class FleetCheck {
 
     /** The most time for the details, and for the facts that only make an audit's warnings more exact. */
     private static final Duration FOR_OPTIONAL_READS = Duration.ofSeconds(20);
+
+    private static final int MINUTE_TO_LOOK_AHEAD = 37;
 
     private final Fleet fleet;
     private final FleetScanner scanner;
@@ -118,7 +121,9 @@ public final class FleetCheck {
         List<ReviewedService> informed = facts.complete(reviewed, orders, isolation);
         Set<ServiceId> seen = informed.stream().map(ReviewedService::id).collect(Collectors.toSet());
         List<ServicePlan> plans = facts.plan(
-                request.scope().audit() ? optional(() -> facts.completeForWarnings(informed)) : informed,
+                request.scope().audit() || looksAhead(request, verdicts.at())
+                        ? optional(() -> facts.completeForWarnings(informed))
+                        : informed,
                 past.statesBeside(seen, verdicts.observation().services()),
                 orders,
                 isolation);
@@ -186,6 +191,11 @@ public final class FleetCheck {
                     state.restarts().withGroupsAmong(before.restarts().groups()));
         }
         return new ReviewedService(judged, state, Facts.NONE);
+    }
+
+    /** Once an hour, a sweep asks ECR about services that are fresh too, so that a notice can tell of a restart that would be held. */
+    private static boolean looksAhead(Request request, Instant now) {
+        return request.scope().only() == null && now.atOffset(ZoneOffset.UTC).getMinute() == MINUTE_TO_LOOK_AHEAD;
     }
 
     private <T> T optional(Supplier<T> reads) {

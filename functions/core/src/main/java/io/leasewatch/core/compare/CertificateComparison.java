@@ -30,7 +30,14 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
             Due due = Due.dead(Times.min(revocation.revokedAt(), review.now()));
             check = CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, "revoked", holds)
                     .with(review.stale(Reason.CERT_REVOKED, "the certificate from " + path + " is revoked", due));
-        } else if (answer instanceof Answer.Revocation || serialHidden) {
+        } else if (serialHidden) {
+            check = dated(
+                    CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds)
+                            .with(BlindSpot.REVOCATION)
+                            .warning(
+                                    "Vault's log hides the certificate's serial, so a revocation goes unseen; for later certificates, run vault secrets tune -audit-non-hmac-response-keys=serial_number on its mount"),
+                    review);
+        } else if (answer instanceof Answer.Revocation) {
             check = dated(CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds), review);
         } else if (answer instanceof Answer.Absent) {
             check = dated(

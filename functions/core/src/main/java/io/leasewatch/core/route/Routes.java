@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 
 /** Chooses the way into each container. Routes are tried in the order of {@link Route}. */
 public final class Routes {
-    private static final String NO_ORDERS = "there is no route into the task: its reporter takes no order for this"
-            + " command; run leasewatch onboard with the reload's labels, or for a signal or script deploy with"
-            + " EnableExec=true or EnableRunCommand=true";
+    private static final String NO_ORDERS =
+            "there is no route into the task: it has no reporter that takes an order for this"
+                    + " command; run leasewatch onboard with the reload's labels, or for a signal or script deploy with"
+                    + " EnableExec=true or EnableRunCommand=true";
 
     private Routes() {}
 

@@ -18,6 +18,7 @@ import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
 import io.leasewatch.core.world.InAWorld;
+import io.leasewatch.core.world.Registry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,7 +186,10 @@ class NoticesTest extends InAWorld {
         assertThat(events(NOTICE)).singleElement().satisfies(notice -> {
             assertThat(notice.detail()).isEqualTo("it has been restarted 3 times within a day for db");
             assertThat(notice.subject().escalation().advice())
-                    .contains("leasewatch.change-mode=signal", "leasewatch.secret.db.ignore=true");
+                    .contains(
+                            "token_ttl",
+                            "leasewatch onboard --label change-mode=signal",
+                            "leasewatch.secret.db.ignore=true");
         });
     }
 
@@ -248,5 +252,36 @@ class NoticesTest extends InAWorld {
                                 "restarted-often",
                                 "stranded-surge")))
                 .allMatch(name -> runbook.contains("<a id=\"" + name + "\"></a>"));
+    }
+
+    @Test
+    void aMovedTagThatWillHoldTheRestartIsToldWithinTheHour() {
+        world.vault.maxTtl = ofDays(3);
+        var api = start(service("api").reads(DB).with(spec -> {
+            spec.codeDeploy = true;
+            spec.image = Registry.ECR + "api:main";
+        }));
+        world.ecs.registry.push(api.spec.image);
+
+        watch(ofHours(1));
+
+        assertThat(events(NOTICE))
+                .extracting(notice -> notice.subject().escalation().runbook())
+                .containsExactly("floating-image");
+    }
+
+    @Test
+    void underCodeDeployTheAdviceIsADeploymentAndSaysWhatThatShips() {
+        observeOnly();
+        world.vault.maxTtl = ofDays(3);
+        start(service("api").reads(DB).with(spec -> spec.codeDeploy = true));
+
+        sweep();
+
+        Event.Subject notice = events(NOTICE).get(0).subject();
+        assertThat(notice.escalation().advice())
+                .contains("a deployment", "pulls each tag again")
+                .doesNotContain("leasewatch.restart");
+        assertThat(notice.observeMode()).isTrue();
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.alert.Notices;
 import io.leasewatch.core.alert.Risks;
+import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.compare.SiblingRenders;
@@ -295,6 +296,14 @@ class VaultLogTest {
         assertThat(verdict(task, LogPolicy.nameOf(new VaultPath("secret/data/pinned", 1))))
                 .isEqualTo(Verdict.FRESH);
         assertThat(verdict(task, "pki.issue.web")).isEqualTo(Verdict.FRESH);
+        assertThat(task.secrets().stream()
+                        .flatMap(secret -> secret.checks().stream())
+                        .filter(check -> check.source().equals("pki/issue/web")))
+                .isNotEmpty()
+                .allSatisfy(check -> {
+                    assertThat(check.unchecked()).contains(BlindSpot.REVOCATION);
+                    assertThat(check.warning()).contains("audit-non-hmac-response-keys=serial_number");
+                });
     }
 
     @Test

@@ -40,6 +40,11 @@ final class Unsupported implements SafetyRule {
         if (service == null) {
             return "restart it yourself";
         }
+        if (!service.rolling()
+                && service.counts().room() > 0
+                && judged.options().allMatch(options -> options.restart() == null)) {
+            return "start a deployment of its current task definition with its controller, which pulls each tag again";
+        }
         if (service.daemon() || service.counts().room() > 0) {
             return "restart it yourself, or remove leasewatch.restart";
         }
