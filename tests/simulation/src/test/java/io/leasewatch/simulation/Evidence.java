@@ -54,8 +54,10 @@ record Evidence(World world) {
                 && !service.spec.namesPaths
                 && secret.kind() != Secret.Kind.INJECTED
                 && service.tasks().stream()
-                        .noneMatch(task -> task.files.stream()
-                                .anyMatch(file -> file.secret.equals(secret) && world.log.has(task, file.loaded)));
+                        .noneMatch(task -> world.log.firstLoginOf(task).isBefore(Instant.MAX)
+                                && task.files.stream()
+                                        .anyMatch(file ->
+                                                file.secret.equals(secret) && world.log.has(task, file.loaded)));
     }
 
     /** Whether the task's read of this value is missing from a log that looks whole. */

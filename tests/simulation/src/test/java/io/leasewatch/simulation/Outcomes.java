@@ -103,7 +103,13 @@ final class Outcomes {
         Instant acted = OrdinaryTrouble.firstAttempt(service, world);
         List<Instant> failures =
                 service.failures().filter(acted::isBefore).sorted().toList();
-        if (service.tasks().stream().anyMatch(task -> !task.serving() && new Evidence(world).hides(task))) {
+        if (service.history.stream()
+                .anyMatch(task -> task.stopped()
+                        ? task.scaledIn
+                                && !task.createdAt.isBefore(acted)
+                                && task.files.stream()
+                                        .anyMatch(file -> file.loaded.dead(task.createdAt.plus(ofMinutes(10))))
+                        : !task.serving() && new Evidence(world).hides(task))) {
             // Its credential is dead, and no evidence can clear the change of that.
             return true;
         }

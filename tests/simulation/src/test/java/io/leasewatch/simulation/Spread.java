@@ -83,7 +83,7 @@ final class Spread {
         EcsService service = act.service();
         boolean mayOverrule = service.spec.readsACredential();
         for (Secret secret : service.spec.secrets) {
-            if (secret.kind() != Secret.Kind.KV2) {
+            if (secret.kind() != Secret.Kind.KV2 || new Evidence(world).omits(service, secret)) {
                 continue;
             }
             Value value = world.vault.current(secret);
@@ -162,8 +162,8 @@ final class Spread {
     }
 
     /** A service that its owner has deployed may have the version already, and be restarted for something else. */
-    private static boolean allHold(EcsService service, Secret secret, Value value) {
-        return (service.spec.secrets.size() > 1 || value.repeats())
+    private boolean allHold(EcsService service, Secret secret, Value value) {
+        return (service.spec.secrets.size() > 1 || !world.table.replaceRequests.isEmpty() || value.repeats())
                 && service.tasks().stream()
                         .filter(task -> !task.files.isEmpty())
                         .allMatch(task -> holds(task, secret, value));

@@ -63,7 +63,11 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
                 .map(Reads::latest)
                 .anyMatch(read -> !labels.ignored().contains(LogPolicy.nameOf(read.source()))
                         && !accountedFor(read, task, labelled));
-        if (unseen || (unmatched && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {
+        boolean onlyRenewals = log.lacksALogin()
+                && log.unmatched().isEmpty()
+                && task.files().isEmpty()
+                && labelled.stream().allMatch(secret -> secret.policy().valueFrom() != null);
+        if (unseen || ((unmatched || onlyRenewals) && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {
             found.watched.add(holdings.decide(secret(any, NONE_SEEN, List.of()), unseen(task, log.start())));
         }
         return found;

@@ -139,11 +139,13 @@ final class BlindSpots {
     private static boolean usesVault(ObservedTask task) {
         LoggedTask log = task.log();
         return task.mentionsVault()
+                // Its owner has had it watched, and only the log could say for what.
+                || task.held().stream().anyMatch(secret -> secret.holding().coverage() != null)
                 || task.definition().hasReporter()
                 || (log != null
                         && (log.start() == LogCoverage.COVERED
                                 || log.start() == LogCoverage.CUT_ENTRY
                                 || !log.logins().isEmpty()
-                                || !log.unmatched().isEmpty()));
+                                || log.lacksALogin()));
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param start whether the log has the task's start, and so its first reads
  * @param paths the reads of each path, in the order of the paths
  * @param unmatched the reads under its name that no login shows to be its own
+ * @param lacksALogin whether it has any such entry, be it only a renewal
  * @param secrets the history of KV v2 paths
  * @param logins its tokens, by {@link Read#token}
  * @param newest the time of the log's newest entry, if that is known
@@ -30,6 +31,7 @@ public record LoggedTask(
         LogCoverage start,
         List<Reads> paths,
         List<Reads> unmatched,
+        boolean lacksALogin,
         Map<String, KvHistory> secrets,
         Map<String, Login> logins,
         @Nullable Instant newest,
@@ -61,12 +63,21 @@ public record LoggedTask(
         } else {
             start = start(task, own, log);
         }
-        List<Reads> unmatched = all.stream()
+        List<Session> nameless = all.stream()
                 .filter(session -> roleArn != null && session.mayBeMadeBy(Task.idOf(roleArn), task.id()))
+                .toList();
+        List<Reads> unmatched = nameless.stream()
                 .flatMap(session -> session.paths().values().stream())
                 .toList();
         return new LoggedTask(
-                start, List.copyOf(paths.values()), unmatched, log.secrets(), logins, log.ends(), log.arriving());
+                start,
+                List.copyOf(paths.values()),
+                unmatched,
+                !nameless.isEmpty(),
+                log.secrets(),
+                logins,
+                log.ends(),
+                log.arriving());
     }
 
     private static LogCoverage start(Task task, List<Session> own, VaultLog.Excerpt log) {
@@ -146,7 +157,7 @@ public record LoggedTask(
     }
 
     private LoggedTask starting(LogCoverage coverage) {
-        return new LoggedTask(coverage, paths, unmatched, secrets, logins, newest, arriving);
+        return new LoggedTask(coverage, paths, unmatched, lacksALogin, secrets, logins, newest, arriving);
     }
 
     @Override

@@ -74,7 +74,8 @@ class LoggedSecretsTest {
                                 policy,
                                 task.receiptStatus(),
                                 task.deliveries(),
-                                new LoggedTask(start, List.of(paths), List.of(), Map.of(), Map.of(), null, false)),
+                                new LoggedTask(
+                                        start, List.of(paths), List.of(), false, Map.of(), Map.of(), null, false)),
                         null)
                 .held()
                 .stream()

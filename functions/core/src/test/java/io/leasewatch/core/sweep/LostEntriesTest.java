@@ -254,4 +254,25 @@ class LostEntriesTest extends InAWorld {
 
         assertThat(holders(leak).possible()).hasSize(2);
     }
+
+    @Test
+    void aTaskOfWhichTheLogHasOnlyRenewalsIsNotFreshByItsInjectedSecret() {
+        world.log.subscribe();
+        world.log.intake = line -> line.contains("renew-self") ? line : "{}";
+        var api = start(knownByTheLog().reads(CONFIG, Secret.injected("key")));
+        pass(ofMinutes(45));
+
+        assertThat(verdicts(api)).containsOnly(Verdict.UNKNOWN);
+    }
+
+    @Test
+    void aWatchedTaskOfWhichTheLogHasNothingMayHoldALeakedSecret() {
+        world.log.subscribe();
+        world.log.delays = List::of;
+        start(knownByTheLog().reads(CONFIG));
+        Instant leak = now();
+        write(CONFIG);
+
+        assertThat(holders(leak).possible()).hasSize(2);
+    }
 }
