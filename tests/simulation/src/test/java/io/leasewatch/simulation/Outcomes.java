@@ -1,5 +1,6 @@
 package io.leasewatch.simulation;
 
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 
 import io.leasewatch.core.state.Claim;
@@ -68,7 +69,7 @@ final class Outcomes {
 
     /** A slow service with a short credential begins its next surge as the last one ends. */
     private static boolean betweenRoutineSurges(Claim claim, World world, Instant calmSince) {
-        return claim.at().isAfter(calmSince.plus(ofMinutes(120)))
+        return claim.at().isAfter(calmSince.plus(ofHours(2)))
                 && claim.surge().settledAt() != null
                 && claim.surge().protectedUntil().stream().allMatch(world.time::reached);
     }
@@ -76,11 +77,11 @@ final class Outcomes {
     /** Credentials that are due go first, and may be enough to fill a small budget for good. */
     private static boolean alwaysRestarting(World world, Instant calmSince) {
         Instant now = world.time.now();
-        return now.isAfter(calmSince.plus(ofMinutes(300)))
+        return now.isAfter(calmSince.plus(ofHours(5)))
                 && world.ecs.acts.stream()
                                 .filter(act -> act.action().replacesTasks()
                                         && act.service().spec.readsACredential()
-                                        && act.at().isAfter(now.minus(ofMinutes(60))))
+                                        && act.at().isAfter(now.minus(ofHours(1))))
                                 .count()
                         >= 2;
     }
