@@ -1,5 +1,6 @@
 package io.leasewatch.core.check;
 
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.JudgingInputs;
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.compare.Replacement;
@@ -13,6 +14,7 @@ import io.leasewatch.core.scan.Observation;
 import io.leasewatch.core.source.Answers;
 import io.leasewatch.core.source.ChangeRecord;
 import io.leasewatch.core.state.ServiceState;
+import io.leasewatch.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +37,9 @@ public record Verdicts(
         List<Gap> gaps,
         List<ChangeRecord> unsaved,
         Instant at) {
+    /** Longer than any time between two sweeps. */
+    private static final Duration NEXT_SWEEPS = Duration.ofMinutes(20);
+
     /** A service's lead time depends on its credentials' ends, so one that needs more than its labels give is judged again with it. */
     static Verdicts of(
             Observation observation,
@@ -63,7 +68,10 @@ public record Verdicts(
         judged = isolation.map(judged, JudgedService::id, service -> {
             Duration lead = leads.getOrDefault(service.id(), Duration.ZERO);
             return service.options()
-                            .anyMatch(options -> options.timing().leadTime().compareTo(lead) < 0)
+                                    .anyMatch(options ->
+                                            options.timing().leadTime().compareTo(lead) < 0)
+                            && (request.scope().audit()
+                                    || mayBeDueBy(service, now.plus(lead).plus(NEXT_SWEEPS)))
                     ? judge.apply(service.observed(), lead)
                     : service;
         });
@@ -76,6 +84,16 @@ public record Verdicts(
                         .toList(),
                 unsaved,
                 now);
+    }
+
+    /** Until then, a longer lead changes only the times that an audit shows. */
+    private static boolean mayBeDueBy(JudgedService service, Instant time) {
+        return service.findings().findAny().isPresent()
+                || service.tasks().stream()
+                        .flatMap(task -> task.secrets().stream())
+                        .flatMap(secret -> secret.checks().stream())
+                        .map(CredentialCheck::expiry)
+                        .anyMatch(expiry -> expiry != null && Times.reached(expiry.lookAgainAt(), time));
     }
 
     Duration lead(JudgedService service) {
