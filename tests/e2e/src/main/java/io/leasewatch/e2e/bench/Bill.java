@@ -290,6 +290,10 @@ final class Bill {
     /** From the write to the finding's close, by wake-ups. */
     private void restart(Service service) {
         long closed = closedFindings();
+        if (!logged && build.isCurrent()) {
+            // These tasks are records, with no Agent whose render the restart could wait for.
+            service.tag("leasewatch.await-render", "false");
+        }
         fleet.writeKv(service.tasks().get(0).definition().family());
         shipLog();
         stack.function("PulseFunction").invoke(RecordedFleet.TICK);
