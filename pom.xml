@@ -31,7 +31,7 @@
     <!-- A comment says only what the code can't, and often that is one parameter: hence no MissingSummary. -->
     <errorprone.checks>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.checks>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
-    <!-- A module whose tests need the sandbox sets test.phase to sandbox.phase, which `mvn test` does not reach. -->
+    <!-- A module whose tests are slow or need the sandbox sets test.phase to sandbox.phase, which `mvn test` does not reach. -->
     <test.phase>test</test.phase>
     <sandbox.phase>integration-test</sandbox.phase>
   </properties>

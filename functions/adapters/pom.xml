@@ -11,6 +11,10 @@
   <artifactId>leasewatch-adapters</artifactId>
   <description>One package for each outside service.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.leasewatch</groupId>

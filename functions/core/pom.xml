@@ -33,6 +33,7 @@
   </dependencies>
 
   <properties>
+    <forkCount>2</forkCount>
     <mutate>io.leasewatch.core.holding.*,io.leasewatch.core.finding.*,io.leasewatch.core.compare.*,io.leasewatch.core.judge.*,io.leasewatch.core.plan.*,io.leasewatch.core.alert.*,io.leasewatch.core.restart.*,io.leasewatch.core.rollout.*,io.leasewatch.core.route.*,io.leasewatch.core.verify.*,io.leasewatch.core.check.Review,io.leasewatch.core.act.Claims,io.leasewatch.core.wake.NextLook</mutate>
   </properties>
 

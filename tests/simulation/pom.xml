@@ -15,6 +15,7 @@
     <!-- Unlike the other tests, these run long enough to gain from the optimising compiler. -->
     <test.jvm>-XX:+UseSerialGC -Xmn128m</test.jvm>
     <histories>200</histories>
+    <test.phase>${sandbox.phase}</test.phase>
   </properties>
 
   <dependencies>
