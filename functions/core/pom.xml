@@ -72,7 +72,7 @@
           <mutationThreshold>95</mutationThreshold>
           <outputFormats>HTML,CSV</outputFormats>
           <timeoutConstant>20000</timeoutConstant>
-          <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+          <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Dleasewatch.root=${maven.multiModuleProjectDirectory}</jvmArgs>
         </configuration>
       </plugin>
     </plugins>
