@@ -119,8 +119,7 @@ final class Freshness {
         if (file.secret.kind() == Secret.Kind.INJECTED) {
             return true;
         }
-        if (task.service.spec.reaction == Spec.Reaction.DIES
-                && world.ecs.acts.stream().anyMatch(act -> task.equals(act.task()))) {
+        if (task.service.spec.reaction == Spec.Reaction.DIES && task.tookACommand) {
             // The command was delivered, and the task has a moment left to live.
             return false;
         }
@@ -130,7 +129,7 @@ final class Freshness {
         // Without a receipt, a task is taken to have read the newest version as it started, or as it was told to
         // reload.
         return task.reloads == 0
-                && world.ecs.acts.stream().noneMatch(act -> task.equals(act.task()))
+                && !task.tookACommand
                 && !task.service.spec.staleAtBirth
                 && !evidence.missesWithoutATrace(task, file.loaded);
     }

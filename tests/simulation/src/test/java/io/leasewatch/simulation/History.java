@@ -111,6 +111,7 @@ final class History {
 
     private void calm() {
         Instant start = world.time.now();
+        var outcomes = new Outcomes(world);
         Optional<String> unsettled = Optional.of("no sweep got through");
         while (unsettled.isPresent()) {
             if (world.time.reached(start.plus(LONGEST_CALM))) {
@@ -119,7 +120,7 @@ final class History {
             // Sweeps may come further apart, which only makes it harder.
             world.time.pass(world.time.reached(start.plus(ofMinutes(15))) ? ofMinutes(3) : ofMinutes(1));
             if (world.watchdog.sweep().map(SweepResult::check).isPresent()) {
-                unsettled = Outcomes.unsettled(world, start);
+                unsettled = outcomes.unsettled();
             }
         }
     }

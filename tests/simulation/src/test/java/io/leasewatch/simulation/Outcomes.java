@@ -5,10 +5,12 @@ import static java.time.Duration.ofMinutes;
 
 import io.leasewatch.core.state.Claim;
 import io.leasewatch.core.state.Event;
+import io.leasewatch.core.text.Times;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Spec;
 import io.leasewatch.core.world.World;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -25,10 +27,23 @@ final class Outcomes {
     /** The holds that last only while something else is wrong. */
     private static final Set<String> QUEUED = Set.of("deploying", "health-floor", "canary", "group", "budget");
 
-    private Outcomes() {}
+    /** A restart keeps its place in the budget until a sweep has verified it, and the next begins a sweep later. */
+    private static final Duration TWO_SWEEPS = ofMinutes(6);
+
+    private final World world;
+    private final Instant calmSince;
+    private final Map<EcsService, Instant> lastRestarting = new HashMap<>();
+    private Instant budgetHadRoomAt;
+
+    Outcomes(World world) {
+        this.world = world;
+        this.calmSince = world.time.now();
+        this.budgetHadRoomAt = calmSince;
+    }
 
     /** A task for which that is not yet so, and what holds it. */
-    static Optional<String> unsettled(World world, Instant calmSince) {
+    Optional<String> unsettled() {
+        noteTheBudget();
         Map<String, String> holds = new HashMap<>();
         world.watchdog
                 .last
@@ -40,26 +55,24 @@ final class Outcomes {
                     }
                 }));
         boolean stuck = world.ecs.all().stream()
-                .anyMatch(service -> (!OrdinaryTrouble.chronic(service) && crippled(service, world, calmSince))
+                .anyMatch(service -> (!OrdinaryTrouble.chronic(service) && crippled(service))
                         || service.tasks().stream()
-                                .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec, world)));
+                                .anyMatch(task -> lasting(holds.getOrDefault(task.arn, ""), service.spec)));
         // A service that has been sick all along may keep its own restarts or its group waiting, and never a good
         // change.
         boolean anyChronic = world.ecs.all().stream().anyMatch(OrdinaryTrouble::chronic);
         for (EcsService service : world.ecs.all()) {
             Claim claim = world.table.stateOf(service).claim();
-            if (claim != null && claim.surge() != null && !betweenRoutineSurges(claim, world, calmSince)) {
+            if (claim != null && claim.surge() != null && !betweenRoutineSurges(claim)) {
                 return Optional.of(service + " has a surge that does not end");
             }
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
-                boolean excused = lasting(hold, service.spec, world)
-                        || (hold.equals("budget") && alwaysRestarting(world, calmSince))
+                boolean excused = lasting(hold, service.spec)
+                        || (hold.equals("budget") && world.time.reached(budgetHadRoomAt.plus(ofHours(4))))
                         || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
                 boolean unseen = hold.equals("nothing") && new Evidence(world).hides(task);
-                if ((!task.current() || Leaks.covers(world, task))
-                        && !unseen
-                        && !(excused && alerted(world, service))) {
+                if ((!task.current() || Leaks.covers(world, task)) && !unseen && !(excused && alerted(service))) {
                     return Optional.of(task + " is stale, and held by " + hold);
                 }
             }
@@ -68,27 +81,32 @@ final class Outcomes {
     }
 
     /** A slow service with a short credential begins its next surge as the last one ends. */
-    private static boolean betweenRoutineSurges(Claim claim, World world, Instant calmSince) {
+    private boolean betweenRoutineSurges(Claim claim) {
         return claim.at().isAfter(calmSince.plus(ofHours(2)))
                 && claim.surge().settledAt() != null
                 && claim.surge().protectedUntil().stream().allMatch(world.time::reached);
     }
 
     /** Credentials that are due go first, and may be enough to fill a small budget for good. */
-    private static boolean alwaysRestarting(World world, Instant calmSince) {
+    private void noteTheBudget() {
         Instant now = world.time.now();
-        return now.isAfter(calmSince.plus(ofHours(5)))
-                && world.ecs.acts.stream()
-                                .filter(act -> act.action().replacesTasks()
-                                        && act.service().spec.readsACredential()
-                                        && act.at().isAfter(now.minus(ofHours(1))))
-                                .count()
-                        >= 2;
+        world.ecs.acts.stream()
+                .filter(act ->
+                        act.action().replacesTasks() && act.service().spec.readsACredential())
+                .forEach(act -> lastRestarting.merge(act.service(), act.at(), Times::max));
+        lastRestarting.replaceAll(
+                (service, last) -> !now.isAfter(last.plus(TWO_SWEEPS)) && !service.steady() ? now : last);
+        long taken = lastRestarting.values().stream()
+                .filter(last -> !now.isAfter(last.plus(TWO_SWEEPS)))
+                .count();
+        if (taken < world.watchdog.settings.budget()) {
+            budgetHadRoomAt = now;
+        }
     }
 
-    private static boolean lasting(String hold, Spec spec, World world) {
+    private boolean lasting(String hold, Spec spec) {
         if (hold.equals("halted")) {
-            return world.ecs.all().stream().anyMatch(service -> mayKeepAHalt(service, world));
+            return world.ecs.all().stream().anyMatch(this::mayKeepAHalt);
         }
         String label = spec.labels.getOrDefault("restart", "");
         boolean unpacedRedeploy =
@@ -100,7 +118,7 @@ final class Outcomes {
      * Every change is good by now, so a halt may stand only for a service that failed after our action and can't show that it has healed: it
      * is still not well, it does not hold the change, or it failed again later.
      */
-    private static boolean mayKeepAHalt(EcsService service, World world) {
+    private boolean mayKeepAHalt(EcsService service) {
         Instant acted = OrdinaryTrouble.firstAttempt(service, world);
         List<Instant> failures =
                 service.failures().filter(acted::isBefore).sorted().toList();
@@ -125,7 +143,7 @@ final class Outcomes {
     }
 
     /** Whether it will stay short of full strength until someone steps in. */
-    private static boolean crippled(EcsService service, World world, Instant calmSince) {
+    private boolean crippled(EcsService service) {
         Spec spec = service.spec;
         Instant longAgo = world.time.now().minus(ofMinutes(45));
         boolean sick = service.tasks().stream().anyMatch(task -> task.readyBy(world.time.now()) && !task.serving());
@@ -136,7 +154,7 @@ final class Outcomes {
                 || (service.deployingSince() != null && service.deployingSince().isBefore(longAgo));
     }
 
-    private static boolean alerted(World world, EcsService service) {
+    private boolean alerted(EcsService service) {
         return world.watchdog.published.stream()
                 .anyMatch(event -> event.type() == Event.Type.ACTION_HELD && service.spec.id.equals(event.service()));
     }

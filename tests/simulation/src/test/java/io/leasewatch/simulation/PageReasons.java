@@ -60,21 +60,16 @@ final class PageReasons {
         Instant acted = OrdinaryTrouble.firstAttempt(service, world);
         // A page for a service with no tasks comes and goes with the services that its halt holds.
         Instant from = service.spec.tasks == 0 ? acted : Times.max(acted, lastEnd.getOrDefault(service.spec.id, acted));
-        if (service.history.stream()
-                .anyMatch(task -> acted.isBefore(world.time.now())
-                        && task.createdAt.isBefore(acted)
-                        && !task.readyBy(acted)
-                        && !task.failures.isEmpty())) {
-            // It was starting as we acted, so nobody could see that it was sick already.
-            return true;
+        if (OrdinaryTrouble.failsOnlyByItself(service, world)) {
+            return from.equals(acted) && sickUnseenAt(from, service);
         }
-        return !OrdinaryTrouble.failsOnlyByItself(service, world)
-                && (service.failures().anyMatch(from.minusSeconds(3)::isBefore)
-                        // Nobody can see that a task is sick while it starts.
-                        || service.tasks().stream()
-                                .anyMatch(task -> !task.failures.isEmpty()
-                                        && acted.isBefore(world.time.now())
-                                        && !task.readyBy(from)));
+        return service.failures().anyMatch(from.minusSeconds(3)::isBefore) || sickUnseenAt(from, service);
+    }
+
+    /** Nobody can see that a task is sick while it starts. */
+    private boolean sickUnseenAt(Instant then, EcsService service) {
+        return then.isBefore(world.time.now())
+                && service.history.stream().anyMatch(task -> task.startingAt(then) && !task.failures.isEmpty());
     }
 
     private boolean atItsLimit(EcsService service) {

@@ -22,11 +22,10 @@ public final class EcsTask {
     public final Instant createdAt;
     public final String digest;
     public final List<SecretFile> files = new ArrayList<>();
-    /** Whether the app has protected it. */
-
     /** When it crashed or turned unhealthy, other than from a dead credential. */
     public final List<Instant> failures = new ArrayList<>();
 
+    /** Whether the app has protected it. */
     public boolean scaleInProtected;
 
     /** When the watchdog's protection ends. */
@@ -36,6 +35,9 @@ public final class EcsTask {
     public boolean stoppedByWatchdog;
     public boolean scaledIn;
     public int reloads;
+
+    /** Whether a signal or script has reached it and exited 0, whatever the app then did. */
+    public boolean tookACommand;
 
     /** Its receipts so far. */
     public long sequence;
@@ -145,6 +147,10 @@ public final class EcsTask {
         return readyAt != null
                 && (stoppedAt == null || stoppedAt.isAfter(then))
                 && (sick == null || sick.isAfter(then));
+    }
+
+    public boolean startingAt(Instant then) {
+        return createdAt.isBefore(then) && !readyBy(then) && (stoppedAt == null || stoppedAt.isAfter(then));
     }
 
     public boolean readyBy(Instant then) {
@@ -312,6 +318,7 @@ public final class EcsTask {
                 time.after(ofSeconds(20), this::sicken);
             }
         }
+        tookACommand = true;
         return Outcome.exited(0, "");
     }
 
