@@ -42,6 +42,9 @@ public final class Risks {
     /** A finding with no deadline that waits this long needs a person too. */
     private static final Duration LONG = Duration.ofHours(1);
 
+    /** A first attempt is given this long to replace a dead credential. Nobody who was woken could do it sooner. */
+    private static final Duration RESCUE_TIME = Duration.ofMinutes(5);
+
     private static final int MOST_FINDINGS = 10;
 
     private final ServicePlan plan;
@@ -220,7 +223,7 @@ public final class Risks {
             if (alarm || !inHand || secret.policy().options().mode() == Options.Mode.NOOP) {
                 secret.staleFindings()
                         .forEach(finding ->
-                                times.merge(finding.key(), alarm ? now : riskFrom(finding, queued), Times::min));
+                                times.merge(finding.key(), alarm ? now : riskFrom(task, finding, queued), Times::min));
             }
         }
         return times;
@@ -232,10 +235,21 @@ public final class Risks {
         return claim != null && claim.stalled();
     }
 
-    private Instant riskFrom(Finding finding, boolean queued) {
+    private Instant rescuedBy(JudgedTask task, Finding finding) {
+        Claim claim = state.claim();
+        return claim != null
+                        && claim.goal().attempt() == 1
+                        && claim.reaches(task.task().arn())
+                        && (claim.action().replacesTasks()
+                                || claim.goal().findingKeys().contains(finding.key()))
+                ? claim.at().plus(RESCUE_TIME)
+                : Instant.MIN;
+    }
+
+    private Instant riskFrom(JudgedTask task, Finding finding, boolean queued) {
         Instant due = queued ? finding.due().deadline() : finding.due().actBy();
         if (due != null) {
-            return due;
+            return queued ? Times.max(due, rescuedBy(task, finding)) : due;
         }
         // A service with very many findings keeps only some of them open, so the others count from its oldest.
         Instant since = state.findings().stream()

@@ -94,6 +94,12 @@ public record Claim(
                 || (surge != null && (surge.told() || !calls.get(0).is(Outcome.Status.DELIVERED)));
     }
 
+    /** Whether it replaces or reloads this task, and has not been called off. */
+    public boolean reaches(String taskArn) {
+        return (surge == null || surge.undo() == null)
+                && (action == Action.REDEPLOY || goal.targets().contains(taskArn));
+    }
+
     /** It changes each time that a sweep is about to make calls under this claim. */
     public Instant lastAnswerBy() {
         SurgeState.Step step = surge == null ? null : surge.step();

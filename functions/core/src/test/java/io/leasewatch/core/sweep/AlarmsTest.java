@@ -11,6 +11,7 @@ import io.leasewatch.core.plan.Remedy;
 import io.leasewatch.core.plan.RuleInput;
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.state.Failures;
 import io.leasewatch.core.state.Restarts;
 import io.leasewatch.core.state.ServiceState;
@@ -254,5 +255,48 @@ class AlarmsTest extends InAWorld {
                 .asString()
                 .startsWith("prod: api: an unexpected ")
                 .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void nobodyIsPagedForADeadLeaseThatARestartReplacesWithinMinutes(boolean surge) {
+        var api = start(service("api").reads(DB).with(spec -> {
+            spec.codeDeploy = surge;
+            spec.boot = ofMinutes(2);
+        }));
+        api.tasks().forEach(EcsTask::revoke);
+
+        watch(ofMinutes(10));
+
+        assertThat(api.current()).isTrue();
+        assertThat(world.watchdog.published).noneMatch(event -> event.type() == Event.Type.AT_RISK);
+    }
+
+    @Test
+    void aDeadLeaseIsAtRiskOnceItsRestartHasHadFiveMinutes() {
+        var api = start(service("api").reads(DB));
+        api.ignoresRestarts = true;
+        api.tasks().forEach(EcsTask::revoke);
+        watch(ofMinutes(2));
+        assertThat(metric("AtRiskTasks")).isZero();
+        fail("Fleet.taskPage", Fault.ERROR);
+
+        watch(ofMinutes(5));
+
+        assertThat(metric("AtRiskTasks")).isEqualTo(2);
+    }
+
+    @Test
+    void aDeadLeaseThatWaitsBehindTheRestartOfASiblingIsAtRiskAtOnce() {
+        var api = start(service("api").reads(DB).with(spec -> {
+            spec.boot = ofMinutes(2);
+            spec.codeDeploy = true;
+            spec.maximumPercent = 150;
+        }));
+        api.tasks().forEach(EcsTask::revoke);
+
+        watch(ofMinutes(2));
+
+        assertThat(metric("AtRiskTasks")).isOne();
     }
 }
