@@ -29,10 +29,11 @@ import io.leasewatch.core.text.Times;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -47,7 +48,8 @@ public final class FleetCheck {
     /** The most time for the details, and for the facts that only make an audit's warnings more exact. */
     private static final Duration FOR_OPTIONAL_READS = Duration.ofSeconds(20);
 
-    private static final int MINUTE_TO_LOOK_AHEAD = 37;
+    /** Other people's jobs call ECR on the hour. */
+    private static final Duration PAST_THE_HOUR = Duration.ofMinutes(37);
 
     private final Fleet fleet;
     private final FleetScanner scanner;
@@ -55,6 +57,7 @@ public final class FleetCheck {
     private final Planner planner;
     private final Clock clock;
     private final TermMemory terms = new TermMemory();
+    private @Nullable Instant lastFullLook;
 
     /** @param store absent when there is no table */
     public FleetCheck(FleetScanner.Inputs inputs, @Nullable Store store, Planner planner) {
@@ -194,8 +197,14 @@ public final class FleetCheck {
     }
 
     /** Once an hour, a sweep asks ECR about services that are fresh too, so that a notice can tell of a restart that would be held. */
-    private static boolean looksAhead(Request request, Instant now) {
-        return request.scope().only() == null && now.atOffset(ZoneOffset.UTC).getMinute() == MINUTE_TO_LOOK_AHEAD;
+    private boolean looksAhead(Request request, Instant now) {
+        if (request.scope().only() != null) {
+            return false;
+        }
+        Instant due = now.minus(PAST_THE_HOUR).truncatedTo(ChronoUnit.HOURS).plus(PAST_THE_HOUR);
+        Instant last = Objects.requireNonNullElse(lastFullLook, now.minusSeconds(60));
+        lastFullLook = now;
+        return last.isBefore(due);
     }
 
     private <T> T optional(Supplier<T> reads) {

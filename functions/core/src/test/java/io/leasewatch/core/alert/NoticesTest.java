@@ -284,4 +284,21 @@ class NoticesTest extends InAWorld {
                 .doesNotContain("leasewatch.restart");
         assertThat(notice.observeMode()).isTrue();
     }
+
+    @Test
+    void theHourlyLookAtEcrIsMadeUpForWhenNoSweepRanInItsMinute() {
+        world.vault.maxTtl = ofDays(3);
+        var api = start(service("api").reads(DB).with(spec -> {
+            spec.codeDeploy = true;
+            spec.image = Registry.ECR + "api:main";
+        }));
+        world.ecs.registry.push(api.spec.image);
+
+        for (int sweeps = 0; sweeps < 4; sweeps++) {
+            sweep();
+            world.time.pass(ofMinutes(20));
+        }
+
+        assertThat(events(NOTICE)).hasSize(1);
+    }
 }
