@@ -161,7 +161,7 @@ public final class DynamoVaultLog implements VaultLog.Arriving {
                         .ifPresentOrElse(log -> logs.put(task, log), () -> unreadable.add(task));
             }
         }
-        List<Item> paths = Stream.concat(logs.values().stream().flatMap(TaskLog::kv2Paths), kv2Paths.stream())
+        List<Item> paths = Stream.concat(logs.values().stream().flatMap(TaskLog::histories), kv2Paths.stream())
                 .distinct()
                 .map(DynamoVaultLog::secretKey)
                 .toList();

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.call.Workers;
 import io.leasewatch.core.text.Json;
+import io.leasewatch.core.vaultlog.KvHistory;
 import io.leasewatch.core.vaultlog.LogActivity;
 import io.leasewatch.core.vaultlog.LogReducer;
+import io.leasewatch.core.vaultlog.Session;
 import io.leasewatch.core.vaultlog.TaskKey;
 import io.leasewatch.core.vaultlog.VaultLog;
 import java.io.IOException;
@@ -197,10 +199,10 @@ class DynamoVaultLogTest {
         VaultLog.Excerpt read = over(new SampleTable(Format1Test.sample("vault-log.json")))
                 .about(whole.tasks().keySet(), List.of());
 
-        // Format 1 has no tokens, and does not tell certificates apart by their names.
+        // Format 1 has no tokens and no missed secrets, and does not tell certificates apart by their names or serials.
         assertThat(read)
                 .usingRecursiveComparison()
-                .ignoringFieldsMatchingRegexes(".*\\.(tokens?|subject|numbers)")
+                .ignoringFieldsMatchingRegexes(".*\\.(tokens?|subject|numbers|serialDigest|missed)")
                 .isEqualTo(new VaultLog.Excerpt(whole.begins(), null, true, whole.tasks(), whole.secrets(), Set.of()));
     }
 
@@ -266,6 +268,25 @@ class DynamoVaultLogTest {
 
     @Test
     void readsTheSampleWithTokensWhole() {
-        assertHasTheWholeLog(over(new SampleTable(SampleTable.sample("vault-log-2/items.json"))));
+        assertThat(over(new SampleTable(SampleTable.sample("vault-log-2/items.json")))
+                        .about(whole.tasks().keySet(), List.of()))
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*\\.(serialDigest|missed)")
+                .isEqualTo(new VaultLog.Excerpt(whole.begins(), null, true, whole.tasks(), whole.secrets(), Set.of()));
+    }
+
+    @Test
+    void readsTheSampleWithAMissedSecretAndARevocationWhole() {
+        var key = new TaskKey(REFETCHED.account(), "e".repeat(32));
+
+        VaultLog.Excerpt read = over(new SampleTable(SampleTable.sample("vault-log-3/items.json")))
+                .about(List.of(key), List.of());
+
+        Session session = read.tasks().get(key).sessions().get(0);
+        assertThat(session.missed()).containsExactly(Map.entry("kv/app", Instant.parse("2026-12-25T17:27:13Z")));
+        assertThat(read.secrets().get("kv/app").versions()).hasSize(1);
+        assertThat(read.secrets().get("revoked#5").versions())
+                .extracting(KvHistory.Seen::digest)
+                .containsExactly(session.paths().get("pki/issue/web").latest().serialDigest());
     }
 }

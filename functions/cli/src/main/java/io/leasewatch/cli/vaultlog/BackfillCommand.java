@@ -77,7 +77,7 @@ public final class BackfillCommand extends AccountCommand {
         Map<String, KvHistory> secrets = new HashMap<>(excerpt.secrets());
         secrets.keySet()
                 .retainAll(excerpt.tasks().values().stream()
-                        .flatMap(TaskLog::kv2Paths)
+                        .flatMap(TaskLog::histories)
                         .collect(Collectors.toSet()));
         terminal.during(() -> "Storing", () -> {
             stored.backfill(begins, excerpt.tasks(), secrets);

@@ -10,7 +10,7 @@ public enum BlindSpot {
     MAX_TTL("when the lease reaches its max_ttl; that shows only once a renewal is short or late"),
     NEXT_ROTATION("when the next rotation comes; the old password fails at that moment"),
     ISSUER("whether the certificate's issuer is revoked, or has expired if no watched file has it"),
-    REVOCATION("whether the certificate is revoked"),
+    REVOCATION("whether the certificate is revoked, unless Vault's log shows that"),
     NO_STORE("whether the certificate is revoked; with no_store, Vault learns of that only by its PEM"),
     CERTIFICATE_TOKEN("whether the certificate ends with its token, unless the policy may read its role"),
     COMMAND_IGNORED("whether the app acted on its last signal or script; leasewatch.confirm checks that"),

@@ -8,26 +8,33 @@ import io.leasewatch.core.source.Answer;
 import io.leasewatch.core.source.Credential;
 import io.leasewatch.core.source.Question;
 import io.leasewatch.core.text.Times;
+import io.leasewatch.core.vaultlog.LoggedTask;
+import io.leasewatch.core.vaultlog.Read;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PKI certificate. The receipt gives its expiry. Vault is asked only whether it is revoked, and does not know if the
  * role has {@code no_store}.
+ *
+ * @param logged its read, if Vault's log is the evidence
  */
-record CertificateComparison(Credential.Certificate certificate) implements Comparison {
+record CertificateComparison(
+        Credential.Certificate certificate, @Nullable Read logged) implements Comparison {
     @Override
     public CredentialCheck read(SecretUnderReview review) {
         String path = certificate.path();
         boolean serialHidden = certificate.serial().isEmpty();
-        String holds = serialHidden
-                ? "the certificate of " + Times.format(review.datesFrom())
-                : "serial " + certificate.serial();
+        String holds =
+                serialHidden ? "the certificate of " + Times.format(takenAt(review)) : "serial " + certificate.serial();
         String validity = "valid until " + Times.format(certificate.notAfter());
         Answer answer = review.answers().to(new Question.OfCertificate(path, certificate.serial()));
         CredentialCheck check;
-        if (answer instanceof Answer.Revocation revocation && revocation.revokedAt() != null) {
-            Due due = Due.dead(Times.min(revocation.revokedAt(), review.now()));
+        Instant revokedAt =
+                answer instanceof Answer.Revocation revocation ? revocation.revokedAt() : revokedInTheLog(review);
+        if (revokedAt != null) {
+            Due due = Due.dead(Times.min(revokedAt, review.now()));
             check = CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, "revoked", holds)
                     .with(review.stale(Reason.CERT_REVOKED, "the certificate from " + path + " is revoked", due));
         } else if (serialHidden) {
@@ -35,7 +42,7 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
                     CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds)
                             .with(BlindSpot.REVOCATION)
                             .warning(
-                                    "Vault's log hides the certificate's serial, so a revocation goes unseen; for later certificates, run vault secrets tune -audit-non-hmac-response-keys=serial_number on its mount"),
+                                    "Vault's log hides the certificate's serial, so a revocation is seen only if it spells the serial as Vault does; for later certificates, run vault secrets tune -audit-non-hmac-response-keys=serial_number on its mount"),
                     review);
         } else if (answer instanceof Answer.Revocation) {
             check = dated(CredentialCheck.of(CredentialCheck.Kind.CERTIFICATE, path, validity, holds), review);
@@ -57,6 +64,15 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
                 : check;
     }
 
+    private Instant takenAt(SecretUnderReview review) {
+        return logged == null ? review.datesFrom() : logged.at();
+    }
+
+    private @Nullable Instant revokedInTheLog(SecretUnderReview review) {
+        LoggedTask log = review.task().log();
+        return log == null || logged == null ? null : log.revocationOf(logged).orElse(null);
+    }
+
     /** A new task asks for as long a life as this certificate has. By default, a CA that ends sooner refuses. */
     private CredentialCheck withIssuer(CredentialCheck check, Answer.Role role, SecretUnderReview review) {
         Answer.Role.Issuer issuer = role.issuer();
@@ -68,7 +84,7 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
         boolean refuses = issuer.refusesLongerLeaf()
                 && Duration.between(end, issuer.endsAt()).abs().compareTo(Times.SKEW) > 0;
         boolean tooSoon = refuses
-                ? review.now().plus(Duration.between(review.datesFrom(), end)).isAfter(issuer.endsAt())
+                ? review.now().plus(Duration.between(takenAt(review), end)).isAfter(issuer.endsAt())
                 // A restart for an expiry gains nothing if the new certificate would last no longer.
                 : !issuer.endsAt().isAfter(end.plus(Times.SKEW))
                         && check.findings().stream().anyMatch(finding -> finding.reason() == Reason.CERT_EXPIRING);
@@ -94,11 +110,7 @@ record CertificateComparison(Credential.Certificate certificate) implements Comp
      */
     private CredentialCheck dated(CredentialCheck check, SecretUnderReview review) {
         return dated(
-                check,
-                "the certificate from " + certificate.path(),
-                review.datesFrom(),
-                certificate.notAfter(),
-                review);
+                check, "the certificate from " + certificate.path(), takenAt(review), certificate.notAfter(), review);
     }
 
     /** Adds the expiry of something that can't be renewed, and a finding once that is due. */

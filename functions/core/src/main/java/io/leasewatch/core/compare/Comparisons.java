@@ -61,7 +61,7 @@ public final class Comparisons {
             return new StaticRoleComparison(role.path(), role.stamp());
         }
         if (credential instanceof Credential.Certificate certificate) {
-            return new CertificateComparison(certificate);
+            return new CertificateComparison(certificate, held.read());
         }
         if (credential instanceof Credential.InFile certificate) {
             return new FileCertificateComparison(certificate);
@@ -83,6 +83,9 @@ public final class Comparisons {
                     Times.max(signed.from(), each.datesFrom()),
                     signed.until(),
                     each);
+        }
+        if (credential instanceof Credential.Missed missed) {
+            return new MissedComparison(missed);
         }
         if (credential instanceof Credential.Undated) {
             return each -> undated(held, each);

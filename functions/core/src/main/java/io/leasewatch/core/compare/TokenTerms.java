@@ -174,11 +174,11 @@ record TokenTerms(HeldCredential held, Answer.Term lease, SecretUnderReview revi
         return new Answer.Term(now, issued, granted, Times.min(granted.plus(ttl), ceiling), true, ttl, maxTtl, true);
     }
 
-    /** A lease that is alive after the end of its token shows that we have that end wrong. */
     private boolean outlived(Answer.Term token) {
         return lease.seenAt().isAfter(token.expiresAt().plus(Times.SKEW));
     }
 
+    /** A lease that is alive after the end of its token shows that we have that end wrong. */
     private Answer checked(Answer.Term token) {
         return outlived(token)
                 ? unknown("the token has outlived the end that "

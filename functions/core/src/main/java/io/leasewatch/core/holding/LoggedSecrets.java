@@ -59,12 +59,11 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
         // An entry that was cut may have been the only read of its path, whatever else the labels name.
         boolean unseen = (log.start() == LogCoverage.CUT_ENTRY && task.files().isEmpty() && found.watched.isEmpty())
                 || (task.policy().optedIn() && labelled.isEmpty() && log.paths().isEmpty());
-        boolean unmatched = log.unmatched().stream()
-                .map(Reads::latest)
+        boolean unmatched = log.readsWithoutLogin()
                 .anyMatch(read -> !labels.ignored().contains(LogPolicy.nameOf(read.source()))
                         && !accountedFor(read, task, labelled));
-        boolean onlyRenewals = log.lacksALogin()
-                && log.unmatched().isEmpty()
+        boolean onlyRenewals = !log.withoutLogin().isEmpty()
+                && log.readsWithoutLogin().findAny().isEmpty()
                 && task.files().isEmpty()
                 && labelled.stream().allMatch(secret -> secret.policy().valueFrom() != null);
         if (unseen || ((unmatched || onlyRenewals) && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {

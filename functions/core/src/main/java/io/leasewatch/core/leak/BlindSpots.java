@@ -142,10 +142,6 @@ final class BlindSpots {
                 // Its owner has had it watched, and only the log could say for what.
                 || task.held().stream().anyMatch(secret -> secret.holding().coverage() != null)
                 || task.definition().hasReporter()
-                || (log != null
-                        && (log.start() == LogCoverage.COVERED
-                                || log.start() == LogCoverage.CUT_ENTRY
-                                || !log.logins().isEmpty()
-                                || log.lacksALogin()));
+                || (log != null && log.showsUseOfVault());
     }
 }

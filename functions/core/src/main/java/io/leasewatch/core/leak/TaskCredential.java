@@ -35,6 +35,7 @@ record TaskCredential(JudgedCredential credential, @Nullable JudgedSecret secret
                 all.add(new TaskCredential(other, null));
             }
         }
+        all.removeIf(each -> each.credential.held().credential() instanceof Credential.Missed);
         return all;
     }
 

@@ -105,6 +105,9 @@ public sealed interface Credential {
         }
     }
 
+    /** A KV secret that was not there when the task asked for it, and that Vault's log shows was there at this later time. */
+    record Missed(String path, Instant thereAt) implements Credential {}
+
     /** A certificate that was found in the file at this path, and that no sources file names. */
     record InFile(String path, String serial, Instant notBefore, Instant notAfter, boolean authority)
             implements Credential {

@@ -25,6 +25,7 @@ public record KvHistory(List<Seen> versions) {
     private static final Duration ROUNDING = Duration.ofSeconds(1);
 
     /**
+     * @param version 0 where a secret became readable with no new version, as by an undelete or in KV v1
      * @param written whether it is from a write, and not from a read
      * @param digest absent where the entry has nothing to compare
      * @param numbers whether it is a read of data with a number. No write has the same digest, since there numbers are hashed
@@ -80,6 +81,14 @@ public record KvHistory(List<Seen> versions) {
         List<Seen> tie = all.stream().filter(seen -> seen.version == lastRead).toList();
         kept.addAll(tie.subList(Math.max(0, tie.size() - 2), tie.size()));
         return new KvHistory(all.stream().filter(kept::contains).toList());
+    }
+
+    /** The first time since this one at which the log shows that the secret was there. */
+    Optional<Instant> thereSince(Instant time) {
+        return versions.stream()
+                .map(Seen::at)
+                .filter(time.minus(ROUNDING)::isBefore)
+                .findFirst();
     }
 
     /** Nearly every entry is one more read of the newest version. */

@@ -38,7 +38,7 @@ public enum LogCoverage {
             case WRAPPED -> WRAPPED_READ;
             case CHILD_TOKEN -> CHILD_TOKEN;
             case OTHER_NAMESPACE -> OTHER_NAMESPACE;
-            case LEASE, KV2, KV1, STATIC_ROLE, CERTIFICATE, UNDATED -> COVERED;
+            case LEASE, KV2, KV1, STATIC_ROLE, CERTIFICATE, UNDATED, MISSED -> COVERED;
         };
     }
 }

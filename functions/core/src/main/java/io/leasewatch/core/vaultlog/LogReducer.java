@@ -115,6 +115,8 @@ public final class LogReducer implements VaultLog {
         if (read != null && !entry.account.isEmpty()) {
             Read kept = here ? read : Read.of(Read.Kind.OTHER_NAMESPACE, entry.namespace + path, at, null);
             addSession(entry.account, sessionOf(entry).with(kept.by(Responses.tokenOf(entry))));
+        } else if (here && !entry.account.isEmpty() && Responses.missed(entry, path)) {
+            addSession(entry.account, sessionOf(entry).missing(path, at));
         }
     }
 
@@ -153,6 +155,18 @@ public final class LogReducer implements VaultLog {
         KvHistory.Seen seen = read != null && read.kind() == Read.Kind.KV2 && read.digest() != null
                 ? KvHistory.Seen.of(read)
                 : Responses.write(entry, at);
+        addVersion(path, seen);
+        String revoked = Responses.revoked(entry, path);
+        if (revoked != null) {
+            addVersion(Revocations.keyOf(revoked), Revocations.of(revoked, at));
+        }
+        String appeared = Responses.appeared(entry, path);
+        if (appeared != null) {
+            addVersion(appeared, new KvHistory.Seen(0, true, null, at, false));
+        }
+    }
+
+    private void addVersion(String path, KvHistory.@Nullable Seen seen) {
         if (seen != null && path.length() <= VaultPath.LONGEST) {
             secrets.merge(path, new KvHistory(List.of(seen)), KvHistory::and);
         }

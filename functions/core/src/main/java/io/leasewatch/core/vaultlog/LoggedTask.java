@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start whether the log has the task's start, and so its first reads
  * @param paths the reads of each path, in the order of the paths
- * @param unmatched the reads under its name that no login shows to be its own
- * @param lacksALogin whether it has any such entry, be it only a renewal
+ * @param withoutLogin the sessions under its name that no login shows to be its own
  * @param secrets the history of KV v2 paths
  * @param logins its tokens, by {@link Read#token}
  * @param newest the time of the log's newest entry, if that is known
@@ -30,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record LoggedTask(
         LogCoverage start,
         List<Reads> paths,
-        List<Reads> unmatched,
-        boolean lacksALogin,
+        List<Session> withoutLogin,
         Map<String, KvHistory> secrets,
         Map<String, Login> logins,
         @Nullable Instant newest,
@@ -63,21 +61,30 @@ public record LoggedTask(
         } else {
             start = start(task, own, log);
         }
-        List<Session> nameless = all.stream()
-                .filter(session -> roleArn != null && session.mayBeMadeBy(Task.idOf(roleArn), task.id()))
-                .toList();
-        List<Reads> unmatched = nameless.stream()
-                .flatMap(session -> session.paths().values().stream())
-                .toList();
+        own.forEach(session -> addMissed(session, task, log, paths));
         return new LoggedTask(
                 start,
                 List.copyOf(paths.values()),
-                unmatched,
-                !nameless.isEmpty(),
+                all.stream()
+                        .filter(session -> roleArn != null && session.mayBeMadeBy(Task.idOf(roleArn), task.id()))
+                        .toList(),
                 log.secrets(),
                 logins,
                 log.ends(),
                 log.arriving());
+    }
+
+    /**
+     * What the task started without counts once the log shows it, unless the task has read it since. Until then Vault is not asked,
+     * as most such paths are never written.
+     */
+    private static void addMissed(Session session, Task task, VaultLog.Excerpt log, Map<String, Reads> paths) {
+        session.missed()
+                .forEach((path, at) -> log.secrets()
+                        .getOrDefault(path, KvHistory.NONE)
+                        .thereSince(at)
+                        .filter(unused -> at.isBefore(task.runningSince().plus(Reads.START_UP)))
+                        .ifPresent(there -> paths.putIfAbsent(path, new Reads(List.of(Read.missed(path, at, there))))));
     }
 
     private static LogCoverage start(Task task, List<Session> own, VaultLog.Excerpt log) {
@@ -112,6 +119,21 @@ public record LoggedTask(
         return arriving && (paths.isEmpty() || start == LogCoverage.NO_AWS_LOGIN);
     }
 
+    /** The latest read of each path, in the sessions that lack a login. */
+    public Stream<Read> readsWithoutLogin() {
+        return withoutLogin.stream()
+                .flatMap(session -> session.paths().values().stream())
+                .map(Reads::latest);
+    }
+
+    /** Whether any entry is the task's, or may be, however little of it arrived. */
+    public boolean showsUseOfVault() {
+        return start == LogCoverage.COVERED
+                || start == LogCoverage.CUT_ENTRY
+                || !logins.isEmpty()
+                || !withoutLogin.isEmpty();
+    }
+
     /** The first reason why the log does not show everything that the task took. */
     public LogCoverage coverage() {
         return coverageOf(paths.stream());
@@ -141,6 +163,11 @@ public record LoggedTask(
                 .orElse(KvHistory.NONE);
     }
 
+    /** When the certificate of this read was revoked, if the log hides its serial and has an entry that revokes it. */
+    public Optional<Instant> revocationOf(Read read) {
+        return Optional.ofNullable(read.serialDigest()).flatMap(digest -> Revocations.find(digest, secrets));
+    }
+
     /** For an app that holds only what it read last, a first login or read that is missing hides nothing. */
     public LoggedTask forLatestReads() {
         return start == LogCoverage.LATE_LOGIN ? starting(LogCoverage.COVERED) : this;
@@ -157,7 +184,7 @@ public record LoggedTask(
     }
 
     private LoggedTask starting(LogCoverage coverage) {
-        return new LoggedTask(coverage, paths, unmatched, lacksALogin, secrets, logins, newest, arriving);
+        return new LoggedTask(coverage, paths, withoutLogin, secrets, logins, newest, arriving);
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest of the hashes that the log has for a secret's data
  * @param stamp a static role's last rotation, or a certificate's end
  * @param serial a certificate's, where the mount logs it in clear
+ * @param serialDigest of the hash that the log has in place of a serial
  * @param token names the token that it was read with, among {@link Session#tokens}
  * @param subject a digest of the names that a certificate was asked for
  * @param numbers whether the data has a number, which is in clear in a read and hashed in a write
@@ -33,6 +34,7 @@ public record Read(
         @Nullable String digest,
         @Nullable Instant stamp,
         @Nullable String serial,
+        @Nullable String serialDigest,
         @Nullable String token,
         @Nullable String subject,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean numbers) {
@@ -45,6 +47,8 @@ public record Read(
         CERTIFICATE,
         /** A secret with no lease, version or date, such as an AWS static key. One that each request makes anew has no digest. */
         UNDATED,
+        /** A KV secret that was not there. The stamp is a later time at which it was. */
+        MISSED,
         /** The audit device left out the response's data. */
         DATA_EXCLUDED,
         /** The response was wrapped, so the log does not tie its content to the task. */
@@ -56,7 +60,11 @@ public record Read(
     }
 
     static Read of(Kind kind, String path, Instant at, @Nullable String digest) {
-        return new Read(kind, path, at, null, 0, false, digest, null, null, null, null, false);
+        return new Read(kind, path, at, null, 0, false, digest, null, null, null, null, null, false);
+    }
+
+    static Read missed(String path, Instant at, Instant thereAt) {
+        return new Read(Kind.MISSED, path, at, null, 0, false, null, thereAt, null, null, null, null, false);
     }
 
     /** The path as a label would name it. A pinned version is a secret of its own. */
@@ -67,7 +75,8 @@ public record Read(
     /** Whether a label or a receipt means this path. Either may leave out the {@code data/} of a KV v2 path. */
     public boolean isAt(String spelling) {
         return path.equals(spelling)
-                || (kind == Kind.KV2 && VaultPath.withoutData(path).anyMatch(spelling::equals));
+                || ((kind == Kind.KV2 || kind == Kind.MISSED)
+                        && VaultPath.withoutData(path).anyMatch(spelling::equals));
     }
 
     /** Whether a label means this read. One that pins no version also means a read that does. */
@@ -83,7 +92,8 @@ public record Read(
 
     /** What was taken, whenever that was. */
     public Read content() {
-        return new Read(kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial, null, null, false);
+        return new Read(
+                kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial, null, null, null, false);
     }
 
     @Override
@@ -92,7 +102,8 @@ public record Read(
     }
 
     Read by(@Nullable String caller) {
-        return new Read(kind, path, at, lease, version, pinned, digest, stamp, serial, caller, subject, numbers);
+        return new Read(
+                kind, path, at, lease, version, pinned, digest, stamp, serial, serialDigest, caller, subject, numbers);
     }
 
     /** Whether each read gives a credential of its own, and leaves the earlier ones working. */
@@ -115,6 +126,7 @@ public record Read(
                                     case CERTIFICATE ->
                                         new Credential.Certificate(path, Objects.requireNonNullElse(serial, ""), time);
                                     case UNDATED -> new Credential.Undated(path);
+                                    case MISSED -> new Credential.Missed(path, time);
                                     case LEASE, DATA_EXCLUDED, WRAPPED, CHILD_TOKEN, OTHER_NAMESPACE -> null;
                                 }))
                 .toList();

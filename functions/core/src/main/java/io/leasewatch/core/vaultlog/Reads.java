@@ -24,9 +24,10 @@ public record Reads(List<Read> distinct) {
     static final int MOST_NAMES = 25;
     private static final int LATEST = 2;
 
-    /** Of two copies of one read, one that names its token is the better. */
-    private static final Comparator<Read> FIRST =
-            Comparator.comparing(Read::at).thenComparing(read -> read.token() == null);
+    /** Of two copies of one read, one that names its token or its serial is the better. */
+    private static final Comparator<Read> FIRST = Comparator.comparing(Read::at)
+            .thenComparing(read -> read.token() == null)
+            .thenComparing(read -> read.serialDigest() == null);
 
     public Reads and(Reads other) {
         if (has(other)) {

@@ -80,12 +80,13 @@ final class Responses {
                     digest(data.path("certificate")),
                     Instant.ofEpochSecond(end),
                     SERIAL.matcher(serial).matches() ? serial : null,
+                    digest(data.path("serial_number")),
                     null,
                     subject(entry.requestData.get()),
                     false);
         }
         if (lease != null) {
-            return new Read(Read.Kind.LEASE, path, at, lease, 0, false, null, null, null, null, null, false);
+            return new Read(Read.Kind.LEASE, path, at, lease, 0, false, null, null, null, null, null, null, false);
         }
         if (data.has("last_vault_rotation") && data.has("password")) {
             Instant rotation = time(data.path("last_vault_rotation").asText());
@@ -98,6 +99,7 @@ final class Responses {
                     false,
                     digest(data.path("password")),
                     rotation,
+                    null,
                     null,
                     null,
                     null,
@@ -180,7 +182,31 @@ final class Responses {
                 null,
                 null,
                 null,
+                null,
                 hasNumber(data.path("data")));
+    }
+
+    /** Whether a read for which {@link #read} found no secret was told that a KV secret is not there, or is deleted. */
+    static boolean missed(Entry entry, String path) {
+        return isKv(entry)
+                && entry.operation.equals("read")
+                && path.length() <= VaultPath.LONGEST
+                && !PIN.matcher(entry.uri).find()
+                && (entry.responseData.get().isMissingNode()
+                        || entry.responseData.get().path("http_status_code").asInt() == 404);
+    }
+
+    /** The path of the secret that this entry made readable with no new version: a first KV v1 write, or an undelete. */
+    static @Nullable String appeared(Entry entry, String path) {
+        if (!isKv(entry)
+                || entry.operation.equals("read")
+                || !entry.responseData.get().isMissingNode()) {
+            return null;
+        }
+        if (entry.operation.equals("update") && path.contains("/undelete/")) {
+            return path.replaceFirst("/undelete/", "/data/");
+        }
+        return entry.operation.equals("create") ? path : null;
     }
 
     /** The KV v2 version that this entry wrote. A patch has only some of the keys, so it has no digest. */
@@ -198,6 +224,13 @@ final class Responses {
                                 : digest(entry.requestData.get().path("data")),
                         at,
                         false);
+    }
+
+    /** The digest of the hashed serial that this entry revoked, as a read of that certificate has it. */
+    static @Nullable String revoked(Entry entry, String path) {
+        return entry.mountType.equals("pki") && (path.endsWith("/revoke") || path.endsWith("/revoke-with-key"))
+                ? digest(entry.requestData.get().path("serial_number"))
+                : null;
     }
 
     static boolean isKv(Entry entry) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param logBegins where a backfill's log began, since that reaches further back than the subscription
  * @param paths by {@link Read#source}
  * @param tokens by {@link Read#token}
+ * @param missed by KV path, when it was first told that nothing is there
  * @param cut whether one of its entries was cut short
  */
 public record Session(
@@ -30,6 +31,7 @@ public record Session(
         @Nullable Instant logBegins,
         Map<String, Reads> paths,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Token> tokens,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Instant> missed,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cut) {
 
     /** One more than this is kept, which shows that the limit was passed. */
@@ -38,21 +40,25 @@ public record Session(
     /** So many of the earliest tokens are kept, and as many of the latest. */
     private static final int TOKENS_KEPT = 16;
 
+    /** The earliest are kept, as only those of the task's start count. */
+    private static final int MOST_MISSED = 50;
+
     /** A stored session leaves out an empty map. */
     public Session {
         tokens = Objects.requireNonNullElse(tokens, Map.of());
+        missed = Objects.requireNonNullElse(missed, Map.of());
     }
 
     static Session empty(String name, String vaultRole) {
-        return new Session(name, vaultRole, null, null, null, Map.of(), Map.of(), false);
+        return new Session(name, vaultRole, null, null, null, Map.of(), Map.of(), Map.of(), false);
     }
 
     Session loggedIn(@Nullable String where, @Nullable Instant at) {
-        return new Session(name, vaultRole, where, at, logBegins, paths, tokens, cut);
+        return new Session(name, vaultRole, where, at, logBegins, paths, tokens, missed, cut);
     }
 
     Session readFrom(Instant time) {
-        return new Session(name, vaultRole, mount, firstLogin, time, paths, tokens, cut);
+        return new Session(name, vaultRole, mount, firstLogin, time, paths, tokens, missed, cut);
     }
 
     Session with(Read read) {
@@ -64,17 +70,22 @@ public record Session(
                 logBegins,
                 Map.of(read.source().toString(), new Reads(List.of(read))),
                 tokens,
+                missed,
                 cut);
     }
 
     Session with(@Nullable String id, @Nullable Token token) {
         return id == null || token == null
                 ? this
-                : new Session(name, vaultRole, mount, firstLogin, logBegins, paths, Map.of(id, token), cut);
+                : new Session(name, vaultRole, mount, firstLogin, logBegins, paths, Map.of(id, token), missed, cut);
+    }
+
+    Session missing(String path, Instant at) {
+        return new Session(name, vaultRole, mount, firstLogin, logBegins, paths, tokens, Map.of(path, at), cut);
     }
 
     Session cutShort() {
-        return new Session(name, vaultRole, mount, firstLogin, logBegins, paths, tokens, true);
+        return new Session(name, vaultRole, mount, firstLogin, logBegins, paths, tokens, missed, true);
     }
 
     Session and(Session other) {
@@ -86,6 +97,7 @@ public record Session(
                 earlier(logBegins, other.logBegins),
                 pathsWith(other),
                 tokensWith(other),
+                missedWith(other),
                 cut || other.cut);
     }
 
@@ -116,6 +128,21 @@ public record Session(
                 .map(Map.Entry::getKey)
                 .toList();
         byAge.stream().skip(TOKENS_KEPT).limit(byAge.size() - 2L * TOKENS_KEPT).forEach(all::remove);
+        return Collections.unmodifiableMap(all);
+    }
+
+    private Map<String, Instant> missedWith(Session other) {
+        if (other.missed.isEmpty()) {
+            return missed;
+        }
+        Map<String, Instant> all = new TreeMap<>(missed);
+        other.missed.forEach((path, at) -> all.merge(path, at, Times::min));
+        all.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .skip(MOST_MISSED)
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(all::remove);
         return Collections.unmodifiableMap(all);
     }
 

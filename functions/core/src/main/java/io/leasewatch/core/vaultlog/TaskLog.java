@@ -24,12 +24,19 @@ public record TaskLog(List<Session> sessions) {
                 sessions.stream().map(session -> session.readFrom(logBegins)).toList());
     }
 
-    /** The KV v2 paths that any session has read. */
-    public Stream<String> kv2Paths() {
+    /** The keys of the histories that judge it: of KV v2 secrets that it read, secrets that it did not find, and revocations. */
+    public Stream<String> histories() {
         return sessions.stream()
-                .flatMap(session -> session.paths().values().stream())
-                .map(Reads::latest)
-                .filter(read -> read.kind() == Read.Kind.KV2)
-                .map(Read::path);
+                .flatMap(session -> Stream.concat(
+                        session.paths().values().stream()
+                                .flatMap(reads -> reads.distinct().stream())
+                                .flatMap(TaskLog::historyOf),
+                        session.missed().keySet().stream()));
+    }
+
+    private static Stream<String> historyOf(Read read) {
+        return read.kind() == Read.Kind.KV2
+                ? Stream.of(read.path())
+                : Stream.ofNullable(read.serialDigest()).map(Revocations::keyOf);
     }
 }

@@ -48,6 +48,7 @@ class LoggedSecretsTest {
                 null,
                 null,
                 null,
+                null,
                 false);
     }
 
@@ -74,8 +75,7 @@ class LoggedSecretsTest {
                                 policy,
                                 task.receiptStatus(),
                                 task.deliveries(),
-                                new LoggedTask(
-                                        start, List.of(paths), List.of(), false, Map.of(), Map.of(), null, false)),
+                                new LoggedTask(start, List.of(paths), List.of(), Map.of(), Map.of(), null, false)),
                         null)
                 .held()
                 .stream()
@@ -164,6 +164,7 @@ class LoggedSecretsTest {
                 kind == Read.Kind.LEASE ? new LeaseId("mount/app/1") : null,
                 0,
                 false,
+                null,
                 null,
                 null,
                 null,

@@ -5,6 +5,7 @@ import static io.leasewatch.core.judge.LoggedService.withAClient;
 import static io.leasewatch.core.judge.LoggedService.withAnAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
@@ -157,5 +158,46 @@ class EveryReadTest {
 
         service.habits = new LeaseHabits(Map.of(LoggedService.DB, DAY), Map.of());
         assertThat(reasons(service.judgedAt(600))).containsExactly(Reason.LEASE_GONE);
+    }
+
+    @Test
+    void eachCertificateDatesFromItsOwnRead() {
+        JudgedTask task = aClient()
+                .certificate("t", 2, "api", DAY)
+                .certificate("t", 5 * HOUR, "web", 5 * HOUR + 600)
+                .judgedAt(5 * HOUR + 60);
+
+        assertThat(task.secrets().get(0).checks())
+                .extracting(CredentialCheck::held)
+                .containsExactly("the certificate of " + at(2), "the certificate of " + at(5 * HOUR));
+        assertThat(task.verdict())
+                .as("the second has not yet lived half of its ten minutes")
+                .isEqualTo(Verdict.FRESH);
+    }
+
+    @Test
+    void aRevocationIsMatchedByTheHashOfTheSerial() {
+        LoggedService service = aClient().certificate("t", 2, "api", DAY);
+        // The hash of a serial is here the time of its issue.
+        for (int serial = 3; serial < 300; serial++) {
+            revoke(service, serial, 400);
+        }
+        assertThat(service.judgedAt(600).verdict()).isEqualTo(Verdict.FRESH);
+
+        revoke(service, 2, 300);
+
+        assertThat(reasons(service.judgedAt(600))).containsExactly(Reason.CERT_REVOKED);
+        assertThat(service.judgedAt(600).deadline()).isEqualTo(at(300));
+    }
+
+    private static void revoke(LoggedService service, int serial, long time) {
+        service.entry(
+                "",
+                time,
+                "update",
+                "pki/revoke",
+                "pki",
+                "{\"serial_number\":\"hmac-sha256:%d\"}".formatted(serial),
+                "\"data\":{\"revocation_time\":1}");
     }
 }

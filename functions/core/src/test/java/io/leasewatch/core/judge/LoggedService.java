@@ -171,6 +171,17 @@ final class LoggedService {
                         .formatted(data, versions.size()));
     }
 
+    LoggedService missed(String token, long time, String path) {
+        return answeredWithNothing(token, time, "read", path);
+    }
+
+    /** Vault writes no response for a 404 or a 204 of a KV mount. */
+    LoggedService answeredWithNothing(String token, long time, String operation, String path) {
+        entry(token, time, operation, path, "kv", "{}", "");
+        lines.add(lines.remove(lines.size() - 1).replace("\"response\":{,\"mount_type\":\"kv\"},", ""));
+        return this;
+    }
+
     /** A caller with no token is a person. */
     LoggedService entry(
             String token, long time, String operation, String path, String engine, String request, String response) {

@@ -138,7 +138,7 @@ class HoldersTest {
                         policy,
                         task.receiptStatus(),
                         List.of(),
-                        new LoggedTask(start, List.of(paths), List.of(), false, Map.of(), Map.of(), null, false)),
+                        new LoggedTask(start, List.of(paths), List.of(), Map.of(), Map.of(), null, false)),
                 null);
         return find(
                         path,
@@ -158,6 +158,7 @@ class HoldersTest {
                 version,
                 pinned,
                 "d" + version,
+                null,
                 null,
                 null,
                 null,

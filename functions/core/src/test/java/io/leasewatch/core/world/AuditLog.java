@@ -211,7 +211,7 @@ public final class AuditLog implements VaultLog.Arriving {
         Map<TaskKey, TaskLog> logs = new HashMap<>();
         wanted.stream().filter(tasks::containsKey).forEach(task -> logs.put(task, tasks.get(task)));
         Map<String, KvHistory> histories = new HashMap<>();
-        Stream.concat(paths.stream(), logs.values().stream().flatMap(TaskLog::kv2Paths))
+        Stream.concat(paths.stream(), logs.values().stream().flatMap(TaskLog::histories))
                 .filter(secrets::containsKey)
                 .forEach(path -> histories.put(path, secrets.get(path)));
         return new Excerpt(begins, activity().newest(), true, logs, histories, Set.of());

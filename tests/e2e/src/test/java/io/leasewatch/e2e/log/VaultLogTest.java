@@ -8,6 +8,7 @@ import io.leasewatch.e2e.Scenario;
 import io.leasewatch.e2e.UntouchedServices;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Directories;
+import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
@@ -161,6 +162,48 @@ class VaultLogTest {
         assertThat(catalog.allTasks()).as("a service that has not opted in").containsExactly(task);
         assertSaysNothingOfTheLog(
                 List.of(fromFile, holders, fromGroup, backfill, entry).toString());
+    }
+
+    @Scenario
+    void replacesAnAppOnceASecretThatItStartedWithoutIsWritten() {
+        Service shop = services.callingVault("shop", Duration.ofHours(1))
+                .tag(UntouchedServices.TAG, "first")
+                .start();
+        watchdog.awaitVerdict(shop.tasks().get(0), "fresh");
+
+        services.vault().engines().putKv2("optional/log-shop", Map.of("key", "value"));
+
+        Wait.until(
+                "a verified restart",
+                () -> !watchdog.events("action-verified", shop).isEmpty());
+        assertThat(watchdog.events("finding-opened", shop).get(0).path("detail").asText())
+                .contains("did not exist when the task asked");
+        assertThat(shop.allTasks()).hasSize(2);
+    }
+
+    @Scenario
+    void seesTheRevocationOfACertificateWhoseSerialIsHashed() {
+        String template = "{{ with secret \"%s\" \"common_name=web.example.com\" }}{{ .Data.serial_number }}{{ end }}"
+                .formatted(services.vault().engines().pkiRole("web", Duration.ofDays(1)));
+        AppTask definition = services.agentTask("web")
+                .templateText(template, "/secrets/serial")
+                .app("busybox:1.0.0", "sleep", "3600");
+        Task task = watchdog.cluster()
+                .service("web", definition.register())
+                .start()
+                .tasks()
+                .get(0);
+        watchdog.awaitVerdict(task, "fresh");
+
+        services.vault()
+                .write(
+                        "pki/revoke",
+                        Json.object(
+                                "serial_number",
+                                Directories.read(task.container(AppTask.APP).file("/secrets/serial"))));
+
+        assertThat(watchdog.awaitVerdict(task, "stale").path("findings").findValuesAsText("reason"))
+                .containsExactly("cert-revoked");
     }
 
     @Scenario

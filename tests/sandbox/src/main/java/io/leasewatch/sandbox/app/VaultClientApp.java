@@ -41,6 +41,8 @@ public final class VaultClientApp {
                 vaultRole,
                 "DATABASE_PATH",
                 credentials,
+                "OPTIONAL_PATH",
+                "secret/data/optional/" + family,
                 "DB_PORT",
                 "" + sandbox.postgres().port());
         JsonNode app = Json.object(

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import time
+import urllib.error
 import urllib.request
 from typing import Any
 
@@ -60,6 +61,12 @@ def main() -> None:
         "iam_request_headers": encoded(json.dumps(signed_headers())),
     }
     token = call(vault + "auth/aws/login", body=login)["auth"]["client_token"]
+    try:
+        # As Spring does for each profile, it starts without this secret if there is none.
+        call(vault + os.environ["OPTIONAL_PATH"], token)
+    except urllib.error.HTTPError as error:
+        if error.code != 404:
+            raise
     secret = call(vault + os.environ["DATABASE_PATH"], token)["data"]
     os.execvpe(sys.argv[1], sys.argv[1:], {**os.environ, "DB_USER": secret["username"], "DB_PASSWORD": secret["password"]})
 
