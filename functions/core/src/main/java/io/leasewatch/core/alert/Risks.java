@@ -239,7 +239,7 @@ public final class Risks {
         Claim claim = state.claim();
         return claim != null
                         && claim.goal().attempt() == 1
-                        && claim.reaches(task.task().arn())
+                        && claim.reaches(task.task())
                         && (claim.action().replacesTasks()
                                 || claim.goal().findingKeys().contains(finding.key()))
                 ? claim.at().plus(RESCUE_TIME)

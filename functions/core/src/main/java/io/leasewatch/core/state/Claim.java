@@ -1,5 +1,6 @@
 package io.leasewatch.core.state;
 
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.reload.Outcome;
@@ -95,9 +96,9 @@ public record Claim(
     }
 
     /** Whether it replaces or reloads this task, and has not been called off. */
-    public boolean reaches(String taskArn) {
+    public boolean reaches(Task task) {
         return (surge == null || surge.undo() == null)
-                && (action == Action.REDEPLOY || goal.targets().contains(taskArn));
+                && (goal.targets().contains(task.arn()) || (action == Action.REDEPLOY && task.createdAt().isBefore(at)));
     }
 
     /** It changes each time that a sweep is about to make calls under this claim. */
