@@ -31,6 +31,11 @@ public record TaskDefinition(
                 .max(Comparator.naturalOrder());
     }
 
+    /** Whether it shows a Vault Agent or another client of Vault. */
+    public boolean mentionsVault() {
+        return containers.stream().anyMatch(ContainerDefinition::mentionsVault);
+    }
+
     /** Whether Vault Agent or consul-template renders files in the task, as a sidecar or in the app's own container. */
     public boolean hasAgent() {
         return containers.stream()

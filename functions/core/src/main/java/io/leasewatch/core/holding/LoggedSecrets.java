@@ -62,11 +62,13 @@ record LoggedSecrets(List<HeldSecret> watched, List<SecretPolicy> ignored) {
         boolean unmatched = log.readsWithoutLogin()
                 .anyMatch(read -> !labels.ignored().contains(LogPolicy.nameOf(read.source()))
                         && !accountedFor(read, task, labelled));
-        boolean onlyRenewals = !log.withoutLogin().isEmpty()
-                && log.readsWithoutLogin().findAny().isEmpty()
+        boolean usesVault = log.readsWithoutLogin().findAny().isEmpty()
+                && (!log.withoutLogin().isEmpty()
+                        || (task.policy().optedIn() && task.definition().mentionsVault()));
+        boolean unexplained = usesVault
                 && task.files().isEmpty()
                 && labelled.stream().allMatch(secret -> secret.policy().valueFrom() != null);
-        if (unseen || ((unmatched || onlyRenewals) && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {
+        if (unseen || ((unmatched || unexplained) && log.start() != LogCoverage.COVERED && found.watched.isEmpty())) {
             found.watched.add(holdings.decide(secret(any, NONE_SEEN, List.of()), unseen(task, log.start())));
         }
         return found;

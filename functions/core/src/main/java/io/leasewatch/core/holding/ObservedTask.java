@@ -1,6 +1,5 @@
 package io.leasewatch.core.holding;
 
-import io.leasewatch.core.fleet.ContainerDefinition;
 import io.leasewatch.core.fleet.Host;
 import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.fleet.TaskDefinition;
@@ -57,7 +56,7 @@ public record ObservedTask(
 
     /** Whether its task definition shows a Vault Agent or another client of Vault. */
     public boolean mentionsVault() {
-        return definition.containers().stream().anyMatch(ContainerDefinition::mentionsVault);
+        return definition.mentionsVault();
     }
 
     /** The policy's secrets, and one for each of the receipt's files where the labels name none. */

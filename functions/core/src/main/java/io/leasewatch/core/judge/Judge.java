@@ -13,6 +13,7 @@ import io.leasewatch.core.holding.Evidence;
 import io.leasewatch.core.holding.ObservedService;
 import io.leasewatch.core.holding.ObservedTask;
 import io.leasewatch.core.holding.ServiceDetails;
+import io.leasewatch.core.policy.Key;
 import io.leasewatch.core.policy.Options;
 import io.leasewatch.core.text.Times;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a service. It is a pure function of its arguments. */
@@ -81,10 +83,27 @@ public final class Judge {
                             Reason.NO_EVIDENCE,
                             "nothing is watched: each of its secrets is ignored, or was given to a container that has stopped"));
         }
+        if (usesVaultUnseen(task)) {
+            findings.add(aboutLabels(
+                    Reason.NO_EVIDENCE,
+                    "it seems to use Vault, and only what ECS injects is watched; give leasewatch Vault's audit log, add the hook, or name a path in "
+                            + Key.VAULT.label("NAME")));
+        }
         List<JudgedCredential> unwatched = task.unwatched().stream()
                 .flatMap(secret -> Comparisons.judge(task, secret, inputs).stream())
                 .toList();
         return new JudgedTask(task, secrets, unwatched, List.copyOf(findings));
+    }
+
+    /** With Vault's log, that says why it does not cover the task. An ignored path or file is its owner's word on the matter. */
+    private static boolean usesVaultUnseen(ObservedTask task) {
+        return task.log() == null
+                && task.policy().optedIn()
+                && task.mentionsVault()
+                && !task.definition().hasReporter()
+                && !task.held().isEmpty()
+                && Stream.concat(task.secrets().stream(), task.policy().ignored().stream())
+                        .allMatch(secret -> secret.valueFrom() != null);
     }
 
     private static Finding aboutLabels(Reason reason, String detail) {

@@ -1,8 +1,8 @@
 package io.leasewatch.core.state;
 
-import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.finding.FindingKey;
 import io.leasewatch.core.finding.Reason;
+import io.leasewatch.core.fleet.Task;
 import io.leasewatch.core.reload.Outcome;
 import io.leasewatch.core.source.Change;
 import java.time.Duration;
@@ -98,7 +98,8 @@ public record Claim(
     /** Whether it replaces or reloads this task, and has not been called off. */
     public boolean reaches(Task task) {
         return (surge == null || surge.undo() == null)
-                && (goal.targets().contains(task.arn()) || (action == Action.REDEPLOY && task.createdAt().isBefore(at)));
+                && (goal.targets().contains(task.arn())
+                        || (action == Action.REDEPLOY && task.createdAt().isBefore(at)));
     }
 
     /** It changes each time that a sweep is about to make calls under this claim. */

@@ -300,16 +300,15 @@ class AlarmsTest extends InAWorld {
         assertThat(metric("AtRiskTasks")).isOne();
     }
 
+    @Test
+    void aDeadLeaseInATaskThatTheRestartItselfStartedIsAtRiskAtOnce() {
+        var api = start(service("api").tasks(1).reads(DB).with(spec -> spec.boot = ofMinutes(4)));
+        api.task(0).revoke();
+        watch(ofMinutes(1));
 
-@Test
-void aDeadLeaseInATaskThatTheRestartItselfStartedIsAtRiskAtOnce() {
-    var api = start(service("api").tasks(1).reads(DB).with(spec -> spec.boot = ofMinutes(4)));
-    api.task(0).revoke();
-    watch(ofMinutes(1));
+        api.tasks().get(api.tasks().size() - 1).revoke();
+        sweep();
 
-    api.tasks().get(api.tasks().size() - 1).revoke();
-    sweep();
-
-    assertThat(metric("AtRiskTasks")).isOne();
-}
+        assertThat(metric("AtRiskTasks")).isOne();
+    }
 }

@@ -11,6 +11,7 @@ import io.leasewatch.core.finding.Verdict;
 import io.leasewatch.core.judge.JudgedTask;
 import io.leasewatch.core.leak.Holders;
 import io.leasewatch.core.leak.HoldersReport;
+import io.leasewatch.core.state.Event;
 import io.leasewatch.core.world.AuthRole;
 import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
@@ -274,5 +275,40 @@ class LostEntriesTest extends InAWorld {
         write(CONFIG);
 
         assertThat(holders(leak).possible()).hasSize(2);
+    }
+
+    @Test
+    void aTaskWithAnAgentOfWhichTheLogHasNothingIsNotFreshByItsInjectedSecret() {
+        world.log.subscribe();
+        world.log.intake = line -> "{}";
+        var api = start(knownByTheLog().reads(CONFIG, Secret.injected("key")).with(spec -> spec.agentContainer = true));
+
+        assertThat(verdicts(api)).containsOnly(Verdict.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, UNKNOWN", "false, FRESH"})
+    void withNoLogATaskIsFreshByItsInjectedSecretOnlyIfItShowsNoUseOfVault(boolean agent, Verdict verdict) {
+        var api = start(knownByTheLog().reads(Secret.injected("key")).with(spec -> spec.agentContainer = agent));
+
+        assertThat(verdicts(api)).containsOnly(verdict);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itsInjectedSecretIsStillReplaced(boolean withALog) {
+        if (withALog) {
+            world.log.subscribe();
+            world.log.intake = line -> "{}";
+        }
+        Secret key = Secret.injected("key");
+        var api = start(knownByTheLog().reads(key).with(spec -> spec.agentContainer = true));
+        write(key);
+        world.vault.sync(key);
+
+        watch(ofMinutes(15));
+
+        assertThat(api.current()).isTrue();
+        assertThat(events(Event.Type.ACTION_VERIFIED)).hasSize(1);
     }
 }
