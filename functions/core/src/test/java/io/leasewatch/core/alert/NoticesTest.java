@@ -7,7 +7,9 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.leasewatch.core.plan.SafetyRule;
 import io.leasewatch.core.plan.rule.SafetyRules;
@@ -300,5 +302,137 @@ class NoticesTest extends InAWorld {
         }
 
         assertThat(events(NOTICE)).hasSize(1);
+    }
+
+    @Test
+    void theNoticeGivesTheEndOfTheOldestTasksLease() {
+        var api = withALease("change-mode=noop");
+        pass(ofHours(5));
+        api.task(0).replace("Fargate retires it");
+        pass(ofMinutes(2));
+
+        sweep();
+
+        assertThat(events(NOTICE).get(0).subject().deadline())
+                .isCloseTo(api.task(0).files.get(0).loaded.ceiling, within(2, SECONDS));
+    }
+
+    @Test
+    void aLeaseThatTheAgentHasReplacedEndsWithItsTermAndNotAtItsCeiling() {
+        world.vault.leaseTtl = ofHours(8);
+        var api = withALease("change-mode=noop");
+        api.task(1).restartAgent();
+        pass(ofSeconds(5));
+
+        sweep();
+
+        assertThat(events(NOTICE).get(0).subject().deadline())
+                .isCloseTo(api.task(1).files.get(0).loaded.end(now()), within(2, SECONDS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aDeadLeaseDisprovesThatTheAppReloadsByItselfAndAReplacedOneDoesNot(boolean dead) {
+        var api = withALease("change-mode=noop");
+        api.spec.confirms = true;
+        api.task(0).restartAgent();
+        api.task(0).reload();
+        pass(ofSeconds(5));
+        sweep();
+
+        if (dead) {
+            api.task(1).revoke();
+        } else {
+            api.task(1).restartAgent();
+        }
+        watch(ofMinutes(2));
+
+        assertThat(state(api).notices().selfReloading().contains("db")).isEqualTo(!dead);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anUntaggedServiceIsToldOfTheTagAndAgainWhenItsLeaseDies(boolean enforcing) {
+        if (!enforcing) {
+            observeOnly();
+        }
+        var api = start(service("api").reads(DB).with(spec -> spec.labelsItsSecrets = false));
+        sweep();
+
+        api.task(0).revoke();
+        watch(ofMinutes(2));
+
+        assertThat(details(NOTICE))
+                .containsExactly(
+                        "the lease from database/creds/app will end",
+                        "the lease from database/creds/app no longer works");
+        String advice = events(NOTICE).get(0).subject().escalation().advice();
+        assertThat(advice).startsWith("tag the service leasewatch.change-mode=restart");
+        assertThat(advice.contains("enforce mode")).isEqualTo(!enforcing);
+    }
+
+    @Test
+    void aServiceThatIsPagedGetsNoNoticeOfTheSameThing() {
+        observeOnly();
+        withALease().tasks().forEach(EcsTask::revoke);
+
+        watch(ofMinutes(2));
+
+        assertThat(events(AT_RISK))
+                .singleElement()
+                .matches(page -> page.subject().observeMode());
+        assertThat(events(NOTICE)).isEmpty();
+    }
+
+    @Test
+    void aStandaloneTaskIsToldToBeStartedAgain() {
+        start(service("family:job").tasks(1).reads(DB).with(spec -> spec.labelsItsSecrets = false));
+
+        sweep();
+
+        assertThat(events(NOTICE))
+                .extracting(notice -> notice.subject().escalation().advice())
+                .containsExactly("start the task again before then");
+    }
+
+    @Test
+    void aReloadWithNoRouteIsForecastAsTheRestartThatItBecomes() {
+        world.vault.maxTtl = ofDays(3);
+        start(signalled(2).reads(DB).labelled("restart=redeploy").with(spec -> {
+            spec.exec = false;
+            spec.minimumPercent = 0;
+        }));
+
+        sweep();
+
+        assertThat(events(NOTICE))
+                .extracting(notice -> notice.subject().escalation().runbook())
+                .containsExactly("health-floor");
+    }
+
+    @Test
+    void threeRestartsThatAreSpreadOverMoreThanADayAreNoCauseForANotice() {
+        var api = withALease();
+        for (int i = 0; i < 3; i++) {
+            api.task(0).revoke();
+            watch(ofMinutes(4));
+            pass(ofHours(13));
+        }
+
+        assertThat(acts()).hasSize(3);
+        assertThat(events(NOTICE)).isEmpty();
+    }
+
+    @Test
+    void theAuditGivesTheCommandThatEndsAHold() {
+        var api = withALease();
+        world.order(PAUSE, api, ofHours(2));
+        api.task(0).revoke();
+
+        sweep();
+
+        assertThat(Fixes.command(
+                        plan(api), plan(api).reviewed().judged().staleTasks().get(0)))
+                .startsWith("leasewatch resume prod/api");
     }
 }

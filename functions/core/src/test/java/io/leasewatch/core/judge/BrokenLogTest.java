@@ -1,9 +1,10 @@
 package io.leasewatch.core.judge;
 
-import static io.leasewatch.core.judge.LoggedService.withAnAgent;
+import static io.leasewatch.core.fixture.LoggedService.withAnAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
 import io.leasewatch.core.vaultlog.LogCoverage;
 import io.leasewatch.core.vaultlog.SampleLog;
 import org.junit.jupiter.api.Test;

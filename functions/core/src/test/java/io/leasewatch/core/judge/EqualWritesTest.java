@@ -5,12 +5,13 @@ import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.seconds;
-import static io.leasewatch.core.judge.LoggedService.at;
-import static io.leasewatch.core.judge.LoggedService.withAnAgent;
-import static io.leasewatch.core.judge.LoggedService.withAnInitAgent;
+import static io.leasewatch.core.fixture.LoggedService.at;
+import static io.leasewatch.core.fixture.LoggedService.withAnAgent;
+import static io.leasewatch.core.fixture.LoggedService.withAnInitAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
 import io.leasewatch.core.receipt.Load;
 import io.leasewatch.core.receipt.OrderReport;
 import io.leasewatch.core.receipt.Receipt;
@@ -125,5 +126,19 @@ class EqualWritesTest {
                 .judged();
 
         assertThat(service.tasks()).hasSize(2).allMatch(task -> undecidedUntil(task) == null);
+    }
+
+    @Test
+    void anAgentWithNoHookIsWaitedForOnlyWhileItsNextReadCanArrive() {
+        LoggedService service = withAnAgent()
+                .login("t", 1, 86_400)
+                .written(-9, "a")
+                .read("t", 2, "a")
+                .written(590);
+        assertThat(service.judgedAt(600).secrets().get(0).undecidedUntil()).isEqualTo(at(590 + 360));
+
+        service.arriving = false;
+
+        assertThat(service.judgedAt(600).secrets().get(0).undecidedUntil()).isNull();
     }
 }

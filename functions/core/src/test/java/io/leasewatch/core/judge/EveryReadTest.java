@@ -1,15 +1,17 @@
 package io.leasewatch.core.judge;
 
-import static io.leasewatch.core.judge.LoggedService.at;
-import static io.leasewatch.core.judge.LoggedService.withAClient;
-import static io.leasewatch.core.judge.LoggedService.withAnAgent;
+import static io.leasewatch.core.fixture.LoggedService.at;
+import static io.leasewatch.core.fixture.LoggedService.withAClient;
+import static io.leasewatch.core.fixture.LoggedService.withAnAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.compare.CredentialCheck;
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
 import io.leasewatch.core.fleet.ContainerDefinition.Links;
 import io.leasewatch.core.fleet.ContainerKind.Role;
 import io.leasewatch.core.fleet.ContainerKind.VaultUse;
@@ -199,5 +201,31 @@ class EveryReadTest {
                 "pki",
                 "{\"serial_number\":\"hmac-sha256:%d\"}".formatted(serial),
                 "\"data\":{\"revocation_time\":1}");
+    }
+
+    @Test
+    void aReplacedLeaseIsDueAtOnceIfItsEndIsUnknownButNotWhileVaultCannotSay() {
+        LoggedService service = aClient().lease("t", 2, "one", DAY).lease("t", HOUR, "two", DAY);
+        var first = new Question.OfLease(new LeaseId(LoggedService.DB + "/one"));
+
+        service.answers.put(first, new Answer.Untold("it is not known"));
+        assertThat(service.judgedAt(2 * HOUR).secrets().get(0).actBy()).isEqualTo(at(HOUR));
+        service.answers.put(first, Answer.Unreachable.byFault("Vault is sealed"));
+        assertThat(service.judgedAt(2 * HOUR).secrets().get(0).actBy()).isNull();
+    }
+
+    @Test
+    void aCertificateWhoseLeaseTheLogShowsHasNoBlindSpotInItsToken() {
+        LoggedService service = aClient().certificate("t", 2, "api", DAY);
+        assertThat(service.judgedAt(600).secrets().get(0).unchecked()).contains(BlindSpot.CERTIFICATE_TOKEN);
+
+        service.lines.replaceAll(line -> line.replace(
+                "\"data\":{\"certificate\"",
+                "\"secret\":{\"lease_id\":\"pki/issue/web/1\"},\"data\":{\"certificate\""));
+        service.answers.put(
+                new Question.OfLease(new LeaseId("pki/issue/web/1")),
+                Answer.Term.of(at(600), at(2), at(2), at(DAY), false, null, null));
+
+        assertThat(service.judgedAt(600).secrets().get(0).unchecked()).doesNotContain(BlindSpot.CERTIFICATE_TOKEN);
     }
 }

@@ -8,18 +8,36 @@ import static io.leasewatch.core.fixture.Fixtures.aKvSecret;
 import static io.leasewatch.core.fixture.Fixtures.aLease;
 import static io.leasewatch.core.fixture.Fixtures.aService;
 import static io.leasewatch.core.fixture.Fixtures.aTask;
+import static io.leasewatch.core.fixture.Fixtures.days;
 import static io.leasewatch.core.fixture.Fixtures.in;
 import static io.leasewatch.core.fixture.Fixtures.minutes;
 import static io.leasewatch.core.fixture.Fixtures.seconds;
+import static io.leasewatch.core.fixture.LoggedService.at;
+import static io.leasewatch.core.fixture.LoggedService.withAClient;
+import static io.leasewatch.core.fixture.LoggedService.withAnAgent;
 import static io.leasewatch.core.judge.Judging.findingOf;
 import static io.leasewatch.core.judge.Judging.reasonsOf;
 import static io.leasewatch.core.judge.Judging.taskOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.finding.Finding;
+import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
+import io.leasewatch.core.fleet.ContainerDefinition;
+import io.leasewatch.core.fleet.ContainerKind.VaultUse;
 import io.leasewatch.core.fleet.ServiceId;
+import io.leasewatch.core.fleet.Target;
 import io.leasewatch.core.fleet.Task;
+import io.leasewatch.core.holding.ObservedTask;
+import io.leasewatch.core.receipt.Receipt;
+import io.leasewatch.core.source.Answer;
+import io.leasewatch.core.source.Question;
+import io.leasewatch.core.text.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -167,5 +185,60 @@ class JudgeTest {
     @Test
     void aServicesOptionsAreListedOnceForAllItsTasks() {
         assertThat(aService().holding(aLease()).ofTasks(3).judged().options()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, '. Name'", "5, ' and 2 more. Name'"})
+    void aWarningNamesThreeOfTheFilesThatAreNotWatched(int files, String end) {
+        LoggedService service = withAClient(VaultUse.NONE)
+                .reporting(IntStream.range(0, files)
+                        .mapToObj(i -> new Receipt.File("/f" + i, null, null, List.of()))
+                        .toArray(Receipt.File[]::new));
+        service.tags.put("leasewatch.secret.db.file", "/db");
+
+        assertThat(service.judgedAt(600).warnings()).singleElement().asString().contains(Words.quote("/f2") + end);
+    }
+
+    @Test
+    void aDeletedSecretThatOnlyAFinishedContainerGotKeepsNewTasksFromStarting() {
+        LoggedService service = withAClient(VaultUse.NONE)
+                .running(ContainerDefinition.of(
+                        "seed", "seed:1", false, Map.of(), Set.of(), Map.of("KEY", "/key"), null))
+                .ended("seed")
+                .login("t", 1, 86_400)
+                .lease("t", 2, "one", 86_400);
+        assertThat(service.judgedAt(600).findings()).isEmpty();
+
+        service.answers.put(new Question.OfInjected("/key"), Answer.Absent.ofPath());
+
+        assertThat(service.judgedAt(600).findings()).extracting(Finding::reason).containsExactly(Reason.SOURCE_DELETED);
+    }
+
+    @Test
+    void aStaleTaskThatNeedsVaultToStartIsHeldWhileVaultIsDown() {
+        LoggedService service = withAnAgent().login("t", 1, 86_400).lease("t", 2, "one", 600);
+        service.answers.put(Question.VAULT_ITSELF, Answer.Unreachable.byFault("Vault is sealed"));
+
+        JudgedService judged = service.serviceAt(590);
+
+        assertThat(judged.unavailable()).containsOnlyKeys("(vault)");
+        assertThat(judged.tasks().get(0).oldestStaleLoad()).isEqualTo(at(2));
+    }
+
+    @Test
+    void aTargetThatIsStillBeingCheckedIsPending() {
+        ObservedTask task = aService().holding(aKvSecret()).observed().tasks().get(0);
+
+        assertThat(TaskHealth.ofDoubtful(task, Target.Health.PENDING)).isEqualTo(TaskHealth.CHECK_PENDING);
+        assertThat(TaskHealth.ofDoubtful(task, Target.Health.UNKNOWN)).isEqualTo(TaskHealth.WARMING_UP);
+    }
+
+    @Test
+    void aLeaseThatOnlyALabelNamesIsCheckedByTimeUnlessVaultIsSealed() {
+        assertThat(Judging.secretOf(aLease().withoutTheHook().ofRole(days(1), days(30)))
+                        .depth())
+                .isEqualTo(Depth.TIME);
+        assertThat(Judging.secretOf(aLease().withoutTheHook().unreachable()).depth())
+                .isEqualTo(Depth.NONE);
     }
 }

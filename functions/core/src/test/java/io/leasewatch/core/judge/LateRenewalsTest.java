@@ -1,10 +1,11 @@
 package io.leasewatch.core.judge;
 
-import static io.leasewatch.core.judge.LoggedService.withAClient;
+import static io.leasewatch.core.fixture.LoggedService.withAClient;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.LeaseHabits;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
 import io.leasewatch.core.fleet.ContainerKind.VaultUse;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -62,5 +63,19 @@ class LateRenewalsTest {
         service.tags.put("leasewatch.renew-margin", "10m");
 
         assertThat(service.judgedAt(HOUR - 120).stale()).isTrue();
+    }
+
+    @Test
+    void springRenewsItsTokenLaterThanItsLeasesUnlessALabelSaysWhen() {
+        LoggedService service = withAClient(VaultUse.SPRING_CLOUD_VAULT)
+                .login("t", 0, HOUR)
+                .lease("t", 0, "one", 24 * HOUR)
+                .login("later", 9, HOUR);
+        service.arriving = false;
+        assertThat(service.judgedAt(HOUR - 20).verdict()).isEqualTo(Verdict.FRESH);
+
+        service.tags.put("leasewatch.renew-margin", "60s");
+
+        assertThat(service.judgedAt(HOUR - 20).stale()).isTrue();
     }
 }

@@ -1,15 +1,16 @@
 package io.leasewatch.core.judge;
 
-import static io.leasewatch.core.judge.LoggedService.at;
-import static io.leasewatch.core.judge.LoggedService.withAClient;
-import static io.leasewatch.core.judge.LoggedService.withAnAgent;
-import static io.leasewatch.core.judge.LoggedService.withAnInitAgent;
+import static io.leasewatch.core.fixture.LoggedService.at;
+import static io.leasewatch.core.fixture.LoggedService.withAClient;
+import static io.leasewatch.core.fixture.LoggedService.withAnAgent;
+import static io.leasewatch.core.fixture.LoggedService.withAnInitAgent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leasewatch.core.compare.BlindSpot;
 import io.leasewatch.core.finding.Finding;
 import io.leasewatch.core.finding.Reason;
 import io.leasewatch.core.finding.Verdict;
+import io.leasewatch.core.fixture.LoggedService;
 import io.leasewatch.core.fleet.ContainerKind.VaultUse;
 import io.leasewatch.core.source.Answer;
 import java.time.Duration;
