@@ -11,45 +11,32 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.leasewatch.core.plan.SafetyRule;
-import io.leasewatch.core.plan.rule.SafetyRules;
-import io.leasewatch.core.policy.Settings;
-import io.leasewatch.core.state.Advice;
-import io.leasewatch.core.state.Event;
-import io.leasewatch.core.world.EcsService;
 import io.leasewatch.core.world.EcsTask;
 import io.leasewatch.core.world.Fault;
-import io.leasewatch.core.world.InAWorld;
 import io.leasewatch.core.world.Registry;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An owner hears once, and days ahead, of a failure that leasewatch won't prevent. */
-class NoticesTest extends InAWorld {
-    private EcsService withALease(String... labels) {
-        world.vault.maxTtl = ofDays(3);
-        var api = start(service("api").reads(DB).labelled(labels));
-        api.tags.put("team", "payments");
-        return api;
-    }
-
-    private void observeOnly() {
-        world.watchdog.settings = new Settings(List.of(), false, 5, world.watchdog.settings.routes(), List.of(), null);
-    }
+class NoticesTest extends WithAShortLease {
 
     private void sweepHourly(int hours) {
         for (int hour = 0; hour < hours; hour++) {
             sweep();
             pass(ofHours(1));
         }
+    }
+
+    private void underCodeDeployWithAMovedTag() {
+        world.vault.maxTtl = ofDays(3);
+        var api = start(service("api").reads(DB).with(spec -> {
+            spec.codeDeploy = true;
+            spec.image = Registry.ECR + "api:main";
+        }));
+        world.ecs.registry.push(api.spec.image);
     }
 
     @ParameterizedTest
@@ -207,63 +194,9 @@ class NoticesTest extends InAWorld {
         assertThat(events(NOTICE)).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "nothing, true",
-        "latest, false",
-        "deleted, false",
-        "deploying, false",
-        "CodeDeploy, false",
-        "no floor, false"
-    })
-    void aPageInObserveModeGivesTheRedeployOnlyWhereThatIsSafe(String obstacle, boolean safe) {
-        observeOnly();
-        var api = start(service("api").reads(DB, CONFIG).with(spec -> {
-            spec.image = obstacle.equals("latest") ? "app:latest" : spec.image;
-            spec.healthCheck = false;
-            spec.codeDeploy = obstacle.equals("CodeDeploy");
-            spec.minimumPercent = obstacle.equals("no floor") ? 0 : 100;
-        }));
-        api.task(0).revoke();
-        switch (obstacle) {
-            case "deleted" -> world.vault.delete(CONFIG);
-            case "deploying" -> api.deploy();
-            default -> {}
-        }
-
-        sweep();
-
-        Event.Escalation page = events(AT_RISK).get(0).subject().escalation();
-        assertThat(page.advice())
-                .startsWith(safe ? "restart it yourself" : "it needs a restart, but")
-                .doesNotContain("enforce");
-        assertThat(page.fix()).isEqualTo(safe ? Advice.redeploy(api.spec.id) : null);
-    }
-
-    @Test
-    void theRunbookHasAnEntryForEveryPageAndNotice() throws IOException {
-        String runbook = Files.readString(Path.of(System.getProperty("leasewatch.root"), "docs/runbook.md"));
-
-        assertThat(Stream.concat(
-                        SafetyRules.inOrder().stream().map(SafetyRule::name),
-                        Stream.of(
-                                "observe-mode",
-                                "noop",
-                                "not-issued",
-                                "not-opted-in",
-                                "restarted-often",
-                                "stranded-surge")))
-                .allMatch(name -> runbook.contains("<a id=\"" + name + "\"></a>"));
-    }
-
     @Test
     void aMovedTagThatWillHoldTheRestartIsToldWithinTheHour() {
-        world.vault.maxTtl = ofDays(3);
-        var api = start(service("api").reads(DB).with(spec -> {
-            spec.codeDeploy = true;
-            spec.image = Registry.ECR + "api:main";
-        }));
-        world.ecs.registry.push(api.spec.image);
+        underCodeDeployWithAMovedTag();
 
         watch(ofHours(1));
 
@@ -273,28 +206,8 @@ class NoticesTest extends InAWorld {
     }
 
     @Test
-    void underCodeDeployTheAdviceIsADeploymentAndSaysWhatThatShips() {
-        observeOnly();
-        world.vault.maxTtl = ofDays(3);
-        start(service("api").reads(DB).with(spec -> spec.codeDeploy = true));
-
-        sweep();
-
-        Event.Subject notice = events(NOTICE).get(0).subject();
-        assertThat(notice.escalation().advice())
-                .contains("a deployment", "pulls each tag again")
-                .doesNotContain("leasewatch.restart");
-        assertThat(notice.observeMode()).isTrue();
-    }
-
-    @Test
     void theHourlyLookAtEcrIsMadeUpForWhenNoSweepRanInItsMinute() {
-        world.vault.maxTtl = ofDays(3);
-        var api = start(service("api").reads(DB).with(spec -> {
-            spec.codeDeploy = true;
-            spec.image = Registry.ECR + "api:main";
-        }));
-        world.ecs.registry.push(api.spec.image);
+        underCodeDeployWithAMovedTag();
 
         for (int sweeps = 0; sweeps < 4; sweeps++) {
             sweep();
@@ -350,27 +263,6 @@ class NoticesTest extends InAWorld {
         assertThat(state(api).notices().selfReloading().contains("db")).isEqualTo(!dead);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void anUntaggedServiceIsToldOfTheTagAndAgainWhenItsLeaseDies(boolean enforcing) {
-        if (!enforcing) {
-            observeOnly();
-        }
-        var api = start(service("api").reads(DB).with(spec -> spec.labelsItsSecrets = false));
-        sweep();
-
-        api.task(0).revoke();
-        watch(ofMinutes(2));
-
-        assertThat(details(NOTICE))
-                .containsExactly(
-                        "the lease from database/creds/app will end",
-                        "the lease from database/creds/app no longer works");
-        String advice = events(NOTICE).get(0).subject().escalation().advice();
-        assertThat(advice).startsWith("tag the service leasewatch.change-mode=restart");
-        assertThat(advice.contains("enforce mode")).isEqualTo(!enforcing);
-    }
-
     @Test
     void aServiceThatIsPagedGetsNoNoticeOfTheSameThing() {
         observeOnly();
@@ -382,17 +274,6 @@ class NoticesTest extends InAWorld {
                 .singleElement()
                 .matches(page -> page.subject().observeMode());
         assertThat(events(NOTICE)).isEmpty();
-    }
-
-    @Test
-    void aStandaloneTaskIsToldToBeStartedAgain() {
-        start(service("family:job").tasks(1).reads(DB).with(spec -> spec.labelsItsSecrets = false));
-
-        sweep();
-
-        assertThat(events(NOTICE))
-                .extracting(notice -> notice.subject().escalation().advice())
-                .containsExactly("start the task again before then");
     }
 
     @Test
@@ -421,18 +302,5 @@ class NoticesTest extends InAWorld {
 
         assertThat(acts()).hasSize(3);
         assertThat(events(NOTICE)).isEmpty();
-    }
-
-    @Test
-    void theAuditGivesTheCommandThatEndsAHold() {
-        var api = withALease();
-        world.order(PAUSE, api, ofHours(2));
-        api.task(0).revoke();
-
-        sweep();
-
-        assertThat(Fixes.command(
-                        plan(api), plan(api).reviewed().judged().staleTasks().get(0)))
-                .startsWith("leasewatch resume prod/api");
     }
 }
