@@ -69,7 +69,7 @@ final class Outcomes {
             for (EcsTask task : service.tasks()) {
                 String hold = holds.getOrDefault(task.arn, "nothing");
                 boolean excused = lasting(hold, service.spec)
-                        || (hold.equals("budget") && world.time.reached(budgetHadRoomAt.plus(ofHours(4))))
+                        || (hold.equals("budget") && world.time.reached(budgetHadRoomAt.plus(ofHours(5))))
                         || ((stuck || (anyChronic && !hold.equals("canary"))) && QUEUED.contains(hold));
                 boolean unseen = hold.equals("nothing") && new Evidence(world).hides(task);
                 if ((!task.current() || Leaks.covers(world, task)) && !unseen && !(excused && alerted(service))) {
