@@ -79,10 +79,11 @@ final class LogScale {
     private double compare(Figures figures, Path file, int gigabytes, boolean withPeer) {
         figures.progress("reading " + gigabytes + " GB");
         String feed = "for _ in $(seq " + gigabytes + "); do cat \"$LOG\"; done | ";
-        Timing ours = time(feed, "\"$CLI\" audit --vault-log - --format json", file);
-        if (!ours.stderr().contains("Vault's log: ")) {
-            throw new IllegalStateException("The audit did not read the log: " + ours.stderr());
-        }
+        figures.other()
+                .ifPresent(other -> figures.note(
+                        "%s, %d GB: %.1f s",
+                        other, gigabytes, audit(other, feed, file).wall()));
+        Timing ours = audit(Build.current(), feed, file);
         double rate = gigabytes * 1000 / ours.wall();
         String figure = String.format(
                 Locale.ROOT,
@@ -95,7 +96,7 @@ final class LogScale {
             figures.judge(rate >= 100, figure, "100 MB/s; jq was not run, since it would take over five minutes");
             return 0;
         }
-        Timing peer = time(feed, "jq -c .type", file);
+        Timing peer = time(feed, "jq -c .type", file, Build.current());
         figures.judge(rate >= 100 || ours.wall() <= peer.wall(), figure, "100 MB/s, or as fast as jq");
         figures.note(
                 "jq -c .type: %.1f s, %.0f MB/s; %.1f s of CPU",
@@ -103,8 +104,24 @@ final class LogScale {
         return peer.wall();
     }
 
-    private Timing time(String feed, String command, Path file) {
-        Timing timing = Timing.of(sandbox, feed, command + " >/dev/null", Map.of("LOG", file.toString()));
+    private Timing audit(Build build, String feed, Path file) {
+        Timing timing = time(feed, "\"$CLI\" audit --vault-log - --format json", file, build);
+        if (!timing.stderr().contains("Vault's log: ")) {
+            throw new IllegalStateException("The audit did not read the log: " + timing.stderr());
+        }
+        return timing;
+    }
+
+    private Timing time(String feed, String command, Path file, Build build) {
+        Timing timing = Timing.of(
+                sandbox,
+                feed,
+                command + " >/dev/null",
+                Map.of(
+                        "LOG",
+                        file.toString(),
+                        "CLI",
+                        build.root().resolve(Build.CLI).toString()));
         if (!timing.finished()) {
             throw new IllegalStateException(command + " failed (for jq: apt install jq): " + timing.stderr());
         }

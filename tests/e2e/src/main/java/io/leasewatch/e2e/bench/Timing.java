@@ -31,10 +31,7 @@ record Timing(double wall, double cpu, int exitCode, String output, String stder
                 .env(sandbox.aws().environment(Caller.user("operator")))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .env("LEASEWATCH_JAVA_OPTS", "-Xmx256m")
-                .env(
-                        "CLI",
-                        Checkout.file("functions/cli/target/leasewatch/bin/leasewatch")
-                                .toString())
+                .env("CLI", Checkout.file(Build.CLI).toString())
                 .env(environment);
         try (Child child = launch.errorsTo(errors).start()) {
             Wait.gently(command, Duration.ofMinutes(30), () -> !child.isAlive());
