@@ -48,7 +48,7 @@ public final class FleetCheck {
     /** The most time for the details, and for the facts that only make an audit's warnings more exact. */
     private static final Duration FOR_OPTIONAL_READS = Duration.ofSeconds(20);
 
-    /** Other people's jobs call ECR on the hour. */
+    /** When in each hour the images are looked at. Any minute would do. */
     private static final Duration PAST_THE_HOUR = Duration.ofMinutes(37);
 
     private final Fleet fleet;
