@@ -116,9 +116,12 @@ public final class VaultLogOptions {
                     return empty;
                 });
         String skipped = skipped(log.skipped(), fromFiles.tooLong());
-        if (log.about(List.of(), List.of()).begins() == null) {
-            throw new UserError("found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
-                    + "; expected JSON objects with the fields type, time and request");
+        if (log.about(List.of(), List.of()).ends() == null) {
+            throw new UserError(
+                    log.entries() > 0
+                            ? "Vault's log has requests and no responses, which alone show what a task was given; have its shipper or its audit device's filter keep them"
+                            : "found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
+                                    + "; expected JSON objects with the fields type, time and request");
         }
         withoutEntries.forEach(name -> terminal.remark("warning: " + name + " has no entry of Vault's audit log"));
         if (log.cut() > 0) {

@@ -49,6 +49,19 @@ class VaultLogOptionsTest {
     }
 
     @Test
+    void aLogOfRequestsAloneIsAnErrorThatAsksForTheResponses() throws IOException {
+        Path requests = Files.write(
+                folder.resolve("requests.log"),
+                Files.readAllLines(Path.of(SAMPLE)).stream()
+                        .filter(line -> line.contains("\"type\":\"request\""))
+                        .toList());
+
+        assertThatThrownBy(() -> read("--vault-log", requests.toString()))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("has requests and no responses");
+    }
+
+    @Test
     void aLogWithNoEntryIsAnErrorThatSaysWhatWasExpectedAndQuotesNothing() {
         assertThatThrownBy(() -> read("--vault-log", prose()))
                 .isInstanceOf(UserError.class)

@@ -4,6 +4,7 @@ import io.leasewatch.core.source.VaultPath;
 import io.leasewatch.core.text.Times;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,8 +30,15 @@ public final class LogReducer implements VaultLog {
     private final Map<String, String> mountOfVaultRole = new HashMap<>();
     private final LoggedChanges changes = new LoggedChanges();
     private @Nullable Instant begins;
+    /** Every time in UTC whose text sorts after this is in a later second than {@link #begins}. */
+    private @Nullable String afterTheBeginning;
+
+    /** The time of the newest response. */
     private @Nullable Instant ends;
+
     private @Nullable Consumer<LoggedRead> listener;
+    private String lastToken = "";
+    private @Nullable String lastTokenDigest;
     private long entries;
     private long skipped;
     private long cut;
@@ -76,16 +84,28 @@ public final class LogReducer implements VaultLog {
     }
 
     private void add(Entry entry) {
+        boolean response = entry.type.equals("response");
+        // A request can only show that the log begins earlier, and times are slow to parse.
+        if (!response
+                && afterTheBeginning != null
+                && entry.time.endsWith("Z")
+                && entry.time.compareTo(afterTheBeginning) > 0) {
+            entries++;
+            return;
+        }
         Instant at = Responses.time(entry.time);
         if (at == null) {
             return;
         }
         entries++;
-        begins = Session.earlier(begins, at);
-        ends = ends == null ? at : Times.max(ends, at);
-        if (!entry.type.equals("response")) {
+        if (begins == null || at.isBefore(begins)) {
+            begins = at;
+            afterTheBeginning = at.truncatedTo(ChronoUnit.SECONDS).toString();
+        }
+        if (!response) {
             return;
         }
+        ends = ends == null ? at : Times.max(ends, at);
         String path =
                 entry.path.startsWith(entry.namespace) ? entry.path.substring(entry.namespace.length()) : entry.path;
         changes.add(entry, path);
@@ -97,9 +117,7 @@ public final class LogReducer implements VaultLog {
             return;
         }
         if (path.equals("auth/token/renew-self")) {
-            addSession(
-                    entry.account,
-                    sessionOf(entry).with(Responses.tokenOf(entry), Responses.granted(entry, at, false)));
+            addSession(entry.account, sessionOf(entry).with(tokenOf(entry), Responses.granted(entry, at, false)));
             return;
         }
         boolean here = entry.namespace.equals(namespace);
@@ -114,7 +132,7 @@ public final class LogReducer implements VaultLog {
         }
         if (read != null && !entry.account.isEmpty()) {
             Read kept = here ? read : Read.of(Read.Kind.OTHER_NAMESPACE, entry.namespace + path, at, null);
-            addSession(entry.account, sessionOf(entry).with(kept.by(Responses.tokenOf(entry))));
+            addSession(entry.account, sessionOf(entry).with(kept.by(tokenOf(entry))));
         } else if (here && !entry.account.isEmpty() && Responses.missed(entry, path)) {
             addSession(entry.account, sessionOf(entry).missing(path, at));
         }
@@ -129,9 +147,16 @@ public final class LogReducer implements VaultLog {
         }
         addSession(
                 entry.account,
-                sessionOf(entry)
-                        .loggedIn(mount, at)
-                        .with(Responses.tokenOf(entry), Responses.granted(entry, at, true)));
+                sessionOf(entry).loggedIn(mount, at).with(tokenOf(entry), Responses.granted(entry, at, true)));
+    }
+
+    /** A client logs in and reads its secrets in one burst, so the last digest often serves again. */
+    private @Nullable String tokenOf(Entry entry) {
+        if (!entry.token.equals(lastToken)) {
+            lastToken = entry.token;
+            lastTokenDigest = Responses.tokenOf(entry);
+        }
+        return lastTokenDigest;
     }
 
     private static Session sessionOf(Entry entry) {

@@ -67,6 +67,18 @@ public record Read(
         return new Read(Kind.MISSED, path, at, null, 0, false, null, thereAt, null, null, null, null, false);
     }
 
+    static Read lease(String path, Instant at, LeaseId lease) {
+        return new Read(Kind.LEASE, path, at, lease, 0, false, null, null, null, null, null, null, false);
+    }
+
+    static Read kv2(String path, Instant at, int version, boolean pinned, @Nullable String digest, boolean numbers) {
+        return new Read(Kind.KV2, path, at, null, version, pinned, digest, null, null, null, null, null, numbers);
+    }
+
+    static Read staticRole(String path, Instant at, @Nullable String digest, @Nullable Instant rotatedAt) {
+        return new Read(Kind.STATIC_ROLE, path, at, null, 0, false, digest, rotatedAt, null, null, null, null, false);
+    }
+
     /** The path as a label would name it. A pinned version is a secret of its own. */
     public VaultPath source() {
         return new VaultPath(path, pinned ? version : 0);
@@ -94,6 +106,12 @@ public record Read(
     public Read content() {
         return new Read(
                 kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial, null, null, null, false);
+    }
+
+    boolean tookTheSame(Read other) {
+        return Objects.equals(lease, other.lease)
+                && Objects.equals(digest, other.digest)
+                && content().equals(other.content());
     }
 
     @Override

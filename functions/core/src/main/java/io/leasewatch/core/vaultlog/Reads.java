@@ -1,12 +1,11 @@
 package io.leasewatch.core.vaultlog;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -33,12 +32,18 @@ public record Reads(List<Read> distinct) {
         if (has(other)) {
             return this;
         }
-        Map<Read, Read> byContent = new LinkedHashMap<>();
-        for (List<Read> reads : List.of(distinct, other.distinct)) {
-            reads.forEach(read -> byContent.merge(read.content(), read, BinaryOperator.minBy(FIRST)));
+        List<Read> merged = new ArrayList<>(distinct);
+        for (Read read : other.distinct) {
+            merged.removeIf(own -> own.tookTheSame(read) && FIRST.compare(read, own) < 0);
+            if (merged.stream().noneMatch(read::tookTheSame)) {
+                merged.add(read);
+            }
         }
-        return new Reads(new Reads(byContent.values().stream().sorted(FIRST).toList())
-                .byName().stream()
+        merged.sort(FIRST);
+        var whole = new Reads(List.copyOf(merged));
+        return merged.size() <= EARLIEST + LATEST
+                ? whole
+                : new Reads(whole.byName().stream()
                         .limit(MOST_NAMES + 1)
                         .flatMap(all -> IntStream.range(0, all.size())
                                 .filter(i -> i < EARLIEST || i >= all.size() - LATEST)
@@ -52,7 +57,7 @@ public record Reads(List<Read> distinct) {
         return other.distinct.size() == 1
                 && !distinct.isEmpty()
                 && FIRST.compare(latest(), other.latest()) <= 0
-                && latest().content().equals(other.latest().content());
+                && latest().tookTheSame(other.latest());
     }
 
     public Read latest() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what a successful response gave its caller. */
 final class Responses {
     private static final String HASHED = "hmac-sha256:";
+
     private static final Pattern PIN = Pattern.compile("[?&]version=0*[1-9]");
     private static final Pattern SERIAL = Pattern.compile("[0-9a-f]{2}([:-][0-9a-f]{2}){0,31}");
     private static final Pattern ISSUES_CERTIFICATE = Pattern.compile(".+/(issue|sign|sign-verbatim)/[^/]+");
@@ -86,24 +87,14 @@ final class Responses {
                     false);
         }
         if (lease != null) {
-            return new Read(Read.Kind.LEASE, path, at, lease, 0, false, null, null, null, null, null, null, false);
+            return Read.lease(path, at, lease);
         }
         if (data.has("last_vault_rotation") && data.has("password")) {
-            Instant rotation = time(data.path("last_vault_rotation").asText());
-            return new Read(
-                    Read.Kind.STATIC_ROLE,
+            return Read.staticRole(
                     path,
                     at,
-                    null,
-                    0,
-                    false,
                     digest(data.path("password")),
-                    rotation,
-                    null,
-                    null,
-                    null,
-                    null,
-                    false);
+                    time(data.path("last_vault_rotation").asText()));
         }
         String digest =
                 mayGiveASecret && !data.has("error") && !data.has("http_status_code") ? digest(hashedPart(data)) : null;
@@ -170,30 +161,19 @@ final class Responses {
         boolean pinned = entry.uri.isEmpty()
                 ? entry.requestData.get().has("version")
                 : PIN.matcher(entry.uri).find();
-        return new Read(
-                Read.Kind.KV2,
-                path,
-                at,
-                null,
-                version,
-                pinned,
-                digest(data.path("data")),
-                null,
-                null,
-                null,
-                null,
-                null,
-                hasNumber(data.path("data")));
+        return Read.kv2(path, at, version, pinned, digest(data.path("data")), hasNumber(data.path("data")));
     }
 
     /** Whether a read for which {@link #read} found no secret was told that a KV secret is not there, or is deleted. */
     static boolean missed(Entry entry, String path) {
-        return isKv(entry)
-                && entry.operation.equals("read")
-                && path.length() <= VaultPath.LONGEST
-                && !PIN.matcher(entry.uri).find()
-                && (entry.responseData.get().isMissingNode()
-                        || entry.responseData.get().path("http_status_code").asInt() == 404);
+        if (!isKv(entry)
+                || !entry.operation.equals("read")
+                || path.length() > VaultPath.LONGEST
+                || PIN.matcher(entry.uri).find()) {
+            return false;
+        }
+        JsonNode data = entry.responseData.get();
+        return data.isMissingNode() || data.path("http_status_code").asInt() == 404;
     }
 
     /** The path of the secret that this entry made readable with no new version: a first KV v1 write, or an undelete. */

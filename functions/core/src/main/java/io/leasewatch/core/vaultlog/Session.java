@@ -102,8 +102,10 @@ public record Session(
     }
 
     private Map<String, Reads> pathsWith(Session other) {
-        if (other.paths.entrySet().stream()
-                .allMatch(path -> paths.getOrDefault(path.getKey(), Reads.NONE).has(path.getValue()))) {
+        if (other.paths.isEmpty()
+                || other.paths.entrySet().stream()
+                        .allMatch(path ->
+                                paths.getOrDefault(path.getKey(), Reads.NONE).has(path.getValue()))) {
             return paths;
         }
         var all = new TreeMap<>(paths);

@@ -1,21 +1,33 @@
 package io.leasewatch.core.vaultlog;
 
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Every session that has one task's id and account. Sessions of other IAM roles can be among them. */
 public record TaskLog(List<Session> sessions) {
     public static final TaskLog NONE = new TaskLog(List.of());
 
+    private static final Comparator<Session> BY_NAME =
+            Comparator.comparing(Session::name).thenComparing(Session::vaultRole);
+
     public TaskLog and(TaskLog other) {
-        Map<String, Session> merged = new TreeMap<>();
-        for (List<Session> some : List.of(sessions, other.sessions)) {
-            some.forEach(session -> merged.merge(session.name() + " " + session.vaultRole(), session, Session::and));
+        List<Session> all = new ArrayList<>(sessions);
+        for (Session session : other.sessions) {
+            int at = 0;
+            while (at < all.size() && BY_NAME.compare(all.get(at), session) != 0) {
+                at++;
+            }
+            if (at < all.size()) {
+                all.set(at, all.get(at).and(session));
+            } else {
+                all.add(session);
+            }
         }
-        return new TaskLog(List.copyOf(merged.values()));
+        all.sort(BY_NAME);
+        return new TaskLog(List.copyOf(all));
     }
 
     /** The same sessions, with a note that the log which showed them began at this time. */
