@@ -51,7 +51,8 @@ public final class NextLook {
         Instant soakEnd = Trials.soakEnd(state, plan.reviewed().judged());
         return Stream.concat(Stream.concat(holds, expiries), Stream.ofNullable(soakEnd))
                 .filter(Objects::nonNull)
-                .filter(now::isBefore)
+                // What was still ahead when the plan was made may have passed by now, and nothing has acted on it.
+                .filter(plan.input().now()::isBefore)
                 .min(Comparator.naturalOrder());
     }
 

@@ -43,6 +43,22 @@ class WakeUpTest extends InAWorld {
     }
 
     @Test
+    void aHoldThatEndsWhileItsSweepIsStillRunningIsLookedAtAgainAtOnce() {
+        world.watchdog.wakeUps = false;
+        var api = start(service("api").reads(CONFIG).labelled("await-render=false"));
+        sweep();
+        world.vault.write(CONFIG);
+        Instant settled = now().plusSeconds(10);
+        fail("Store.save", Fault.STALL);
+
+        SweepResult swept = wake(api);
+
+        assertThat(acts()).isEmpty();
+        assertThat(now()).isAfter(settled);
+        assertThat(swept.lookAgain()).containsExactly(Map.entry(api.spec.id, settled));
+    }
+
+    @Test
     void aReceiptThatShowsNoDriftOrComesAgainWakesNobody() {
         world.watchdog.receiptDelays = () -> List.of(ofSeconds(1), ofMinutes(10));
         var api = start(service("api").tasks(1).reads(TLS));
