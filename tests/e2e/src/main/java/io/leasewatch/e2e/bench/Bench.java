@@ -115,6 +115,6 @@ public final class Bench {
                         .map(part -> "  %-9s %2d min  %s\n".formatted(part.name(), part.minutes(), part.about()))
                         .collect(Collectors.joining())
                 + "\n  --profile        in cold and sweep, also show where the function spends its time\n"
-                + "  --against DIR    in load, sweep, backlog, bill, log, react, idle, late and peers, also measure the build in that checkout\n";
+                + "  --against DIR    in load, sweep, backlog, scale, bill, log, react, idle, late, tuned and peers, also measure the build in that checkout\n";
     }
 }

@@ -1,9 +1,11 @@
 package io.leasewatch.e2e.bench;
 
+import io.leasewatch.sandbox.Sandbox;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prints figures, and judges those that have a target. Progress goes to the other stream. */
@@ -35,6 +37,16 @@ final class Figures {
         return other == null ? List.of(Build.current()) : List.of(other, Build.current());
     }
 
+    /** Measures one build after the other. The other build gets a sandbox of its own, so that both start from an empty Vault. */
+    void inTurn(Sandbox sandbox, BiConsumer<Sandbox, Build> measure) {
+        other().ifPresent(build -> {
+            try (Sandbox own = new Sandbox()) {
+                measure.accept(own, build);
+            }
+        });
+        measure.accept(sandbox, Build.current());
+    }
+
     void progress(String what) {
         progress.println("  ... " + what);
     }
@@ -58,6 +70,15 @@ final class Figures {
 
     void atLeast(String what, double value, double limit, String unit) {
         judge(value >= limit, what + ": " + amount(value, unit), "at least " + amount(limit, unit));
+    }
+
+    /** Another build's figure is only printed. */
+    void atLeast(Build build, String what, double value, double limit, String unit) {
+        if (build.isCurrent()) {
+            atLeast(what, value, limit, unit);
+        } else {
+            note("%s, %s: %s", build, what, amount(value, unit));
+        }
     }
 
     void judge(boolean holds, String figure, String target) {

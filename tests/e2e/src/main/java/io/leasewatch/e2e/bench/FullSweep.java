@@ -29,12 +29,7 @@ final class FullSweep {
     }
 
     static void measure(Sandbox sandbox, Figures figures) {
-        figures.other().ifPresent(other -> {
-            try (Sandbox own = new Sandbox()) {
-                new FullSweep(own, figures, other).run();
-            }
-        });
-        new FullSweep(sandbox, figures, Build.current()).run();
+        figures.inTurn(sandbox, (own, build) -> new FullSweep(own, figures, build).run());
     }
 
     private void run() {

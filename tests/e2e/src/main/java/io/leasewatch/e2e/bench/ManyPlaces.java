@@ -92,8 +92,7 @@ final class ManyPlaces {
                 .launch(
                         "audit",
                         List.of(
-                                Checkout.file("functions/cli/target/leasewatch/bin/leasewatch")
-                                        .toString(),
+                                Checkout.file(Build.CLI).toString(),
                                 "audit",
                                 "--account",
                                 String.join(",", accounts),

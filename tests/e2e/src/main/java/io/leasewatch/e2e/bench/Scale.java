@@ -21,9 +21,14 @@ final class Scale {
     private Scale() {}
 
     static void measure(Sandbox sandbox, Figures figures) {
+        figures.inTurn(sandbox, (own, build) -> measure(own, build, figures));
+    }
+
+    private static void measure(Sandbox sandbox, Build build, Figures figures) {
+        figures.note("%s:", build);
         var fleet = new RecordedFleet(
                 sandbox,
-                Build.current(),
+                build,
                 RecordedFleet.Also.TOKEN,
                 Map.of("EcsRateShare", "100", "SweepTimeout", "" + LAMBDA_SECONDS));
         fleet.allowListing();
@@ -31,24 +36,27 @@ final class Scale {
         fleet.sweeper().jvmOptions("-Xlog:gc:file=" + gcLog + "::filecount=0");
         at(1_000, 256, fleet, gcLog, figures);
         Size middle = at(10_000, 256, fleet, gcLog, figures);
-        figures.judge(true, "10,000 tasks were all judged in a 256 MB heap", "they fit");
+        figures.atMost(build, "heap for 10,000 tasks", middle.heap(), 256, "MB");
         Size large = at(100_000, 1024, fleet, gcLog, figures);
         figures.atMost(
+                build,
                 "100,000 tasks in a 1 GB heap, the slower sweep",
                 Math.max(large.first().seconds(), large.warm().seconds()),
                 LAMBDA_SECONDS,
                 "s");
         figures.atMost(
+                build,
                 "wall time a task, 100,000 over 10,000",
                 large.warm().seconds() / middle.warm().seconds() / 10,
                 LINEAR,
                 "times");
         figures.atMost(
+                build,
                 "CPU time a task, 100,000 over 10,000",
                 large.warm().cpu() / middle.warm().cpu() / 10,
                 LINEAR,
                 "times");
-        figures.atMost("heap a task, 100,000 over 10,000", 0.1 * large.heap() / middle.heap(), LINEAR, "times");
+        figures.atMost(build, "heap a task, 100,000 over 10,000", 0.1 * large.heap() / middle.heap(), LINEAR, "times");
     }
 
     /** A sweep that runs out of heap or of time throws, and the part is then not measured. */

@@ -33,8 +33,13 @@ final class TunedPeers {
     private TunedPeers() {}
 
     static void measure(Sandbox sandbox, Figures figures) {
+        figures.inTurn(sandbox, (own, build) -> measure(own, build, figures));
+    }
+
+    private static void measure(Sandbox sandbox, Build build, Figures figures) {
+        figures.note("%s:", build);
         put(sandbox, "first");
-        var ours = new Deployed(sandbox, Build.current(), Watchdog.ENFORCE);
+        var ours = new Deployed(sandbox, build, Watchdog.ENFORCE);
         var nomad = new Nomad(sandbox);
         figures.progress("starting 100 Nomad tasks and 100 Vault Agents");
         // With restarts, 100 processes starting at once would slow all three on a small machine.
@@ -55,7 +60,7 @@ final class TunedPeers {
 
         figures.progress("counting reads for a minute");
         Moments.await(started.plusSeconds(5));
-        countReads(sandbox, figures);
+        countReads(sandbox, build, figures);
 
         List<Double> ofNomad = new ArrayList<>();
         List<Double> ofAgent = new ArrayList<>();
@@ -84,7 +89,7 @@ final class TunedPeers {
                 new Samples(ofOurs));
     }
 
-    private static void countReads(Sandbox sandbox, Figures figures) {
+    private static void countReads(Sandbox sandbox, Build build, Figures figures) {
         Map<String, Long> requests;
         try (AuditLog log = sandbox.vault().countRequests()) {
             Moments.await(Instant.now().plus(Deployed.PERIOD));
@@ -95,7 +100,8 @@ final class TunedPeers {
         long ours = requests.values().stream().mapToLong(Long::longValue).sum();
         figures.note(
                 "requests in a quiet minute: Nomad %d, Vault Agent %d, all others (leasewatch) %d", nomad, agent, ours);
-        figures.atLeast("the better peer's Vault reads over ours", (double) Math.min(nomad, agent) / ours, 20, "times");
+        figures.atLeast(
+                build, "the better peer's Vault reads over ours", (double) Math.min(nomad, agent) / ours, 20, "times");
         figures.note(
                 "if each of our tasks also runs an Agent at its default, %.0f more (computed): %.1f times fewer",
                 DEFAULT_AGENTS, Math.min(nomad, agent) / (ours + DEFAULT_AGENTS));
