@@ -119,7 +119,7 @@ public final class VaultLogOptions {
         if (log.about(List.of(), List.of()).ends() == null) {
             throw new UserError(
                     log.entries() > 0
-                            ? "Vault's log has requests and no responses, which alone show what a task was given; have its shipper or its audit device's filter keep them"
+                            ? "Vault's log has requests and no responses, so it can't show what a task was given; have its shipper or its audit device's filter keep the responses"
                             : "found no entry of Vault's audit log in " + Text.some(withoutEntries, 3) + skipped
                                     + "; expected JSON objects with the fields type, time and request");
         }

@@ -30,7 +30,7 @@ public final class LogReducer implements VaultLog {
     private final Map<String, String> mountOfVaultRole = new HashMap<>();
     private final LoggedChanges changes = new LoggedChanges();
     private @Nullable Instant begins;
-    /** Every time in UTC whose text sorts after this is in a later second than {@link #begins}. */
+    /** A time in UTC whose text sorts after this can't be earlier than {@link #begins}. */
     private @Nullable String afterTheBeginning;
 
     /** The time of the newest response. */

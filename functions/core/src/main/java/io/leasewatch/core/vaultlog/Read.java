@@ -108,6 +108,7 @@ public record Read(
                 kind, path, Instant.EPOCH, lease, version, pinned, digest, stamp, serial, null, null, null, false);
     }
 
+    /** Whether both have the same {@link #content}. Most that differ do so in the lease or the digest, which need no copy. */
     boolean tookTheSame(Read other) {
         return Objects.equals(lease, other.lease)
                 && Objects.equals(digest, other.digest)
