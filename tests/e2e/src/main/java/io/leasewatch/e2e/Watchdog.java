@@ -2,7 +2,6 @@ package io.leasewatch.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
 import io.leasewatch.sandbox.app.AppTask;
@@ -150,13 +149,12 @@ public final class Watchdog implements AutoCloseable {
 
     /** Describes a run of the packaged CLI by an operator, with the table, the cluster and a Vault token under the shipped policy. */
     public Launch cli(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Checkout.file("functions/cli/target/leasewatch/bin/leasewatch").toString()));
+        List<String> command = new ArrayList<>(List.of(PackagedCli.program().toString()));
         command.addAll(List.of(arguments));
         Launch launch = sandbox.processes()
                 .launch("cli", command)
                 .env(sandbox.aws().environment(Caller.user("operator")))
-                .env("JAVA_HOME", System.getProperty("java.home"))
+                .env(PackagedCli.environment(sandbox))
                 .env("LEASEWATCH_TABLE", stack.output("TableName"))
                 .env("LEASEWATCH_CLUSTERS", stack.name())
                 .env("VAULT_ADDR", vault.address())

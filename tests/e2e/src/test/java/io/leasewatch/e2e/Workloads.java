@@ -155,6 +155,7 @@ public record Workloads(Sandbox sandbox, Vault vault, Watchdog watchdog) impleme
     public void awaitReceipt(Task task) {
         Wait.until(
                 "a receipt of " + task,
+                Duration.ofMillis(250),
                 () -> watchdog.stack().calls().to("dynamodb:UpdateItem").list().stream()
                         .anyMatch(call ->
                                 call.status() == 200 && call.request().body().contains(task.id())));

@@ -6,6 +6,7 @@ import io.leasewatch.sandbox.aws.Caller;
 import io.leasewatch.sandbox.aws.Gateway;
 import io.leasewatch.sandbox.aws.Place;
 import io.leasewatch.sandbox.ecs.Ecs;
+import io.leasewatch.sandbox.lambda.Runtimes;
 import io.leasewatch.sandbox.postgres.Postgres;
 import io.leasewatch.sandbox.process.Launch;
 import io.leasewatch.sandbox.process.Processes;
@@ -29,6 +30,7 @@ public final class Sandbox implements AutoCloseable {
     private final Gateway aws;
     private final Ecs ecs;
     private final SystemsManager ssm;
+    private final Runtimes runtimes;
     private final Stacks stacks;
     private final Supplier<Vault> vault;
     private final Supplier<Postgres> postgres;
@@ -43,7 +45,8 @@ public final class Sandbox implements AutoCloseable {
         aws = first == null ? new Gateway(processes) : first.aws.beside(place);
         ecs = new Ecs(processes, aws);
         ssm = SystemsManager.of(processes, aws, ecs);
-        stacks = new Stacks(processes, aws);
+        runtimes = first == null ? new Runtimes(processes) : first.runtimes;
+        stacks = new Stacks(processes, aws, runtimes);
         vault = first == null ? once(this::startVault) : first.vault;
         postgres = first == null ? once(() -> new Postgres(processes)) : first.postgres;
         places = first == null ? new ConcurrentHashMap<>(Map.of(place, this)) : first.places;
@@ -55,6 +58,7 @@ public final class Sandbox implements AutoCloseable {
     public static synchronized Sandbox shared() {
         if (shared == null) {
             shared = new Sandbox();
+            shared.processes.archiveClasses();
         }
         return shared;
     }

@@ -12,8 +12,6 @@ import java.nio.file.Path;
 record Build(String name, Path root) {
     static final String JAR = "functions/lambda/target/leasewatch-lambda.jar";
 
-    static final String CLI = "functions/cli/target/leasewatch/bin/leasewatch";
-
     static Build current() {
         return new Build("this-build", Checkout.root());
     }

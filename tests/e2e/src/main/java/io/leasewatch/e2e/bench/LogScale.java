@@ -1,5 +1,6 @@
 package io.leasewatch.e2e.bench;
 
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.e2e.UntouchedServices;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Sandbox;
@@ -96,7 +97,7 @@ final class LogScale {
             figures.judge(rate >= 100, figure, "100 MB/s; jq was not run, since it would take over five minutes");
             return 0;
         }
-        Timing peer = time(feed, "jq -c .type", file, Build.current());
+        Timing peer = time(feed, "jq -c .type", Map.of("LOG", file.toString()));
         figures.judge(rate >= 100 || ours.wall() <= peer.wall(), figure, "100 MB/s, or as fast as jq");
         figures.note(
                 "jq -c .type: %.1f s, %.0f MB/s; %.1f s of CPU",
@@ -105,23 +106,19 @@ final class LogScale {
     }
 
     private Timing audit(Build build, String feed, Path file) {
-        Timing timing = time(feed, "\"$CLI\" audit --vault-log - --format json", file, build);
+        Path program = build.root().resolve(PackagedCli.PROGRAM);
+        Timing timing = time(
+                feed,
+                "\"$CLI\" audit --vault-log - --format json",
+                Map.of("LOG", file.toString(), "CLI", program.toString()));
         if (!timing.stderr().contains("Vault's log: ")) {
             throw new IllegalStateException("The audit did not read the log: " + timing.stderr());
         }
         return timing;
     }
 
-    private Timing time(String feed, String command, Path file, Build build) {
-        Timing timing = Timing.of(
-                sandbox,
-                feed,
-                command + " >/dev/null",
-                Map.of(
-                        "LOG",
-                        file.toString(),
-                        "CLI",
-                        build.root().resolve(Build.CLI).toString()));
+    private Timing time(String feed, String command, Map<String, String> environment) {
+        Timing timing = Timing.of(sandbox, feed, command + " >/dev/null", environment);
         if (!timing.finished()) {
             throw new IllegalStateException(command + " failed (for jq: apt install jq): " + timing.stderr());
         }

@@ -1,7 +1,7 @@
 package io.leasewatch.e2e.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.aws.Caller;
@@ -92,7 +92,7 @@ final class ManyPlaces {
                 .launch(
                         "audit",
                         List.of(
-                                Checkout.file(Build.CLI).toString(),
+                                PackagedCli.program().toString(),
                                 "audit",
                                 "--account",
                                 String.join(",", accounts),

@@ -1,6 +1,6 @@
 package io.leasewatch.e2e.bench;
 
-import io.leasewatch.sandbox.Checkout;
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Wait;
@@ -31,7 +31,7 @@ record Timing(double wall, double cpu, int exitCode, String output, String stder
                 .env(sandbox.aws().environment(Caller.user("operator")))
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .env("LEASEWATCH_JAVA_OPTS", "-Xmx256m")
-                .env("CLI", Checkout.file(Build.CLI).toString())
+                .env("CLI", PackagedCli.program().toString())
                 .env(environment);
         try (Child child = launch.errorsTo(errors).start()) {
             Wait.gently(command, Duration.ofMinutes(30), () -> !child.isAlive());

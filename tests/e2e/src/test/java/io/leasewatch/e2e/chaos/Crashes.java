@@ -126,7 +126,10 @@ interface Crashes {
             // The next sweep is cold again.
             sweeper.timeout(Duration.ofMinutes(2));
             shop.sweepEvery(Duration.ofSeconds(2));
-            Wait.until("both calls to be made", () -> restartCalls(shop).size() >= 2);
+            Wait.until(
+                    "both calls to be made",
+                    Duration.ofMillis(250),
+                    () -> restartCalls(shop).size() >= 2);
             services.forEach(service -> shop.await(service, "finding-closed", "reason", "source-changed"));
             shop.awaitSweep();
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.e2e.Scenario;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
@@ -157,15 +158,14 @@ class PlacesTest extends WithTheCli {
     }
 
     private Launch cli(List<String> arguments) {
-        String program =
-                Checkout.file("functions/cli/target/leasewatch/bin/leasewatch").toString();
+        String program = PackagedCli.program().toString();
         Auth auth = sandbox.vault().auth();
         return sandbox.processes()
                 .launch(
                         "cli",
                         Stream.concat(Stream.of(program), arguments.stream()).toList())
                 .env(sandbox.aws().environment(Caller.user("operator")))
-                .env("JAVA_HOME", System.getProperty("java.home"))
+                .env(PackagedCli.environment(sandbox))
                 .env("VAULT_ADDR", sandbox.vault().address())
                 .env("VAULT_TOKEN", auth.token(NAME, auth.watchdogPolicies(false)));
     }

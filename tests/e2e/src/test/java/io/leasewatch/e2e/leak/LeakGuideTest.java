@@ -3,6 +3,7 @@ package io.leasewatch.e2e.leak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.e2e.Scenario;
 import io.leasewatch.e2e.Watchdog;
 import io.leasewatch.sandbox.Checkout;
@@ -181,11 +182,8 @@ class LeakGuideTest {
                 .launch("step", List.of("bash", "-ec", steps.get(0) + "\n" + command))
                 .in(folder)
                 .env(sandbox.aws().environment(Caller.user("operator")))
-                .env("JAVA_HOME", System.getProperty("java.home"))
-                .env(
-                        "PATH",
-                        Checkout.file("functions/cli/target/leasewatch/bin") + ":"
-                                + Tools.get().bin() + ":" + System.getenv("PATH"));
+                .env(PackagedCli.environment(sandbox))
+                .env("PATH", PackagedCli.directory() + ":" + Tools.get().bin() + ":" + System.getenv("PATH"));
         if (step >= 3) {
             List<String> policies = List.of(
                     vault.auth().watchdogPolicies(false).get(0), vault.auth().listPolicy());

@@ -2,6 +2,7 @@ package io.leasewatch.e2e.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.e2e.manual.Page.Command;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Directories;
@@ -170,8 +171,7 @@ class ManualCommandsTest {
     /** The launcher would start a build inside this one, so the packaged command that it runs takes its place. */
     private Path checkout() throws IOException {
         Path directory = sandbox.processes().directory("checkout");
-        Files.createSymbolicLink(
-                directory.resolve("leasewatch"), Checkout.file("functions/cli/target/leasewatch/bin/leasewatch"));
+        Files.createSymbolicLink(directory.resolve("leasewatch"), PackagedCli.program());
         Files.createSymbolicLink(directory.resolve("infra"), Checkout.file("infra"));
         Files.createSymbolicLink(directory.resolve("audit.log"), log);
         return directory;

@@ -2,6 +2,7 @@ package io.leasewatch.e2e.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.sandbox.Directories;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.Tools;
@@ -47,7 +48,7 @@ final class Terminal {
                 .env("HOME", home.toString())
                 .env("VARIABLES", home.resolve("variables").toString())
                 .env("PATH", directory + ":" + Tools.get().bin() + ":/usr/bin:/bin")
-                .env("JAVA_HOME", System.getProperty("java.home"))
+                .env(PackagedCli.environment(sandbox))
                 .env("AWS_PAGER", "")
                 .run();
     }

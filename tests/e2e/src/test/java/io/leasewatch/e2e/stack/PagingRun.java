@@ -3,8 +3,8 @@ package io.leasewatch.e2e.stack;
 import static java.time.Duration.ofHours;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.e2e.Watchdog;
-import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Json;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.aws.Caller;
@@ -112,8 +112,8 @@ final class PagingRun {
         pasted.add(sandbox.processes()
                 .launch("paste", List.of("sh", "-c", command))
                 .env(variables)
-                .env("JAVA_HOME", System.getProperty("java.home"))
-                .env("PATH", Checkout.file("functions/cli/target/leasewatch/bin") + ":" + System.getenv("PATH"))
+                .env(PackagedCli.environment(sandbox))
+                .env("PATH", PackagedCli.directory() + ":" + System.getenv("PATH"))
                 .run());
     }
 }

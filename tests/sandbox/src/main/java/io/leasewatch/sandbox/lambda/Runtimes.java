@@ -43,13 +43,15 @@ public final class Runtimes {
                         Stream.of(upload(code)))
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
+        Path java = javaHome.resolve("bin/java");
         List<String> command = new ArrayList<>(List.of(
-                javaHome.resolve("bin/java").toString(),
+                java.toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "--enable-native-access=ALL-UNNAMED",
                 "-D" + NATIVE_LIBRARY + "=" + nativeLibrary()));
+        command.addAll(processes.archiveOptions(java, classPath));
         command.addAll(options);
         Collections.addAll(command, "-cp", classPath, AWSLambda.class.getName(), handler);
         return command;

@@ -12,7 +12,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,8 +29,10 @@ public final class Processes implements AutoCloseable {
     private final Thread onExit = new Thread(this::cleanUp, "sandbox-cleanup");
     private final AtomicInteger names = new AtomicInteger();
     private final Object cleaning = new Object();
+    private final Map<List<Object>, ClassArchive> archives = new ConcurrentHashMap<>();
     private final Path root;
     private volatile boolean closed;
+    private volatile boolean archivesClasses;
 
     // The kernel ties a child to the thread that forked it, so one thread that outlives them forks them all.
     private final ExecutorService forker = Executors.newSingleThreadExecutor(work -> daemon("fork", work));
@@ -68,6 +72,19 @@ public final class Processes implements AutoCloseable {
                 new ArrayList<>(List.of(Tools.get().program(program).toString()));
         command.addAll(List.of(arguments));
         return launch(program, command);
+    }
+
+    /** Has {@link #archiveOptions} use a {@link ClassArchive}, which pays only where many JVMs start. */
+    public void archiveClasses() {
+        archivesClasses = true;
+    }
+
+    /** The options for one more JVM with this class path. */
+    public List<String> archiveOptions(Path java, String classPath) {
+        return archivesClasses
+                ? archives.computeIfAbsent(List.of(java, classPath), key -> new ClassArchive(this, java, classPath))
+                        .options()
+                : List.of();
     }
 
     /** Serves HTTP on a free loopback port. */

@@ -42,10 +42,10 @@ public final class Stacks {
     /** A stack's template, and where the file is that a function's {@code Code} names. */
     private record Source(JsonNode template, Function<JsonNode, Path> code) {}
 
-    public Stacks(Processes processes, Gateway aws) {
+    public Stacks(Processes processes, Gateway aws, Runtimes runtimes) {
         this.processes = processes;
         this.aws = aws;
-        runtimes = new Runtimes(processes);
+        this.runtimes = runtimes;
         aws.handle("cloudformation:DescribeStacks", this::describe);
         aws.handle("cloudformation:CreateStack", this::create);
         aws.handle("lambda:Invoke", this::invoke);
