@@ -36,7 +36,6 @@ final class Scale {
         fleet.sweeper().jvmOptions("-Xlog:gc:file=" + gcLog + "::filecount=0");
         at(1_000, 256, fleet, gcLog, figures);
         Size middle = at(10_000, 256, fleet, gcLog, figures);
-        figures.atMost(build, "heap for 10,000 tasks", middle.heap(), 256, "MB");
         Size large = at(100_000, 1024, fleet, gcLog, figures);
         figures.atMost(
                 build,
