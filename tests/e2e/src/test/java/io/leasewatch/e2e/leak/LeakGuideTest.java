@@ -91,10 +91,15 @@ class LeakGuideTest {
         // No sweep runs yet, so the wait ends with both holders left.
         String first = timeIn(follow(steps, 2, " --timeout 1s", 1, said));
         steps.set(2, steps.get(2).replace("INC-42", "INC-43"));
+        // Sweeps start only once this request is stored. Before that they would serve the first, and replace each task
+        // twice.
+        String time = timeIn(follow(steps, 2, " --timeout 1s", 1, said));
+        assertThat(Instant.parse(time)).as("another reason is another leak").isAfter(Instant.parse(first));
         near.start(Duration.ofSeconds(5));
         far.start(Duration.ofSeconds(5));
-        String time = timeIn(follow(steps, 2, " --timeout 3m", 0, said));
-        assertThat(Instant.parse(time)).as("another reason is another leak").isAfter(Instant.parse(first));
+        assertThat(timeIn(follow(steps, 2, " --timeout 3m", 0, said)))
+                .as("the same reason is the same leak")
+                .isEqualTo(time);
         assertThat(old).noneMatch(Task::isRunning);
 
         steps.set(3, steps.get(3).replaceAll(A_TIME, time));
