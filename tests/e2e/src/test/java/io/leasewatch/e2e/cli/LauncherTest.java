@@ -2,6 +2,7 @@ package io.leasewatch.e2e.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leasewatch.e2e.PackagedCli;
 import io.leasewatch.sandbox.Checkout;
 import io.leasewatch.sandbox.Sandbox;
 import io.leasewatch.sandbox.process.Child;
@@ -66,8 +67,7 @@ class LauncherTest {
     @Test
     void theInstalledCommandRefusesAnOldJavaWithExitCodeTwo() throws IOException {
         Files.writeString(outside.resolve("release"), "JAVA_VERSION=\"11.0.22\"\n");
-        String command =
-                Checkout.file("functions/cli/target/leasewatch/bin/leasewatch").toString();
+        String command = PackagedCli.program().toString();
 
         Finished old = processes
                 .launch("cli", List.of(command, "audit"))

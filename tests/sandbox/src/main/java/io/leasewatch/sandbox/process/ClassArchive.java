@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
  */
 final class ClassArchive {
     private static final int LISTING_JVMS = 4;
+    /** For the last of them to load its classes. A class that it loads later is only left out of the archive. */
     private static final Duration LOADING = Duration.ofSeconds(10);
 
     private final Processes processes;
@@ -78,7 +79,10 @@ final class ClassArchive {
         }
     }
 
-    /** A JVM that still runs may be halfway through a line. Each numbers its classes in its own way. */
+    /**
+     * A JVM that still runs may be halfway through a line. Each numbers its classes in its own way, so the numbers are
+     * dropped, and with them the lines with a source, which refer to other lines by number.
+     */
     private String allClasses() {
         return lists.stream()
                 .map(Directories::read)
